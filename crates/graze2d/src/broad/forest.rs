@@ -1,0 +1,118 @@
+//! R-trees over a set of colliders, one for each [class](super::classes) of layers.
+
+use std::ops::ControlFlow;
+
+use rstar::{AABB, RStarInsertionStrategy, RTree, RTreeObject, RTreeParams};
+
+use super::{
+    classes::{CLASSES, Classes},
+    proxy::{Proxies, Proxy, Slot},
+    sample::Sample,
+};
+use crate::{Bounds, CollisionLayers};
+
+/// Bounds are clamped to this in a tree, which multiplies widths by heights to choose a subtree.
+/// Clamping keeps every overlap, and whatever is found is checked against its true bounds.
+const MAX_COORDINATE: f32 = 1e17;
+
+/// A collider as a tree holds it. Removing it takes the bounds under which it went in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Leaf {
+    envelope: AABB<[f32; 2]>,
+    pub(super) slot: Slot,
+    class: u8,
+}
+
+impl RTreeObject for Leaf {
+    type Envelope = AABB<[f32; 2]>;
+
+    #[inline]
+    fn envelope(&self) -> Self::Envelope {
+        self.envelope
+    }
+}
+
+struct NodeSizes;
+
+impl RTreeParams for NodeSizes {
+    const MIN_SIZE: usize = 3;
+    const MAX_SIZE: usize = 9;
+    const REINSERTION_COUNT: usize = 1;
+    type DefaultInsertionStrategy = RStarInsertionStrategy;
+}
+
+struct Tree {
+    leaves: RTree<Leaf, NodeSizes>,
+    /// The union of the layers of all that has been in it.
+    layers: CollisionLayers,
+}
+
+impl Default for Tree {
+    fn default() -> Self {
+        Self { leaves: RTree::new_with_params(), layers: CollisionLayers::NONE }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Forest {
+    classes: Classes,
+    trees: [Tree; CLASSES],
+}
+
+impl Forest {
+    /// Builds packed trees over `members`, and shows each leaf to `on_leaf`.
+    pub(super) fn load(members: &[Slot], proxies: Proxies, mut on_leaf: impl FnMut(Leaf)) -> Self {
+        let classes = Classes::plan(&Sample::new(members, proxies));
+        let mut forest = Self { classes, ..Self::default() };
+        let mut leaves: [Vec<Leaf>; CLASSES] = Default::default();
+        for &slot in members {
+            let leaf = forest.admit(slot, proxies.get(slot));
+            leaves[usize::from(leaf.class)].push(leaf);
+            on_leaf(leaf);
+        }
+        for (tree, leaves) in forest.trees.iter_mut().zip(leaves) {
+            tree.leaves = RTree::bulk_load_with_params(leaves);
+        }
+        forest
+    }
+
+    pub(super) fn insert(&mut self, slot: Slot, proxy: &Proxy) -> Leaf {
+        let leaf = self.admit(slot, proxy);
+        self.trees[usize::from(leaf.class)].leaves.insert(leaf);
+        leaf
+    }
+
+    pub(super) fn remove(&mut self, leaf: &Leaf) {
+        let removed = self.trees[usize::from(leaf.class)].leaves.remove(leaf);
+        debug_assert!(removed.is_some(), "slot {} was not in its tree", leaf.slot);
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.trees.iter().map(|tree| tree.leaves.size()).sum()
+    }
+
+    /// Visits each slot whose leaf may overlap `proxy`, in the classes that it can meet.
+    #[inline]
+    pub(super) fn search(&self, proxy: &Proxy, mut visit: impl FnMut(Slot)) {
+        for tree in self.trees.iter().filter(|tree| tree.layers.meets(proxy.layers)) {
+            let _ =
+                tree.leaves.locate_in_envelope_intersecting_int(envelope(&proxy.bounds), |leaf| {
+                    visit(leaf.slot);
+                    ControlFlow::<()>::Continue(())
+                });
+        }
+    }
+
+    fn admit(&mut self, slot: Slot, proxy: &Proxy) -> Leaf {
+        let class = self.classes.class_of(proxy.layers);
+        self.trees[class].layers = self.trees[class].layers.union(proxy.layers);
+        Leaf { envelope: envelope(&proxy.bounds), slot, class: class as u8 }
+    }
+}
+
+#[inline]
+fn envelope(bounds: &Bounds) -> AABB<[f32; 2]> {
+    let [min, max] = [bounds.min, bounds.max]
+        .map(|corner| corner.to_array().map(|value| value.clamp(-MAX_COORDINATE, MAX_COORDINATE)));
+    AABB::from_bounds(min, max)
+}

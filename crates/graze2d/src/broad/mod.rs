@@ -1,0 +1,157 @@
+//! The broad phase: which pairs are worth an exact test.
+//!
+//! A *candidate* is a pair whose bounds overlap, whose layers and owners allow it, and of which at
+//! least one side has changed since the last step. Every [`BroadPhase`] finds exactly that set.
+//! It sees bounds, layers and ids, never shapes.
+
+mod classes;
+mod forest;
+mod proxy;
+mod resting;
+mod sample;
+mod strips;
+mod sweep;
+#[cfg(test)]
+mod tests;
+
+use classes::Classes;
+use forest::Forest;
+pub use proxy::{Pair, Slot};
+pub(crate) use proxy::{Proxies, Proxy, flag};
+use resting::{Filing, Resting};
+use sample::Sample;
+use strips::Strips;
+use sweep::Sweeper;
+
+use crate::{
+    BroadPhase,
+    threads::{Threads, share, useful_threads},
+};
+
+/// Sweeping this many colliders takes about as long as waking a thread.
+const LOOSE_PER_THREAD: usize = 1500;
+
+/// One search of a tree, in the same measure.
+const SEARCH_COST: usize = 8;
+
+/// Work is cut finer than the threads, so that one that starts late still takes its share.
+const BATCHES_PER_THREAD: usize = 8;
+
+#[derive(Default)]
+pub(crate) struct Broad {
+    resting: Resting,
+    strips: Strips,
+    sweepers: Vec<Sweeper>,
+    batches: Vec<Vec<Pair>>,
+}
+
+impl Broad {
+    pub(crate) fn find_candidates(
+        &mut self,
+        kind: BroadPhase,
+        proxies: Proxies,
+        threads: &dyn Threads,
+    ) {
+        let filing = match kind {
+            BroadPhase::Auto => Filing::WhenItPays,
+            BroadPhase::SweepAndPrune => Filing::Never,
+            BroadPhase::RTree => Filing::Always,
+        };
+        self.resting.update(proxies, filing);
+        self.batches.iter_mut().for_each(Vec::clear);
+        let Self { resting, strips, sweepers, batches } = self;
+        if resting.changed == 0 {
+            return;
+        }
+
+        let loose = resting.loose.as_slice();
+        let index = if kind == BroadPhase::RTree {
+            LooseIndex::Trees(Box::new(Forest::load(loose, proxies, drop)))
+        } else {
+            let sample = Sample::new(loose, proxies);
+            strips.fill(loose, proxies, &sample);
+            LooseIndex::Strips(Classes::plan(&sample))
+        };
+
+        let searches = kind == BroadPhase::RTree || resting.filed() > 0;
+        let cost = loose.len() + usize::from(searches) * resting.changed * SEARCH_COST;
+        let workers = useful_threads(threads, cost, LOOSE_PER_THREAD);
+        let shares = if workers > 1 { workers * BATCHES_PER_THREAD } else { 1 };
+        sweepers.resize_with(workers.max(sweepers.len()), Sweeper::default);
+        batches.resize_with(shares.max(batches.len()), Vec::new);
+        let tasks = batches[..shares].iter_mut().enumerate();
+        share(threads, sweepers[..workers].iter_mut(), tasks, |sweeper, (part, batch)| {
+            // Neighbouring batches share a cache line, so the list is filled where it has its own.
+            let mut pairs = std::mem::take(batch);
+            if let LooseIndex::Strips(classes) = &index {
+                for bin in strips.share_of_bins(part, shares) {
+                    sweeper.sweep(bin, strips, classes, proxies, &mut pairs);
+                }
+            }
+            if searches {
+                let slots = loose.chunks(loose.len().div_ceil(shares)).nth(part).unwrap_or(&[]);
+                for &slot in slots.iter().filter(|&&slot| proxies.has_changed(slot)) {
+                    search_trees(slot, resting, &index, proxies, &mut pairs);
+                }
+            }
+            *batch = pairs;
+        });
+    }
+
+    /// The candidates, in batches of neighbours.
+    pub(crate) fn candidates(&self) -> &[Vec<Pair>] {
+        &self.batches
+    }
+
+    /// How many colliders have changed in this step.
+    pub(crate) fn changed(&self) -> usize {
+        self.resting.changed
+    }
+
+    /// How many colliders are in the trees of what rests.
+    pub(crate) fn filed(&self) -> usize {
+        self.resting.filed()
+    }
+
+    /// How many colliders take part.
+    pub(crate) fn active(&self) -> usize {
+        self.resting.filed() + self.resting.loose.len()
+    }
+
+    /// How many leaves this step put into those trees or took out.
+    pub(crate) fn tree_edits(&self) -> usize {
+        self.resting.edits
+    }
+}
+
+/// How the loose colliders find each other in one step.
+enum LooseIndex {
+    Strips(Classes),
+    Trees(Box<Forest>),
+}
+
+/// Appends the pairs of `slot`, which has changed, with colliders that are in a tree.
+fn search_trees(
+    slot: Slot,
+    resting: &Resting,
+    index: &LooseIndex,
+    proxies: Proxies,
+    pairs: &mut Vec<Pair>,
+) {
+    let proxy = proxies.get(slot);
+    let mut offer = |other_slot: Slot| {
+        let other = proxies.get(other_slot);
+        if proxy.may_meet(other) && proxy.bounds.intersects(&other.bounds) {
+            pairs.push(Pair::new((slot, proxy), (other_slot, other)));
+        }
+    };
+    resting.search(proxy, &mut offer);
+    if let LooseIndex::Trees(forest) = index {
+        // Two that have both changed find each other, and the lower slot takes the pair.
+        forest.search(proxy, |other| {
+            if slot < other || !proxies.has_changed(other) {
+                offer(other);
+            }
+        });
+    }
+}

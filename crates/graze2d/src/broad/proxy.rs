@@ -1,0 +1,91 @@
+//! All that the broad phase and the pair tracking know of a collider.
+
+use crate::{Bounds, CollisionLayers};
+
+/// Where a collider is stored. Slots are dense, and reused, so no result depends on them.
+pub type Slot = u32;
+
+/// A collider without its shape.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
+pub(crate) struct Proxy {
+    pub(crate) bounds: Bounds,
+    pub(crate) layers: CollisionLayers,
+    /// Colliders of one owner never pair.
+    pub(crate) owner: u32,
+    /// The caller's name for the collider, which decides the order of all results.
+    pub(crate) id: u32,
+}
+
+impl Proxy {
+    /// Whether layers and owners allow the two to collide.
+    #[inline]
+    pub(crate) fn may_meet(&self, other: &Self) -> bool {
+        self.layers.meets(other.layers) & (self.owner != other.owner)
+    }
+}
+
+/// What has happened to a slot. One byte, so that a resting world is passed over quickly.
+pub(crate) mod flag {
+    /// It holds a valid collider at a valid pose.
+    pub(crate) const ACTIVE: u8 = 1;
+    /// Since the last step it has appeared, gone, or changed in a way that can change its pairs.
+    pub(crate) const CHANGED: u8 = 2;
+    /// Its pose must be read again.
+    pub(crate) const STALE: u8 = 4;
+    /// It sits out, and that has been reported.
+    pub(crate) const FAULTY: u8 = 8;
+
+    /// How many slots are ruled out at once.
+    pub(crate) const RUN: usize = 64;
+
+    /// Whether any of `flags` has a bit of `mask`. Not stopping early lets this use SIMD.
+    #[inline]
+    pub(crate) fn any(flags: &[u8], mask: u8) -> bool {
+        flags.iter().fold(0, |all, flags| all | flags) & mask != 0
+    }
+}
+
+/// The proxies and flags of all slots.
+#[derive(Clone, Copy)]
+pub(crate) struct Proxies<'a> {
+    pub(crate) proxies: &'a [Proxy],
+    pub(crate) flags: &'a [u8],
+}
+
+impl<'a> Proxies<'a> {
+    #[inline]
+    pub(crate) fn get(&self, slot: Slot) -> &'a Proxy {
+        &self.proxies[slot as usize]
+    }
+
+    #[inline]
+    pub(crate) fn has_changed(&self, slot: Slot) -> bool {
+        self.flags[slot as usize] & flag::CHANGED != 0
+    }
+}
+
+/// Two colliders, the one with the lower id first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Pair {
+    /// Their ids.
+    pub ids: [u32; 2],
+    /// Their slots.
+    pub slots: [Slot; 2],
+}
+
+impl Pair {
+    #[inline]
+    pub(crate) fn new(a: (Slot, &Proxy), b: (Slot, &Proxy)) -> Self {
+        // With the id in the high half, one comparison orders both id and slot.
+        let [a, b] = [a, b].map(|(slot, proxy)| u64::from(proxy.id) << 32 | u64::from(slot));
+        let sides = [a.min(b), a.max(b)];
+        Self { ids: sides.map(|side| (side >> 32) as u32), slots: sides.map(|side| side as u32) }
+    }
+
+    /// The place of this pair in every list of results.
+    #[inline]
+    pub(crate) fn key(&self) -> u64 {
+        u64::from(self.ids[0]) << 32 | u64::from(self.ids[1])
+    }
+}

@@ -1,0 +1,63 @@
+//! Fast 2D collision detection with penetration normals and depths, for any engine.
+//!
+//! For Bevy, use `bevy_graze2d`, which runs all of this as a plugin.
+//!
+//! Describe a shape with a [`Collider`], place it at a [`Pose`], and test it against another:
+//!
+//! ```
+//! use graze2d::{Collider, Pose, Touching, Vec2};
+//!
+//! let ramp = Collider::convex_hull([Vec2::ZERO, Vec2::new(8.0, 0.0), Vec2::new(8.0, 6.0)])?;
+//! let ramp = ramp.at(Pose::IDENTITY)?;
+//! let ball = Collider::circle(1.5).at(Vec2::new(3.4, 3.8))?;
+//!
+//! let contact = ramp.contact(&ball, Touching::Ignored).unwrap();
+//! assert!(contact.normal.abs_diff_eq(Vec2::new(-0.6, 0.8), 1e-6));
+//! assert!((contact.depth - 0.5).abs() < 1e-6);
+//! # Ok::<(), graze2d::ShapeError>(())
+//! ```
+//!
+//! A [`CollisionWorld`] does that for many colliders at once, and tells which pairs start and end.
+//!
+//! # Features
+//!
+//! - `serde`: `Serialize` and `Deserialize` for shapes, poses, layers, contacts and configuration.
+//! - `bevy`: also `Reflect`, `Component` and `Resource`, and conversions from Bevy's types.
+
+#[cfg(feature = "bevy")]
+mod bevy;
+mod bounds;
+mod broad;
+mod config;
+mod layers;
+mod narrow;
+mod pairs;
+mod pose;
+mod shape;
+mod step;
+mod threads;
+
+pub use bounds::Bounds;
+pub use config::{BroadPhase, CollisionConfig, Touching};
+#[doc(no_inline)]
+pub use glam::Vec2;
+pub use layers::{CollisionLayer, CollisionLayers, LayerBits};
+pub use narrow::Contact;
+pub use pose::Pose;
+pub use shape::{
+    Collider, ConvexHull, MAX_SIZE, MAX_VERTICES, MIN_SIZE, PlacedCollider, Shape, ShapeError,
+};
+pub use step::{CollisionCounts, CollisionWorld};
+
+/// What graze2d's other crates are built on. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    #[cfg(feature = "bevy")]
+    pub use crate::bevy::Frame;
+    pub use crate::{
+        broad::{Pair, Slot},
+        pairs::{Overlap, Tracker},
+        step::{Pipeline, Store},
+        threads::{OneThread, Threads},
+    };
+}

@@ -1,0 +1,72 @@
+//! What is known of two shapes that collide.
+
+#[cfg(feature = "bevy")]
+use bevy_reflect::prelude::*;
+use glam::Vec2;
+
+/// How two shapes overlap, seen from the first. Everything is in world space.
+///
+/// Where several ways out are equally short, the most vertical one is taken. Swapping the two
+/// shapes flips the normal, unless they are the same shape in the same place.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "bevy", derive(Reflect), reflect(Clone, Debug, PartialEq))]
+pub struct Contact {
+    /// The direction from the first shape to the second, of unit length.
+    pub normal: Vec2,
+    /// How far the shapes overlap along the normal. It is never negative.
+    pub depth: f32,
+    /// The same point twice, where there is only one.
+    points: [Vec2; 2],
+}
+
+impl Contact {
+    /// A contact at one point.
+    #[inline]
+    pub fn new(normal: Vec2, depth: f32, point: Vec2) -> Self {
+        // Adding zero turns -0 into 0, whose sign would depend on the path taken.
+        Self { normal: normal + Vec2::ZERO, depth: depth + 0.0, points: [point; 2] }
+    }
+
+    /// Adds the second point of a contact between two edges.
+    #[inline]
+    #[must_use]
+    pub fn with_second_point(mut self, point: Vec2) -> Self {
+        self.points[1] = point;
+        self
+    }
+
+    /// One or two points, midway between the two surfaces. The first is the deeper.
+    #[inline]
+    pub fn points(&self) -> &[Vec2] {
+        &self.points[..if self.points[0] == self.points[1] { 1 } else { 2 }]
+    }
+
+    /// The shortest move of the first shape that leaves the two just touching.
+    #[inline]
+    pub fn push_out(&self) -> Vec2 {
+        Vec2::ZERO - self.normal * self.depth
+    }
+
+    /// The same contact, seen from the second shape.
+    #[inline]
+    #[must_use]
+    pub fn flipped(mut self) -> Self {
+        self.normal = Vec2::ZERO - self.normal;
+        self
+    }
+
+    /// The contact, flipped if `flip` is set, without a branch.
+    #[inline]
+    pub(crate) fn flipped_if(mut self, flip: bool) -> Self {
+        self.normal = self.normal * [1.0, -1.0][usize::from(flip)] + Vec2::ZERO;
+        self
+    }
+
+    /// The contact with its points moved by `offset`.
+    #[inline]
+    pub(crate) fn translated(mut self, offset: Vec2) -> Self {
+        self.points = self.points.map(|point| point + offset);
+        self
+    }
+}

@@ -1,0 +1,94 @@
+//! A shape's convex core, as one pair's test sees it.
+
+use glam::Vec2;
+use wide::f32x4;
+
+use crate::{
+    PlacedCollider, Pose,
+    shape::{Edges, Polygon},
+};
+
+/// A unit polygon, mapped to a frame whose origin is the centre of the pair's first shape. A pair
+/// far from the world's origin therefore loses nothing beyond the rounding of its two centres.
+pub(super) struct Core<'a> {
+    pub(super) polygon: &'a Polygon,
+    pub(super) map: Pose,
+    pub(super) radius: f32,
+    /// 1 if the vertices run counter-clockwise in the world, and -1 if the pose mirrors them.
+    pub(super) winding: f32,
+}
+
+/// Several vectors, one in each lane.
+#[derive(Clone, Copy)]
+pub(super) struct Vectors {
+    pub(super) x: f32x4,
+    pub(super) y: f32x4,
+}
+
+impl Vectors {
+    #[inline]
+    pub(super) fn lane(&self, lane: usize) -> Vec2 {
+        Vec2::new(self.x.as_array()[lane], self.y.as_array()[lane])
+    }
+}
+
+impl<'a> Core<'a> {
+    #[inline]
+    pub(super) fn new(shape: &'a PlacedCollider, origin: Vec2) -> Self {
+        let map = Pose { translation: shape.map.translation - origin, ..shape.map };
+        let winding = 1.0_f32.copysign(map.x_axis.perp_dot(map.y_axis) + 0.0);
+        Self { polygon: shape.polygon(), map, radius: shape.radius, winding }
+    }
+
+    #[inline]
+    pub(super) fn vertex(&self, index: usize) -> Vec2 {
+        self.map.transform_point(self.polygon.vertices[index])
+    }
+
+    #[inline]
+    pub(super) fn next(&self, index: usize) -> usize {
+        std::hint::select_unpredictable(index + 1 < self.polygon.vertices.len(), index + 1, 0)
+    }
+
+    #[inline]
+    pub(super) fn previous(&self, index: usize) -> usize {
+        index.wrapping_sub(1).min(self.polygon.vertices.len() - 1)
+    }
+
+    /// The index of a vertex that lies lowest along `axis`.
+    #[inline]
+    pub(super) fn lowest_vertex(&self, axis: Vec2) -> usize {
+        self.polygon.lowest_vertex(Vec2::new(self.map.x_axis.dot(axis), self.map.y_axis.dot(axis)))
+    }
+
+    /// The outward unit normals of `edges`.
+    #[inline]
+    pub(super) fn normals(&self, edges: &Edges) -> Vectors {
+        let along = self.stretch(edges.direction_x, edges.direction_y);
+        // Dividing, unlike multiplying by a reciprocal, gives an upright edge an exact normal.
+        let length = (along.x * along.x + along.y * along.y).sqrt() * self.winding;
+        Vectors { x: along.y / length, y: -along.x / length }
+    }
+
+    /// How far all of `other` lies outside each of `edges`, whose normals are `normals`.
+    #[inline]
+    pub(super) fn separations(&self, edges: &Edges, normals: Vectors, other: &Self) -> f32x4 {
+        let between = other.map.translation - self.map.translation;
+        let start = self.stretch(edges.start_x, edges.start_y);
+        let to_center = normals.x * (between.x - start.x) + normals.y * (between.y - start.y);
+        let project = |axis: Vec2| normals.x * axis.x + normals.y * axis.y;
+        to_center + other.polygon.lowest(project(other.map.x_axis), project(other.map.y_axis))
+    }
+
+    /// A bound on the coordinates of the vertices, and so on their rounding.
+    #[inline]
+    pub(super) fn magnitude(&self) -> f32 {
+        (self.map.x_axis.abs() + self.map.y_axis.abs() + self.map.translation.abs()).max_element()
+    }
+
+    #[inline]
+    fn stretch(&self, x: f32x4, y: f32x4) -> Vectors {
+        let Pose { x_axis, y_axis, .. } = self.map;
+        Vectors { x: x * x_axis.x + y * y_axis.x, y: x * x_axis.y + y * y_axis.y }
+    }
+}

@@ -1,0 +1,91 @@
+//! The narrow phase: whether two shapes collide, and how.
+//!
+//! [`sat`] answers for any two. [`circles`] and [`boxes`] give the same answers sooner for the
+//! shapes that games use most.
+
+mod boxes;
+mod circles;
+mod clip;
+mod contact;
+mod core;
+mod corner;
+mod sat;
+#[cfg(test)]
+mod tests;
+
+use std::{cmp::Ordering, hint::select_unpredictable};
+
+use boxes::UprightBox;
+use circles::Circle;
+pub use contact::Contact;
+
+use crate::{PlacedCollider, Touching, shape::Kind};
+
+impl PlacedCollider {
+    /// The contact with `other`, whose normal points at `other`, or `None` if they do not collide.
+    ///
+    /// The depth is right to 1e-5 of the two shapes' size, plus the rounding of their coordinates.
+    /// The cost is `O(n log n)` in the number of vertices.
+    #[inline]
+    pub fn contact(&self, other: &Self, touching: Touching) -> Option<Contact> {
+        let (a, b, is_swapped) = in_order(self, other);
+        let contact = match (a.kind, b.kind) {
+            (Kind::Circle, _) => circles::contact(a.into(), b.into(), touching),
+            (Kind::UprightBox, Kind::Circle) => boxes::circle_contact(a.into(), b.into(), touching),
+            (Kind::UprightBox, _) => boxes::contact(a.into(), b.into(), touching),
+            (Kind::Polygon, _) => sat::contact(a, b, touching),
+        };
+        Some(contact?.flipped_if(is_swapped))
+    }
+
+    /// Whether [`Self::contact`] would find one. Circles and upright boxes take no square root.
+    #[inline]
+    pub fn overlaps(&self, other: &Self, touching: Touching) -> bool {
+        let (a, b, _) = in_order(self, other);
+        match (a.kind, b.kind) {
+            (Kind::Circle, _) => circles::overlap(a.into(), b.into(), touching),
+            (Kind::UprightBox, Kind::Circle) => boxes::circle_overlap(a.into(), b.into(), touching),
+            (Kind::UprightBox, _) => boxes::overlap(a.into(), b.into(), touching),
+            (Kind::Polygon, _) => sat::contact(a, b, touching).is_some(),
+        }
+    }
+}
+
+/// Orders two shapes by kind and then by their geometry alone, and tells whether that swapped them.
+///
+/// A pair is thus computed one way, whichever side asks: rounding and ties cannot tell them apart.
+#[inline]
+fn in_order<'a>(
+    a: &'a PlacedCollider,
+    b: &'a PlacedCollider,
+) -> (&'a PlacedCollider, &'a PlacedCollider, bool) {
+    let (a_x, b_x) = (a.map.translation.x, b.map.translation.x);
+    let is_same_kind = a.kind == b.kind;
+    let mut swap = (a.kind > b.kind) | (is_same_kind & (a_x > b_x));
+    if is_same_kind & (a_x == b_x) {
+        swap = numbers_of(a).partial_cmp(numbers_of(b)) == Some(Ordering::Greater);
+    }
+    (select_unpredictable(swap, b, a), select_unpredictable(swap, a, b), swap)
+}
+
+/// Every number that tells two shapes at one X apart.
+fn numbers_of(shape: &PlacedCollider) -> impl Iterator<Item = f32> {
+    let vectors = [shape.map.x_axis, shape.map.y_axis].into_iter();
+    let vectors = vectors.chain(shape.polygon().vertices.iter().copied());
+    [shape.map.translation.y, shape.radius].into_iter().chain(vectors.flat_map(<[f32; 2]>::from))
+}
+
+impl From<&PlacedCollider> for Circle {
+    #[inline]
+    fn from(shape: &PlacedCollider) -> Self {
+        Self { center: shape.map.translation, radius: shape.radius }
+    }
+}
+
+impl From<&PlacedCollider> for UprightBox {
+    #[inline]
+    fn from(shape: &PlacedCollider) -> Self {
+        let half_size = (shape.map.x_axis + shape.map.y_axis).abs();
+        Self { center: shape.map.translation, half_size }
+    }
+}

@@ -1,0 +1,68 @@
+//! Each fast path gives the answer of the general test.
+
+use fastrand::Rng;
+use glam::Vec2;
+
+use super::{in_order, sat};
+use crate::{Collider, PlacedCollider, Pose, Touching, shape::Kind};
+
+/// Whole numbers make exact ties and touches common, and fractions make rounding matter.
+fn number(rng: &mut Rng, is_whole: bool) -> f32 {
+    if is_whole { f32::from(rng.u8(1..6)) } else { 0.5 + 5.0 * rng.f32() }
+}
+
+fn placed(rng: &mut Rng, kind: Kind, is_whole: bool) -> PlacedCollider {
+    let [width, height, x, y] = [(); 4].map(|()| number(rng, is_whole));
+    let collider = match kind {
+        Kind::Circle => Collider::circle(width / 2.0),
+        _ => Collider::rectangle(width, height),
+    };
+    let mirror = Vec2::new(if rng.bool() { 1.0 } else { -1.0 }, 1.0);
+    let placed = collider.at(Pose::new(Vec2::new(x, y), 0.0, mirror)).unwrap();
+    assert_eq!(placed.kind, kind);
+    placed
+}
+
+fn check(first: Kind, second: Kind) {
+    let mut rng = Rng::with_seed(1);
+    let mut hits = 0;
+    for round in 0..20_000 {
+        let touching = if round % 4 < 2 { Touching::Ignored } else { Touching::Counted };
+        let [a, b] = [first, second].map(|kind| placed(&mut rng, kind, round % 2 == 0));
+        let (a, b, _) = in_order(&a, &b);
+        let mut general_a = a.clone();
+        if first == Kind::Circle {
+            // The general test needs an edge, and that of a segment this short changes nothing.
+            let dot = Collider::segment(Vec2::new(-1e-9, 0.0), Vec2::new(1e-9, 0.0));
+            general_a = dot.rounded(a.radius).at(a.map.translation).unwrap();
+        }
+        let (fast, general) = (a.contact(b, touching), sat::contact(&general_a, b, touching));
+        let case = || format!("{fast:?} {general:?}\n{a:?}\n{b:?}");
+        assert_eq!(fast.is_some(), general.is_some(), "{}", case());
+        assert_eq!(a.overlaps(b, touching), general.is_some(), "{}", case());
+        let (Some(fast), Some(general)) = (fast, general) else { continue };
+
+        hits += 1;
+        let is_shared = |&p: &Vec2| general.points().iter().any(|q| q.abs_diff_eq(p, 1e-5));
+        assert!(fast.normal.abs_diff_eq(general.normal, 1e-4), "{}", case());
+        assert!((fast.depth - general.depth).abs() < 1e-5, "{}", case());
+        assert_eq!(fast.points().len(), general.points().len(), "{}", case());
+        assert!(fast.points().iter().all(is_shared), "{}", case());
+    }
+    assert!((5_000..19_000).contains(&hits), "{hits} hits is no fair test");
+}
+
+#[test]
+fn two_circles_equal_the_general_test() {
+    check(Kind::Circle, Kind::Circle);
+}
+
+#[test]
+fn a_box_and_a_circle_equal_the_general_test() {
+    check(Kind::UprightBox, Kind::Circle);
+}
+
+#[test]
+fn two_boxes_equal_the_general_test() {
+    check(Kind::UprightBox, Kind::UprightBox);
+}

@@ -1,0 +1,12 @@
+//! Pair tracking: which pairs overlap in this step, and how that differs from the last.
+//!
+//! Every list is in the order of its pairs' ids, so no result depends on the broad phase, on
+//! threads or on where a collider is stored. Nothing here sees a shape.
+
+mod overlaps;
+mod sort;
+mod tracker;
+
+pub use overlaps::Overlap;
+pub(crate) use overlaps::OverlapFinder;
+pub use tracker::Tracker;

@@ -1,0 +1,157 @@
+//! Started and ended, from the difference between two sorted lists of pairs.
+
+use std::{
+    mem,
+    sync::{Mutex, OnceLock, PoisonError},
+};
+
+use super::{Overlap, sort::IdSorter};
+use crate::broad::Pair;
+
+/// The pairs that collided in the last step, each with a record that the caller made when it
+/// started, and the changes that the step brought.
+pub struct Tracker<Record> {
+    /// In the order of their ids. Refused overlaps are here too, since they keep their contact.
+    overlaps: Vec<Overlap>,
+    /// For each overlap, its record, unless it is refused.
+    records: Vec<Option<Record>>,
+    spare_records: Vec<Option<Record>>,
+    /// Places in `overlaps`.
+    started: Vec<u32>,
+    ended: Vec<Record>,
+    /// Places in `overlaps`, in the order of the second id. It is built when first needed.
+    by_second_id: OnceLock<IdSorter<u32>>,
+    spare_sorter: Mutex<IdSorter<u32>>,
+    /// How many overlaps have a record.
+    len: usize,
+    step: u64,
+}
+
+impl<Record> Default for Tracker<Record> {
+    fn default() -> Self {
+        Self {
+            overlaps: Vec::new(),
+            records: Vec::new(),
+            spare_records: Vec::new(),
+            started: Vec::new(),
+            ended: Vec::new(),
+            by_second_id: OnceLock::new(),
+            spare_sorter: Mutex::default(),
+            len: 0,
+            step: 0,
+        }
+    }
+}
+
+impl<Record: Copy> Tracker<Record> {
+    /// Takes `next` as the new list, and leaves the old one there to be reused.
+    ///
+    /// `start` makes the record of a pair that starts, or refuses it.
+    pub(crate) fn advance(
+        &mut self,
+        next: &mut Vec<Overlap>,
+        mut start: impl FnMut(&Pair) -> Option<Record>,
+    ) {
+        self.started.clear();
+        self.ended.clear();
+        self.spare_records.clear();
+        let mut last = self.overlaps.iter().zip(&self.records).peekable();
+        for (place, overlap) in (0..).zip(next.iter()) {
+            let mut record = None;
+            let key = overlap.pair.key();
+            while let Some((old, &old_record)) = last.next_if(|(old, _)| old.pair.key() <= key) {
+                // The slots tell a collider from an earlier one that had its id.
+                if old.pair == overlap.pair && !overlap.is_refused {
+                    record = old_record;
+                } else {
+                    self.ended.extend(old_record);
+                }
+            }
+            if record.is_none() && !overlap.is_refused {
+                record = start(&overlap.pair);
+                self.started.extend(record.map(|_| place));
+            }
+            self.spare_records.push(record);
+        }
+        self.ended.extend(last.filter_map(|(_, &record)| record));
+
+        mem::swap(&mut self.overlaps, next);
+        mem::swap(&mut self.records, &mut self.spare_records);
+        if let Some(sorter) = self.by_second_id.take() {
+            self.spare_sorter = Mutex::new(sorter);
+        }
+        self.len = self.len + self.started.len() - self.ended.len();
+        self.step += 1;
+    }
+
+    /// How many steps have been taken, which is also the number of the last.
+    pub fn step(&self) -> u64 {
+        self.step
+    }
+
+    /// The pairs that collide, in the order of their ids.
+    pub fn iter(&self) -> impl Iterator<Item = (&Overlap, &Record)> {
+        (0..self.overlaps.len()).filter_map(|place| self.at(place))
+    }
+
+    /// The same pairs, with their records open to change.
+    pub fn records_mut(&mut self) -> impl Iterator<Item = (&Pair, &mut Record)> {
+        let pairs = self.overlaps.iter().zip(&mut self.records);
+        pairs.filter_map(|(overlap, record)| Some((&overlap.pair, record.as_mut()?)))
+    }
+
+    /// The pairs that started in the last step, in the order of their ids.
+    pub fn started(&self) -> impl Iterator<Item = (&Overlap, &Record)> {
+        self.started.iter().filter_map(|&place| self.at(place as usize))
+    }
+
+    /// The records of the pairs that ended in the last step, in the order of their ids.
+    pub fn ended(&self) -> &[Record] {
+        &self.ended
+    }
+
+    /// The pair of two ids, given in either order, by a binary search.
+    pub fn between(&self, a: u32, b: u32) -> Option<(&Overlap, &Record)> {
+        let ids = [a.min(b), a.max(b)];
+        self.at(self.overlaps.binary_search_by_key(&ids, |overlap| overlap.pair.ids).ok()?)
+    }
+
+    /// The pairs of one id, in the order of the other's, by binary searches.
+    pub fn with(&self, id: u32) -> impl Iterator<Item = (&Overlap, &Record)> {
+        let by_second = self.by_second_id.get_or_init(|| self.index_by_second_id()).sorted();
+        let second_id = |&(key, _): &(u64, u32)| (key >> 32) as u32;
+        let as_second = by_second[by_second.partition_point(|item| second_id(item) < id)..]
+            .iter()
+            .take_while(move |item| second_id(item) == id)
+            .map(|&(_, place)| place as usize);
+        let first = self.overlaps.partition_point(|overlap| overlap.pair.ids[0] < id);
+        let as_first = (first..self.overlaps.len())
+            .take_while(move |&place| self.overlaps[place].pair.ids[0] == id);
+        as_second.chain(as_first).filter_map(|place| self.at(place))
+    }
+
+    pub(crate) fn overlaps(&self) -> &[Overlap] {
+        &self.overlaps
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+
+    pub(crate) fn started_count(&self) -> usize {
+        self.started.len()
+    }
+
+    #[inline]
+    fn at(&self, place: usize) -> Option<(&Overlap, &Record)> {
+        Some((&self.overlaps[place], self.records[place].as_ref()?))
+    }
+
+    fn index_by_second_id(&self) -> IdSorter<u32> {
+        let mut spare = self.spare_sorter.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut sorter = mem::take(&mut *spare);
+        let ids = self.overlaps.iter().map(|overlap| [overlap.pair.ids[1], overlap.pair.ids[0]]);
+        sorter.sort(ids.zip(0..));
+        sorter
+    }
+}

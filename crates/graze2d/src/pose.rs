@@ -1,0 +1,84 @@
+//! Where a shape is.
+
+#[cfg(feature = "bevy")]
+use bevy_reflect::prelude::*;
+use glam::{Affine2, Vec2};
+
+/// Where a shape is, and how it is turned, scaled, mirrored or sheared: a 2D affine map.
+///
+/// ```
+/// # use graze2d::{Pose, Vec2};
+/// let mirrored = Pose::new(Vec2::new(10.0, 0.0), 0.0, Vec2::new(-1.0, 1.0));
+/// assert_eq!(mirrored.transform_point(Vec2::new(3.0, 2.0)), Vec2::new(7.0, 2.0));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "bevy", derive(Reflect), reflect(Clone, Debug, Default, PartialEq))]
+pub struct Pose {
+    /// What one local unit along X becomes.
+    pub x_axis: Vec2,
+    /// What one local unit along Y becomes.
+    pub y_axis: Vec2,
+    /// Where the local origin is.
+    pub translation: Vec2,
+}
+
+impl Pose {
+    /// The pose that leaves a shape as it is.
+    pub const IDENTITY: Self = Self { x_axis: Vec2::X, y_axis: Vec2::Y, translation: Vec2::ZERO };
+
+    /// Scales, then turns counter-clockwise by `radians`, then translates.
+    pub fn new(translation: Vec2, radians: f32, scale: Vec2) -> Self {
+        let (sin, cos) = libm::sincosf(radians);
+        let x_axis = Vec2::new(cos, sin);
+        Self { x_axis: x_axis * scale.x, y_axis: x_axis.perp() * scale.y, translation }
+    }
+
+    /// Takes a local point into the world.
+    #[inline]
+    pub fn transform_point(&self, point: Vec2) -> Vec2 {
+        self.transform_vector(point) + self.translation
+    }
+
+    /// Takes a local vector into the world: the translation does not apply.
+    #[inline]
+    pub fn transform_vector(&self, vector: Vec2) -> Vec2 {
+        self.x_axis * vector.x + self.y_axis * vector.y
+    }
+
+    /// The pose that applies `local` first, then this one.
+    #[inline]
+    pub(crate) fn compose(&self, local: &Self) -> Self {
+        Self {
+            x_axis: self.transform_vector(local.x_axis),
+            y_axis: self.transform_vector(local.y_axis),
+            translation: self.transform_point(local.translation),
+        }
+    }
+
+    pub(crate) fn is_finite(&self) -> bool {
+        self.x_axis.is_finite() && self.y_axis.is_finite() && self.translation.is_finite()
+    }
+}
+
+impl Default for Pose {
+    fn default() -> Self {
+        Self::IDENTITY
+    }
+}
+
+impl From<Vec2> for Pose {
+    fn from(translation: Vec2) -> Self {
+        Self { translation, ..Self::IDENTITY }
+    }
+}
+
+impl From<Affine2> for Pose {
+    fn from(affine: Affine2) -> Self {
+        Self {
+            x_axis: affine.matrix2.x_axis,
+            y_axis: affine.matrix2.y_axis,
+            translation: affine.translation,
+        }
+    }
+}

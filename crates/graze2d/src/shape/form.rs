@@ -1,0 +1,134 @@
+//! The one convex form that every shape is compiled to: a polygon and a radius.
+
+use glam::Vec2;
+
+use super::{
+    Collider, MAX_SIZE, MAX_VERTICES, MIN_SIZE, Shape, ShapeError,
+    error::check_size,
+    hull::{fit_to_unit, hull_of},
+    polygon::{DISC_SIDES, Stretched, regular_vertices},
+};
+
+/// A valid shape in local space: all points within `radius` of a convex core.
+#[derive(Clone, Debug)]
+pub(super) struct Form {
+    pub(super) core: Stretched,
+    pub(super) radius: f32,
+    /// The least and greatest squared scale that keep every size within the limits.
+    pub(super) scale_squared: [f32; 2],
+}
+
+impl Form {
+    pub(super) fn new(collider: &Collider) -> Result<Self, ShapeError> {
+        let mut sizes = Sizes::new();
+        let (mut core, radius) = core_and_radius(&collider.shape, &mut sizes)?;
+        let radius = radius + sizes.check("rounding", collider.rounding)?;
+        core.map.translation += collider.offset;
+        if !core.map.translation.is_finite() {
+            return Err(ShapeError::NonFinitePoint);
+        }
+        Ok(Self { core, radius, scale_squared: sizes.allowed_scale_squared() })
+    }
+
+    /// A polygon with no radius that follows this form's outline, for poses under which a circle
+    /// is no longer a circle. Its vertices lie on the outline, and straight sides stay exact.
+    pub(super) fn flattened(&self) -> Self {
+        let Stretched { polygon, map } = &self.core;
+        let mut core = if polygon.edges.is_empty() {
+            Stretched::regular(DISC_SIDES, Vec2::splat(self.radius))
+        } else {
+            let vertex = |index: usize| {
+                map.transform_vector(polygon.vertices[index % polygon.vertices.len()])
+            };
+            let corners = regular_vertices(DISC_SIDES).map(|outward| {
+                let axis = Vec2::new(map.x_axis.dot(outward), map.y_axis.dot(outward));
+                vertex(polygon.lowest_vertex(-axis)) + outward * self.radius
+            });
+            let sides = (0..polygon.vertices.len()).flat_map(|edge| {
+                let (start, end) = (vertex(edge), vertex(edge + 1));
+                let shift = (start - end).perp().normalize_or_zero() * self.radius;
+                [start + shift, end + shift]
+            });
+            fit_to_unit(&hull_of(corners.chain(sides).collect()))
+        };
+        core.map.translation += map.translation;
+        Self { core, radius: 0.0, scale_squared: self.scale_squared }
+    }
+}
+
+fn core_and_radius(shape: &Shape, sizes: &mut Sizes) -> Result<(Stretched, f32), ShapeError> {
+    Ok(match *shape {
+        Shape::Circle { radius } => (Stretched::point(Vec2::ZERO), sizes.check("radius", radius)?),
+        Shape::Rectangle { width, height } => {
+            let size = Vec2::new(sizes.check("width", width)?, sizes.check("height", height)?);
+            (Stretched::rectangle(size * 0.5), 0.0)
+        }
+        Shape::Capsule { radius, length } => {
+            let half = Vec2::new(0.0, sizes.check("length", length)? * 0.5);
+            (Stretched::segment(Vec2::ZERO, half), sizes.check("radius", radius)?)
+        }
+        Shape::Segment { a, b } => {
+            if !(a.is_finite() && b.is_finite()) {
+                return Err(ShapeError::NonFinitePoint);
+            }
+            sizes.check("length", (b - a).as_dvec2().length() as f32)?;
+            (Stretched::segment(a * 0.5 + b * 0.5, (b - a) * 0.5), 0.0)
+        }
+        Shape::Ellipse { half_width, half_height } => {
+            let x = sizes.check("half width", half_width)?;
+            let y = sizes.check("half height", half_height)?;
+            if x == y {
+                (Stretched::point(Vec2::ZERO), x)
+            } else {
+                (Stretched::regular(DISC_SIDES, Vec2::new(x, y)), 0.0)
+            }
+        }
+        Shape::RegularPolygon { circumradius, sides } => {
+            let radius = sizes.check("circumradius", circumradius)?;
+            match sides as usize {
+                found @ ..3 => return Err(ShapeError::TooFewVertices { found, needed: 3 }),
+                3..=MAX_VERTICES => (Stretched::regular(sides, Vec2::splat(radius)), 0.0),
+                _ => return Err(ShapeError::TooManyVertices),
+            }
+        }
+        Shape::ConvexHull(ref hull) => {
+            sizes.check("extent", hull.size())?;
+            (hull.core(), 0.0)
+        }
+    })
+}
+
+/// The range of a shape's sizes other than zero.
+struct Sizes {
+    smallest: f32,
+    largest: f32,
+}
+
+impl Sizes {
+    /// A rotation stretches a pose's axes by rounding, which must not push a size over a limit.
+    const SLACK: f64 = 1.01;
+
+    /// No squared scale lies outside this and its reciprocal, so products of two axes stay finite.
+    const MAX_SCALE_SQUARED: f64 = 1e30;
+
+    fn new() -> Self {
+        Self { smallest: f32::INFINITY, largest: 0.0 }
+    }
+
+    fn check(&mut self, name: &'static str, value: f32) -> Result<f32, ShapeError> {
+        if check_size(name, value)? > 0.0 {
+            self.smallest = self.smallest.min(value);
+            self.largest = self.largest.max(value);
+        }
+        Ok(value)
+    }
+
+    fn allowed_scale_squared(&self) -> [f32; 2] {
+        let least = f64::from(MIN_SIZE) / f64::from(self.smallest);
+        let greatest = f64::from(MAX_SIZE) / f64::from(self.largest);
+        [
+            (least * least / Self::SLACK).max(1.0 / Self::MAX_SCALE_SQUARED) as f32,
+            (greatest * greatest * Self::SLACK).min(Self::MAX_SCALE_SQUARED) as f32,
+        ]
+    }
+}

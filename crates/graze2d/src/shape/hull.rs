@@ -1,0 +1,156 @@
+//! Convex hulls.
+
+use std::{fmt, sync::Arc};
+
+#[cfg(feature = "bevy")]
+use bevy_reflect::prelude::*;
+use glam::Vec2;
+
+use super::{
+    MAX_VERTICES, Polygon, ShapeError,
+    error::check_size,
+    polygon::{PolygonRef, Stretched},
+};
+
+/// A convex polygon of any number of vertices, which its clones share.
+///
+/// It may be as thin as a segment or as small as a point. Serde stores it as a list of points. To
+/// reflection it is one value: replace it whole.
+#[derive(Clone)]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(try_from = "Vec<Vec2>", into = "Vec<Vec2>")
+)]
+#[cfg_attr(
+    feature = "bevy",
+    derive(Reflect),
+    reflect(opaque, Clone, Debug, PartialEq, Serialize, Deserialize)
+)]
+pub struct ConvexHull(Arc<Shared>);
+
+struct Shared {
+    vertices: Vec<Vec2>,
+    size: f32,
+    core: Stretched,
+}
+
+impl ConvexHull {
+    /// The hull of the points, which may repeat, be collinear, and come in any order.
+    ///
+    /// # Errors
+    ///
+    /// If there are no points or more than [`MAX_VERTICES`], if one is not finite, or if the
+    /// hull's longer side is not a valid size.
+    pub fn new(points: impl IntoIterator<Item = Vec2>) -> Result<Self, ShapeError> {
+        let points: Vec<Vec2> = points.into_iter().take(MAX_VERTICES + 1).collect();
+        if points.is_empty() {
+            return Err(ShapeError::TooFewVertices { found: 0, needed: 1 });
+        }
+        if points.len() > MAX_VERTICES {
+            return Err(ShapeError::TooManyVertices);
+        }
+        if !points.iter().all(|point| point.is_finite()) {
+            return Err(ShapeError::NonFinitePoint);
+        }
+        let vertices = hull_of(points);
+        let (min, max) = corners(&vertices);
+        let size = check_size("extent", (max - min).max_element())?;
+        let core = fit_to_unit(&vertices);
+        Ok(Self(Arc::new(Shared { vertices, size, core })))
+    }
+
+    /// The corners, counter-clockwise from the leftmost, without repeated or collinear ones.
+    pub fn vertices(&self) -> &[Vec2] {
+        &self.0.vertices
+    }
+
+    /// The longer side of the hull's bounds.
+    pub(super) fn size(&self) -> f32 {
+        self.0.size
+    }
+
+    pub(super) fn core(&self) -> Stretched {
+        self.0.core.clone()
+    }
+}
+
+impl PartialEq for ConvexHull {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.vertices() == other.vertices()
+    }
+}
+
+impl fmt::Debug for ConvexHull {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.vertices().fmt(formatter)
+    }
+}
+
+impl TryFrom<Vec<Vec2>> for ConvexHull {
+    type Error = ShapeError;
+
+    fn try_from(points: Vec<Vec2>) -> Result<Self, ShapeError> {
+        Self::new(points)
+    }
+}
+
+impl From<ConvexHull> for Vec<Vec2> {
+    fn from(hull: ConvexHull) -> Self {
+        hull.vertices().to_vec()
+    }
+}
+
+/// Andrew's monotone chain over finite points.
+///
+/// Turns are judged in `f64`, which holds the product of two `f32` differences. No tolerance welds
+/// points, so a hull is as good at one scale as at any other.
+pub(super) fn hull_of(mut points: Vec<Vec2>) -> Vec<Vec2> {
+    // Adding zero turns -0 into 0, which the total order would otherwise tell apart.
+    points.iter_mut().for_each(|point| *point += Vec2::ZERO);
+    points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    points.dedup();
+    if points.len() <= 2 {
+        return points;
+    }
+    let mut hull = Vec::new();
+    append_chain(&mut hull, points.iter().copied());
+    append_chain(&mut hull, points.iter().rev().copied());
+    hull
+}
+
+/// Appends the chain of left turns through sorted points, without its last point.
+fn append_chain(hull: &mut Vec<Vec2>, points: impl Iterator<Item = Vec2>) {
+    let start = hull.len();
+    for point in points {
+        while let [.., a, b] = hull[start..] {
+            let (a, b) = (a.as_dvec2(), b.as_dvec2());
+            if (b - a).perp_dot(point.as_dvec2() - b) > 0.0 {
+                break;
+            }
+            hull.pop();
+        }
+        hull.push(point);
+    }
+    hull.pop();
+}
+
+/// Splits a hull into a polygon within the unit square, and the map that restores it.
+///
+/// The scale is a power of two, so whole coordinates come back exactly.
+pub(super) fn fit_to_unit(vertices: &[Vec2]) -> Stretched {
+    let (min, max) = corners(vertices);
+    let center = min * 0.5 + max * 0.5;
+    if vertices.len() == 1 {
+        return Stretched::point(vertices[0]);
+    }
+    let (_, exponent) = libm::frexpf((max - center).max(center - min).max_element());
+    let scale = libm::ldexpf(1.0, exponent);
+    let polygon = Polygon::new(vertices, center, scale);
+    Stretched::new(PolygonRef::Shared(Arc::new(polygon)), Vec2::splat(scale), center)
+}
+
+fn corners(points: &[Vec2]) -> (Vec2, Vec2) {
+    let empty = (Vec2::INFINITY, Vec2::NEG_INFINITY);
+    points.iter().fold(empty, |(min, max), &point| (min.min(point), max.max(point)))
+}

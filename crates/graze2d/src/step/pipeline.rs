@@ -1,0 +1,112 @@
+//! The four phases of a step.
+
+use super::{CollisionCounts, Store};
+use crate::{
+    CollisionConfig, Pose,
+    broad::{Broad, Pair, Slot},
+    pairs::{Overlap, OverlapFinder, Tracker},
+    threads::Threads,
+};
+
+/// The last phase that has run.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Phase {
+    Update,
+    Broad,
+    Narrow,
+    #[default]
+    Report,
+}
+
+/// A world's colliders, and all that passes from one phase to the next.
+///
+/// A phase does nothing unless the one before it has just run, and changes are remembered until a
+/// step is complete. An engine may therefore skip any phase without corrupting the next step.
+#[derive(Default)]
+pub struct Pipeline {
+    /// The colliders. Edit them only before [`Self::update`].
+    pub store: Store,
+    config: CollisionConfig,
+    broad: Broad,
+    finder: OverlapFinder,
+    overlaps: Vec<Overlap>,
+    phase: Phase,
+}
+
+impl Pipeline {
+    /// Starts a step: takes its settings, and places the colliders that have moved.
+    pub fn update(
+        &mut self,
+        config: &CollisionConfig,
+        threads: &dyn Threads,
+        pose_of: impl Fn(Slot) -> Pose + Sync,
+    ) {
+        if config.touching != self.config.touching {
+            self.store.mark_all_changed();
+        }
+        self.config.clone_from(config);
+        self.store.place(threads, pose_of);
+        self.phase = Phase::Update;
+    }
+
+    /// The broad phase.
+    pub fn find_candidates(&mut self, threads: &dyn Threads) {
+        if self.advance(Phase::Update, Phase::Broad) {
+            self.broad.find_candidates(self.config.broad_phase, self.store.proxies(), threads);
+        }
+    }
+
+    /// The candidates that the broad phase found, in no particular order.
+    pub fn candidates(&self) -> impl Iterator<Item = &Pair> {
+        let batches = if self.phase == Phase::Update { &[] } else { self.broad.candidates() };
+        batches.iter().flatten()
+    }
+
+    /// The narrow phase. Pairs of which neither side has changed keep their contact from `tracker`.
+    pub fn find_overlaps<R: Copy>(&mut self, tracker: &Tracker<R>, threads: &dyn Threads) {
+        if self.advance(Phase::Broad, Phase::Narrow) {
+            let (store, touching) = (&self.store, self.config.touching);
+            self.finder
+                .test(self.broad.candidates(), threads, |pair| store.contact(pair, touching));
+            self.finder.merge(tracker.overlaps(), store.proxies(), &mut self.overlaps);
+        }
+    }
+
+    /// This step's overlaps, to be filtered. `None` except between the narrow phase and the report.
+    pub fn overlaps_mut(&mut self) -> Option<&mut [Overlap]> {
+        (self.phase == Phase::Narrow).then_some(&mut self.overlaps)
+    }
+
+    /// Ends the step: brings `tracker` up to date, with a record from `start` for each new pair.
+    ///
+    /// Returns `None` if there was no step to end.
+    pub fn report<R: Copy>(
+        &mut self,
+        tracker: &mut Tracker<R>,
+        start: impl FnMut(&Pair) -> Option<R>,
+    ) -> Option<CollisionCounts> {
+        if !self.advance(Phase::Narrow, Phase::Report) {
+            return None;
+        }
+        tracker.advance(&mut self.overlaps, start);
+        self.store.end_step();
+        Some(CollisionCounts {
+            colliders: self.broad.active(),
+            changed: self.broad.changed(),
+            in_tree: self.broad.filed(),
+            tree_edits: self.broad.tree_edits(),
+            candidates: self.broad.candidates().iter().map(Vec::len).sum(),
+            contacts: tracker.len(),
+            started: tracker.started_count(),
+            ended: tracker.ended().len(),
+        })
+    }
+
+    fn advance(&mut self, from: Phase, to: Phase) -> bool {
+        let is_due = self.phase == from;
+        if is_due {
+            self.phase = to;
+        }
+        is_due
+    }
+}

@@ -1,0 +1,162 @@
+//! The colliders of a world, by slot.
+
+use std::sync::{Mutex, PoisonError};
+
+use crate::{
+    Collider, CollisionLayers, Contact, PlacedCollider, Pose, ShapeError, Touching,
+    broad::{Pair, Proxies, Proxy, Slot, flag},
+    threads::{Threads, share, useful_threads},
+};
+
+/// Placing this many colliders takes about as long as waking a thread.
+const STALE_PER_THREAD: usize = 3000;
+
+const SLOTS_PER_TASK: usize = 16 * flag::RUN;
+
+/// What a slot holds while it has no collider.
+const VACANT: Result<PlacedCollider, ShapeError> =
+    Err(ShapeError::TooFewVertices { found: 0, needed: 1 });
+
+/// The colliders of a world. Edits are noted here, and take effect in the next step.
+#[derive(Default)]
+pub struct Store {
+    shapes: Vec<Result<PlacedCollider, ShapeError>>,
+    proxies: Vec<Proxy>,
+    flags: Vec<u8>,
+    free: Vec<Slot>,
+    /// Slots that become free when the step ends. Until then, pairs may still refer to them.
+    leaving: Vec<Slot>,
+    /// At least as many as there are slots whose pose is stale.
+    stale: usize,
+    new_faults: Vec<(Slot, ShapeError)>,
+}
+
+impl Store {
+    /// Adds a collider that is its own owner, on the default layers. No other may have its `id`.
+    pub fn insert(&mut self, id: u32, collider: &Collider) -> Slot {
+        let slot = self.free.pop().unwrap_or_else(|| {
+            self.shapes.push(VACANT);
+            self.proxies.push(Proxy::default());
+            self.flags.push(0);
+            self.flags.len() as Slot - 1
+        });
+        self.proxies[slot as usize] = Proxy { id, owner: id, ..Proxy::default() };
+        self.set_collider(slot, collider);
+        slot
+    }
+
+    /// Removes a collider. Its id may be used again at once.
+    pub fn remove(&mut self, slot: Slot) {
+        self.shapes[slot as usize] = VACANT;
+        self.flags[slot as usize] = flag::CHANGED;
+        self.leaving.push(slot);
+    }
+
+    /// Replaces a collider's shape.
+    pub fn set_collider(&mut self, slot: Slot, collider: &Collider) {
+        self.shapes[slot as usize] = PlacedCollider::unplaced(collider);
+        self.flags[slot as usize] |= flag::CHANGED;
+        self.mark_moved(slot);
+    }
+
+    /// Sets a collider's layers.
+    pub fn set_layers(&mut self, slot: Slot, layers: CollisionLayers) {
+        if std::mem::replace(&mut self.proxies[slot as usize].layers, layers) != layers {
+            self.flags[slot as usize] |= flag::CHANGED;
+        }
+    }
+
+    /// Sets a collider's owner. Colliders of one owner never collide.
+    pub fn set_owner(&mut self, slot: Slot, owner: u32) {
+        if std::mem::replace(&mut self.proxies[slot as usize].owner, owner) != owner {
+            self.flags[slot as usize] |= flag::CHANGED;
+        }
+    }
+
+    /// Has the next step ask for a collider's pose. If that is as it was, the collider still rests.
+    #[inline]
+    pub fn mark_moved(&mut self, slot: Slot) {
+        self.flags[slot as usize] |= flag::STALE;
+        self.stale += 1;
+    }
+
+    /// The colliders that began to sit out in the last step, by slot, each with the cause.
+    pub fn new_faults(&self) -> &[(Slot, ShapeError)] {
+        &self.new_faults
+    }
+
+    /// Places each collider whose pose is stale.
+    pub(super) fn place(&mut self, threads: &dyn Threads, pose_of: impl Fn(Slot) -> Pose + Sync) {
+        self.new_faults.clear();
+        let stale = std::mem::take(&mut self.stale);
+        if stale == 0 {
+            return;
+        }
+        let faults = Mutex::new(&mut self.new_faults);
+        let tasks = (self.flags.chunks_mut(SLOTS_PER_TASK))
+            .zip(self.shapes.chunks_mut(SLOTS_PER_TASK))
+            .zip(self.proxies.chunks_mut(SLOTS_PER_TASK))
+            .zip((0..).step_by(SLOTS_PER_TASK));
+        let workers = 0..useful_threads(threads, stale, STALE_PER_THREAD);
+        share(threads, workers, tasks, |_, (((flags, shapes), proxies), first)| {
+            for (flags, run) in flags.chunks_mut(flag::RUN).zip((0..).step_by(flag::RUN)) {
+                if !flag::any(flags, flag::STALE) {
+                    continue;
+                }
+                let slots = flags.iter_mut().zip(&mut shapes[run..]).zip(&mut proxies[run..]);
+                for (((flags, shape), proxy), slot) in slots.zip(first + run as Slot..) {
+                    if *flags & flag::STALE != 0
+                        && let Some(fault) = place_one(shape, proxy, flags, &pose_of(slot))
+                    {
+                        faults.lock().unwrap_or_else(PoisonError::into_inner).push((slot, fault));
+                    }
+                }
+            }
+        });
+        self.new_faults.sort_unstable_by_key(|&(slot, _)| slot);
+    }
+
+    pub(super) fn proxies(&self) -> Proxies<'_> {
+        Proxies { proxies: &self.proxies, flags: &self.flags }
+    }
+
+    #[inline]
+    pub(super) fn contact(&self, pair: &Pair, touching: Touching) -> Option<Contact> {
+        let [a, b] = pair.slots.map(|slot| self.shapes[slot as usize].as_ref().ok());
+        a?.contact(b?, touching)
+    }
+
+    /// Has every pair tested again.
+    pub(super) fn mark_all_changed(&mut self) {
+        self.flags.iter_mut().for_each(|flags| *flags |= flag::CHANGED);
+    }
+
+    pub(super) fn end_step(&mut self) {
+        self.flags.iter_mut().for_each(|flags| *flags &= !flag::CHANGED);
+        self.free.append(&mut self.leaving);
+    }
+}
+
+/// Moves one collider, and returns the cause if it begins to sit out.
+#[inline(always)]
+fn place_one(
+    shape: &mut Result<PlacedCollider, ShapeError>,
+    proxy: &mut Proxy,
+    flags: &mut u8,
+    pose: &Pose,
+) -> Option<ShapeError> {
+    let was = *flags;
+    let placed = shape.as_mut().map_err(|fault| *fault);
+    match placed.and_then(|shape| Ok((shape.move_to(pose)?, shape.bounds()))) {
+        Ok((has_moved, bounds)) => {
+            proxy.bounds = bounds;
+            let has_changed = has_moved | (was & (flag::ACTIVE | flag::CHANGED) != flag::ACTIVE);
+            *flags = flag::ACTIVE | (u8::from(has_changed) * flag::CHANGED);
+            None
+        }
+        Err(fault) => {
+            *flags = flag::FAULTY | flag::CHANGED;
+            (was & flag::FAULTY == 0).then_some(fault)
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! The whole pipeline, for programs without an engine.
+
+use std::collections::BTreeMap;
+
+use super::{CollisionCounts, Pipeline};
+use crate::{
+    Collider, CollisionConfig, CollisionLayers, Contact, Pose, ShapeError,
+    broad::Slot,
+    pairs::{Overlap, Tracker},
+    threads::OneThread,
+};
+
+/// A set of colliders that finds which of them collide, for programs that do not use Bevy.
+///
+/// You name each collider by a `u32`. Edits take effect in the next [`step`](Self::step), which
+/// runs on the calling thread. Pairs come in the order of their ids, the lower id first, and a
+/// contact is seen from that side.
+///
+/// ```
+/// # use graze2d::{Collider, CollisionWorld, Vec2};
+/// let (wall, ball) = (1, 2);
+/// let mut world = CollisionWorld::default();
+/// world.insert(wall, &Collider::rectangle(2.0, 50.0), Vec2::ZERO);
+/// world.insert(ball, &Collider::circle(1.0), Vec2::new(5.0, 0.0));
+/// assert_eq!(world.step().contacts, 0);
+///
+/// world.set_pose(ball, Vec2::new(1.5, 0.0));
+/// world.step();
+/// let (ids, contact) = world.started().next().unwrap();
+/// assert_eq!((ids, contact.normal, contact.depth), ([wall, ball], Vec2::X, 0.5));
+/// ```
+#[derive(Default)]
+pub struct CollisionWorld {
+    /// The settings, which may change at any time.
+    pub config: CollisionConfig,
+    pipeline: Pipeline,
+    tracker: Tracker<[u32; 2]>,
+    slots: BTreeMap<u32, Slot>,
+    /// The id and pose of each slot.
+    entries: Vec<(u32, Pose)>,
+    faults: Vec<(u32, ShapeError)>,
+}
+
+impl CollisionWorld {
+    /// Adds a collider on the default layers, or gives the one with this `id` a new shape and pose.
+    pub fn insert(&mut self, id: u32, collider: &Collider, pose: impl Into<Pose>) {
+        let store = &mut self.pipeline.store;
+        let slot = *(self.slots.entry(id))
+            .and_modify(|&mut slot| store.set_collider(slot, collider))
+            .or_insert_with(|| store.insert(id, collider)) as usize;
+        self.entries.resize(self.entries.len().max(slot + 1), Default::default());
+        self.entries[slot] = (id, pose.into());
+    }
+
+    /// Removes a collider, which ends its pairs. Returns whether there was one with this `id`.
+    pub fn remove(&mut self, id: u32) -> bool {
+        self.slots.remove(&id).map(|slot| self.pipeline.store.remove(slot)).is_some()
+    }
+
+    /// Moves a collider. Returns whether there is one with this `id`.
+    pub fn set_pose(&mut self, id: u32, pose: impl Into<Pose>) -> bool {
+        let Some(&slot) = self.slots.get(&id) else { return false };
+        self.entries[slot as usize].1 = pose.into();
+        self.pipeline.store.mark_moved(slot);
+        true
+    }
+
+    /// Sets a collider's layers. Returns whether there is one with this `id`.
+    pub fn set_layers(&mut self, id: u32, layers: CollisionLayers) -> bool {
+        self.slots.get(&id).map(|&slot| self.pipeline.store.set_layers(slot, layers)).is_some()
+    }
+
+    /// Finds the pairs that collide now, and how they differ from those of the last step.
+    pub fn step(&mut self) -> CollisionCounts {
+        let Self { config, pipeline, tracker, entries, faults, .. } = self;
+        pipeline.update(config, &OneThread, |slot| entries[slot as usize].1);
+        pipeline.find_candidates(&OneThread);
+        pipeline.find_overlaps(tracker, &OneThread);
+
+        faults.clear();
+        let new_faults = pipeline.store.new_faults().iter();
+        faults.extend(new_faults.map(|&(slot, fault)| (entries[slot as usize].0, fault)));
+        faults.sort_unstable_by_key(|&(id, _)| id);
+        pipeline.report(tracker, |pair| Some(pair.ids)).unwrap_or_default()
+    }
+
+    /// The pairs that collided in the last step.
+    pub fn contacts(&self) -> impl Iterator<Item = ([u32; 2], Contact)> {
+        self.tracker.iter().map(ids_and_contact)
+    }
+
+    /// The pairs that began to collide in the last step.
+    pub fn started(&self) -> impl Iterator<Item = ([u32; 2], Contact)> {
+        self.tracker.started().map(ids_and_contact)
+    }
+
+    /// The pairs that ceased to collide in the last step.
+    pub fn ended(&self) -> impl Iterator<Item = [u32; 2]> {
+        self.tracker.ended().iter().copied()
+    }
+
+    /// The colliders that the last step newly found invalid. Each sits out until it is mended.
+    pub fn new_faults(&self) -> impl Iterator<Item = (u32, ShapeError)> {
+        self.faults.iter().copied()
+    }
+}
+
+fn ids_and_contact((overlap, &ids): (&Overlap, &[u32; 2])) -> ([u32; 2], Contact) {
+    (ids, overlap.contact)
+}

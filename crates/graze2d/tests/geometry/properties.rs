@@ -1,0 +1,170 @@
+//! What holds for every pair of shapes.
+
+use fastrand::Rng;
+use glam::DVec2;
+use graze2d::{Collider, Pose, Vec2};
+
+use crate::{
+    contact,
+    oracle::{self, Body},
+    random::{self, Sample, between, on_circle, pairs, tolerance},
+    v,
+};
+
+/// Checks one pair against the oracle, and returns whether it collides.
+fn check_against_oracle(a: &Sample, b: &Sample) -> bool {
+    let (body_a, body_b) = (a.body(), b.body());
+    let (depth, tolerance) = (oracle::depth(&body_a, &body_b), tolerance(&body_a, &body_b));
+    let Some(contact) = a.contact(b) else {
+        assert!(depth <= tolerance, "missed a depth of {depth}\n{a:?}\n{b:?}");
+        return false;
+    };
+    let case = || format!("{contact:?}, true depth {depth}\n{a:?}\n{b:?}");
+    assert!(contact.depth >= 0.0 && (contact.normal.length() - 1.0).abs() < 1e-6, "{}", case());
+    assert!((f64::from(contact.depth) - depth).abs() <= tolerance, "depth: {}", case());
+
+    let pushed = oracle::depth(&body_a.moved(contact.push_out().as_dvec2()), &body_b);
+    assert!(pushed.abs() <= tolerance, "the push-out leaves {pushed}: {}", case());
+
+    // Half the depth from the first point, each way, is on a surface.
+    let (point, half) = (contact.points()[0].as_dvec2(), contact.push_out().as_dvec2() / 2.0);
+    for (body, surface) in [(&body_a, point - half), (&body_b, point + half)] {
+        let off = oracle::depth(body, &Body::point(surface));
+        assert!(off.abs() <= 2.0 * tolerance, "a point is {off} off: {}", case());
+    }
+    for point in &contact.points()[1..] {
+        for body in [&body_a, &body_b] {
+            let outside = -oracle::depth(body, &Body::point(point.as_dvec2()));
+            assert!(outside <= depth / 2.0 + 2.0 * tolerance, "second point: {}", case());
+        }
+    }
+    true
+}
+
+fn check_many(seed: u64, count: usize, size: f32, center: Vec2) {
+    let pairs = pairs(seed, size, center).take(count);
+    let hits = pairs.filter(|(a, b)| check_against_oracle(a, b)).count();
+    assert!(hits > count / 4 && hits < count * 9 / 10, "{hits} of {count} is no fair test");
+}
+
+#[test]
+fn contacts_match_the_minkowski_difference() {
+    check_many(1, 20_000, 10.0, Vec2::ZERO);
+}
+
+#[test]
+fn contacts_are_right_at_any_scale() {
+    for (seed, size) in (2..).zip([1e-5, 0.001, 1e6, 1e11]) {
+        check_many(seed, 3_000, size, Vec2::ZERO);
+    }
+}
+
+#[test]
+fn a_pair_far_away_loses_only_the_rounding_of_its_coordinates() {
+    check_many(6, 3_000, 10.0, v(1e5, -3e4));
+}
+
+#[test]
+fn swapping_the_shapes_flips_the_normal_and_changes_nothing_else() {
+    for (index, (a, mut b)) in pairs(7, 10.0, Vec2::ZERO).take(6_000).enumerate() {
+        if index % 3 == 0 {
+            b.pose.translation = a.pose.translation;
+        }
+        assert_eq!(a.contact(&b), b.contact(&a).map(|c| c.flipped()), "{a:?}\n{b:?}");
+    }
+}
+
+#[test]
+fn scaling_by_a_power_of_two_scales_the_answer_exactly() {
+    for scale in [1.0 / 4096.0, 65536.0] {
+        let built_larger = pairs(8, 10.0 * scale, Vec2::ZERO);
+        for ((a, b), (large_a, large_b)) in pairs(8, 10.0, Vec2::ZERO).zip(built_larger).take(1_500)
+        {
+            let [posed_a, posed_b] = [&a, &b].map(|sample| {
+                let Pose { x_axis, y_axis, translation } = sample.pose;
+                let [x_axis, y_axis, translation] =
+                    [x_axis, y_axis, translation].map(|v| v * scale);
+                Sample { pose: Pose { x_axis, y_axis, translation }, ..sample.clone() }
+            });
+            let numbers = |a: &Sample, b: &Sample, scale: f32| {
+                let contact = a.contact(b)?;
+                let points: Vec<Vec2> = contact.points().iter().map(|&p| p * scale).collect();
+                Some((contact.normal, contact.depth * scale, points))
+            };
+            let expected = numbers(&a, &b, scale);
+            assert_eq!(numbers(&large_a, &large_b, 1.0), expected, "{a:?}\n{b:?}");
+            assert_eq!(numbers(&posed_a, &posed_b, 1.0), expected, "{a:?}\n{b:?}");
+        }
+    }
+}
+
+#[test]
+fn bounds_hold_the_shape() {
+    let mut rng = Rng::with_seed(9);
+    for _ in 0..5_000 {
+        let sample = random::sample(&mut rng, 10.0, 1.0);
+        let (body, bounds) = (sample.body(), sample.collider.at(sample.pose).unwrap().bounds());
+        let (min, max) = (bounds.min.as_dvec2(), bounds.max.as_dvec2());
+        for (axis, edge) in [(DVec2::X, max), (DVec2::Y, max), (-DVec2::X, min), (-DVec2::Y, min)] {
+            let margin = edge.dot(axis) - body.reach(axis);
+            assert!(margin > -1e-6 * body.magnitude(), "{margin} {sample:?}");
+        }
+    }
+}
+
+#[test]
+fn a_distorted_round_shape_is_within_half_a_percent_of_its_longer_radius() {
+    let mut rng = Rng::with_seed(10);
+    for round in 0..600 {
+        let (x, y) = (between(&mut rng, 1.0, 10.0), between(&mut rng, 1.0, 10.0));
+        // Each is a core swept by an ellipse.
+        let (collider, core, radii) = match round % 4 {
+            0 => (Collider::circle(x), vec![Vec2::ZERO], v(x, x)),
+            1 => (Collider::ellipse(x, y), vec![Vec2::ZERO], v(x, y)),
+            2 => (Collider::capsule(x, 2.0 * y), vec![v(0.0, y), v(0.0, -y)], v(x, x)),
+            _ => {
+                let core = vec![v(0.0, 0.0), v(y, 1.0), v(-2.0, 30.0)];
+                (Collider::convex_hull(core.clone()).unwrap().rounded(x), core, v(x, x))
+            }
+        };
+        let scale = v(between(&mut rng, 0.2, 3.0), between(&mut rng, -3.0, -0.2));
+        let mut pose = Pose::new(v(3.0, 4.0), rng.f32() * 7.0, scale);
+        pose.y_axis += pose.x_axis * rng.f32();
+        let offset = v(1.0, -2.0);
+        let placed = collider.offset(offset).at(pose).unwrap();
+
+        let world = |point: Vec2| pose.transform_point(point + offset).as_dvec2();
+        let core = Body { points: core.into_iter().map(world).collect(), radius: 0.0 };
+        let points = placed.vertices().map(|vertex| vertex.as_dvec2()).collect();
+        let tested = Body { points, radius: f64::from(placed.radius()) };
+        let (x_axis, y_axis) = (pose.x_axis * radii.x, pose.y_axis * radii.y);
+        let radius = |axis| DVec2::new(x_axis.as_dvec2().dot(axis), y_axis.as_dvec2().dot(axis));
+        let axes = || (0..200).map(|step| on_circle(f64::from(step) * 0.0315));
+        let longer_radius = axes().map(|axis| radius(axis).length()).fold(0.0, f64::max);
+        for axis in axes() {
+            let error = core.reach(axis) + radius(axis).length() - tested.reach(axis);
+            assert!(error.abs() < 0.0025 * longer_radius, "{error} of {longer_radius} in {round}");
+        }
+    }
+}
+
+#[test]
+fn a_shape_is_round_again_once_its_distortion_is_gone() {
+    let capsule = Collider::capsule(1.0, 2.0);
+    let mut placed = capsule.at(Pose::new(Vec2::ZERO, 0.0, v(2.0, 1.0))).unwrap();
+    assert_eq!(placed.radius(), 0.0);
+    placed.set_pose(Pose::new(Vec2::ZERO, 0.0, v(-3.0, 3.0))).unwrap();
+    assert_eq!(placed.radius(), 3.0);
+    assert!(placed.vertices().eq([v(0.0, -3.0), v(0.0, 3.0)]));
+}
+
+#[test]
+fn polygons_of_very_many_sides_meet_as_circles_do() {
+    let (disc, rounded) = (Collider::regular_polygon(5.0, 100_000), 1.0);
+    let at = v(6.6, 8.8);
+    let contact =
+        contact((&disc.clone().rounded(rounded), Vec2::ZERO), (&disc.rounded(rounded), at));
+    let contact = contact.unwrap();
+    assert!((contact.depth - 1.0).abs() < 1e-4, "{contact:?}");
+    assert!(contact.normal.abs_diff_eq(v(0.6, 0.8), 2e-3), "{contact:?}");
+}

@@ -1,0 +1,185 @@
+//! Whole steps, with no engine: their results, and the work that they take.
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+use graze2d::{
+    BroadPhase, Collider, CollisionCounts, CollisionLayers, CollisionWorld, Contact, Pose,
+    ShapeError, Touching, Vec2,
+};
+
+const BROAD_PHASES: [BroadPhase; 3] =
+    [BroadPhase::Auto, BroadPhase::SweepAndPrune, BroadPhase::RTree];
+
+fn world(broad_phase: BroadPhase) -> CollisionWorld {
+    let mut world = CollisionWorld::default();
+    world.config.broad_phase = broad_phase;
+    world
+}
+
+fn shape(id: u32) -> Collider {
+    match id % 4 {
+        0 => Collider::circle(6.0),
+        1 => Collider::rectangle(12.0, 9.0),
+        2 => Collider::regular_polygon(7.0, 6),
+        _ => Collider::capsule(3.0, 8.0),
+    }
+}
+
+fn pose(rng: &mut Rng, side: f32) -> Pose {
+    Pose::new(Vec2::new(rng.f32(), rng.f32()) * side, rng.f32() * 7.0, Vec2::ONE)
+}
+
+fn settle(world: &mut CollisionWorld) -> CollisionCounts {
+    (0..10).map(|_| world.step()).last().unwrap()
+}
+
+#[test]
+fn every_broad_phase_gives_the_contacts_of_testing_all_pairs_in_order() {
+    let mut rng = Rng::with_seed(1);
+    let mut worlds = BROAD_PHASES.map(world);
+    let mut placed = BTreeMap::new();
+    let mut before: Vec<([u32; 2], Contact)> = Vec::new();
+    for step in 0..60 {
+        for _ in 0..if step % 30 == 0 { 900 } else { rng.usize(..8) } {
+            // Ids of every size, so that the sort meets all its digits.
+            let id = rng.u32(..600).wrapping_mul(if step < 30 { 1 } else { 0x00F1_2345 });
+            let pose = pose(&mut rng, 300.0);
+            placed.insert(id, shape(id).at(pose).unwrap());
+            worlds.iter_mut().for_each(|world| world.insert(id, &shape(id), pose));
+        }
+        let gone = *placed.keys().nth(rng.usize(..placed.len())).unwrap();
+        placed.remove(&gone);
+
+        let pairs = placed.iter().flat_map(|a| placed.range(a.0..).skip(1).map(move |b| (a, b)));
+        let now: Vec<_> = pairs
+            .filter_map(|((&i, a), (&j, b))| Some(([i, j], a.contact(b, Touching::Ignored)?)))
+            .collect();
+        let lacks =
+            |list: &[([u32; 2], Contact)], ids| list.binary_search_by_key(&ids, |p| p.0).is_err();
+        assert!(now.len() > 300);
+        for world in &mut worlds {
+            assert!(world.remove(gone) && !world.set_pose(gone, Vec2::ZERO));
+            assert_eq!(world.step().contacts, now.len());
+            assert!(world.contacts().eq(now.iter().copied()), "step {step}");
+            assert!(world.started().eq(now.iter().copied().filter(|p| lacks(&before, p.0))));
+            assert!(world.ended().eq(before.iter().map(|p| p.0).filter(|&ids| lacks(&now, ids))));
+        }
+        before = now;
+    }
+}
+
+#[test]
+fn an_idle_step_over_flush_tiles_tests_no_pair_and_edits_no_tree() {
+    for broad_phase in BROAD_PHASES {
+        let mut world = world(broad_phase);
+        world.config.touching = Touching::Counted;
+        for id in 0..10_000 {
+            let place = Vec2::new((id % 100) as f32, (id / 100) as f32) * 16.0;
+            world.insert(id, &Collider::rectangle(16.0, 16.0), place);
+        }
+        let idle = settle(&mut world);
+        // Neighbours along the rows, the columns, and both diagonals.
+        assert_eq!(idle.contacts, 2 * 99 * 100 + 2 * 99 * 99);
+        assert_eq!((idle.candidates, idle.tree_edits, idle.changed), (0, 0, 0));
+        assert_eq!(idle.in_tree, if broad_phase == BroadPhase::SweepAndPrune { 0 } else { 10_000 });
+
+        world.set_pose(0, Vec2::ZERO);
+        assert_eq!(world.step().candidates, 0, "a pose set to what it was wakes nothing");
+        world.set_pose(0, Vec2::new(-1.0, 0.0));
+        let woken = world.step();
+        assert_eq!((woken.candidates, woken.ended), (1, 2));
+
+        world.config.touching = Touching::Ignored;
+        assert_eq!(world.step().contacts, 0, "a new policy applies to resting pairs");
+    }
+}
+
+#[test]
+fn a_row_and_a_column_of_circles_have_no_candidates() {
+    for (broad_phase, direction) in
+        BROAD_PHASES.into_iter().flat_map(|b| [(b, Vec2::X), (b, Vec2::Y)])
+    {
+        let mut world = world(broad_phase);
+        (0..13_000)
+            .for_each(|id| world.insert(id, &Collider::circle(1.0), direction * 3.0 * id as f32));
+        let counts = world.step();
+        assert_eq!((counts.colliders, counts.candidates), (13_000, 0));
+    }
+}
+
+#[test]
+fn coincident_circles_whose_layer_ignores_itself_form_no_pair() {
+    for broad_phase in BROAD_PHASES {
+        let mut world = world(broad_phase);
+        for id in 0..10_000 {
+            world.insert(id, &Collider::circle(1.0), Vec2::ZERO);
+            world.set_layers(id, CollisionLayers::new(0b10, 0b01));
+        }
+        assert_eq!(world.step().candidates, 0);
+        world.insert(10_000, &Collider::circle(1.0), Vec2::X);
+        assert_eq!(world.step().candidates, 10_000);
+    }
+}
+
+#[test]
+fn auto_files_what_rests_and_sweeps_what_moves() {
+    let mut rng = Rng::with_seed(2);
+    let mut world = world(BroadPhase::Auto);
+    (0..2_000).for_each(|id| world.insert(id, &shape(id), pose(&mut rng, 1000.0)));
+    let mut step_moving = |count: u32, steps: usize| {
+        let step = |_| {
+            (0..count).for_each(|id| assert!(world.set_pose(id, pose(&mut rng, 1000.0))));
+            world.step().in_tree
+        };
+        (0..steps).map(step).last().unwrap()
+    };
+    assert_eq!(step_moving(20, 10), 1_980);
+    assert_eq!(step_moving(300, 1), 1_700);
+    assert_eq!(step_moving(1_900, 1), 0, "a tree for so few does not pay");
+    assert_eq!(step_moving(20, 70), 1_980);
+}
+
+#[test]
+fn an_invalid_collider_is_reported_once_and_comes_back_when_mended() {
+    let mut world = CollisionWorld::default();
+    world.insert(1, &Collider::circle(1.0), Vec2::ZERO);
+    world.insert(2, &Collider::circle(1.0), Vec2::X);
+    world.step();
+    for expected in [vec![(2, ShapeError::NonFinitePose)], vec![]] {
+        world.set_pose(2, Vec2::NAN);
+        assert_eq!(world.step().contacts, 0);
+        assert_eq!(world.new_faults().collect::<Vec<_>>(), expected);
+    }
+    world.set_pose(2, Vec2::X);
+    assert_eq!(world.step().started, 1);
+}
+
+#[test]
+fn a_steady_step_allocates_nothing() {
+    let mut world = CollisionWorld::default();
+    let mut rng = Rng::with_seed(3);
+    (0..6_000).for_each(|id| world.insert(id, &shape(id), pose(&mut rng, 1000.0)));
+    let mut cycle = || {
+        for seed in 0..10 {
+            let mut rng = Rng::with_seed(seed);
+            (0..1_000).for_each(|id| assert!(world.set_pose(id, pose(&mut rng, 1000.0))));
+            assert!(world.step().started > 500);
+        }
+    };
+    cycle();
+    cycle();
+    assert_eq!(allocation_counter::measure(cycle).count_total, 0);
+}
+
+#[test]
+fn circles_and_boxes_are_built_cloned_and_placed_without_allocating() {
+    let hull = Collider::convex_hull([Vec2::ZERO, Vec2::X, Vec2::Y]).unwrap();
+    let place_all = || {
+        for collider in (0..4).map(shape).chain([hull.clone()]) {
+            assert!(collider.clone().at(Vec2::ONE).is_ok());
+        }
+    };
+    place_all();
+    assert_eq!(allocation_counter::measure(place_all).count_total, 0);
+}
