@@ -56,7 +56,7 @@ impl Store {
     pub fn set_collider(&mut self, slot: Slot, collider: &Collider) {
         self.shapes[slot as usize] = PlacedCollider::unplaced(collider);
         self.flags[slot as usize] |= flag::CHANGED;
-        self.mark_moved(slot);
+        self.mark_moved([slot]);
     }
 
     /// Sets a collider's layers.
@@ -73,11 +73,16 @@ impl Store {
         }
     }
 
-    /// Has the next step ask for a collider's pose. If that is as it was, the collider still rests.
+    /// Has the next step ask for these colliders' poses. One whose pose is as it was still rests.
     #[inline]
-    pub fn mark_moved(&mut self, slot: Slot) {
-        self.flags[slot as usize] |= flag::STALE;
-        self.stale += 1;
+    pub fn mark_moved(&mut self, slots: impl IntoIterator<Item = Slot>) {
+        let flags = self.flags.as_mut_slice();
+        let mut count = 0;
+        for slot in slots {
+            flags[slot as usize] |= flag::STALE;
+            count += 1;
+        }
+        self.stale += count;
     }
 
     /// The colliders that began to sit out in the last step, by slot, each with the cause.

@@ -61,7 +61,7 @@ impl CollisionWorld {
     pub fn set_pose(&mut self, id: u32, pose: impl Into<Pose>) -> bool {
         let Some(&slot) = self.slots.get(&id) else { return false };
         self.entries[slot as usize].1 = pose.into();
-        self.pipeline.store.mark_moved(slot);
+        self.pipeline.store.mark_moved([slot]);
         true
     }
 

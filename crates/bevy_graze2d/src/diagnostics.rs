@@ -1,0 +1,84 @@
+//! The time and counts of the last step.
+
+use std::time::Duration;
+
+use bevy_app::App;
+use bevy_diagnostic::{Diagnostic, DiagnosticPath, Diagnostics, RegisterDiagnostic};
+use bevy_ecs::prelude::*;
+use bevy_reflect::prelude::*;
+use graze2d::CollisionCounts;
+
+/// The time and counts of the last step.
+///
+/// They are also Bevy diagnostics, under the paths given here, so `LogDiagnosticsPlugin` prints
+/// them. Those hold times in milliseconds.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Resource, Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct CollisionStats {
+    /// The number of the last step, counted from 1.
+    pub step: u64,
+    /// How many colliders and pairs passed through each phase.
+    pub counts: CollisionCounts,
+    /// The time taken to read colliders and poses.
+    pub update_time: Duration,
+    /// The time taken by the broad phase.
+    pub broad_time: Duration,
+    /// The time taken by the narrow phase.
+    pub narrow_time: Duration,
+    /// The time taken to find and write the events. Observers run afterwards.
+    pub report_time: Duration,
+}
+
+impl CollisionStats {
+    /// The path of [`Self::update_time`].
+    pub const UPDATE_TIME: DiagnosticPath = DiagnosticPath::const_new("collision/update_time");
+    /// The path of [`Self::broad_time`].
+    pub const BROAD_TIME: DiagnosticPath = DiagnosticPath::const_new("collision/broad_time");
+    /// The path of [`Self::narrow_time`].
+    pub const NARROW_TIME: DiagnosticPath = DiagnosticPath::const_new("collision/narrow_time");
+    /// The path of [`Self::report_time`].
+    pub const REPORT_TIME: DiagnosticPath = DiagnosticPath::const_new("collision/report_time");
+    /// The path of [`CollisionCounts::colliders`].
+    pub const COLLIDERS: DiagnosticPath = DiagnosticPath::const_new("collision/colliders");
+    /// The path of [`CollisionCounts::changed`].
+    pub const CHANGED: DiagnosticPath = DiagnosticPath::const_new("collision/changed");
+    /// The path of [`CollisionCounts::candidates`].
+    pub const CANDIDATES: DiagnosticPath = DiagnosticPath::const_new("collision/candidates");
+    /// The path of [`CollisionCounts::contacts`].
+    pub const CONTACTS: DiagnosticPath = DiagnosticPath::const_new("collision/contacts");
+    /// The path of [`CollisionCounts::started`].
+    pub const STARTED: DiagnosticPath = DiagnosticPath::const_new("collision/started");
+    /// The path of [`CollisionCounts::ended`].
+    pub const ENDED: DiagnosticPath = DiagnosticPath::const_new("collision/ended");
+
+    /// Each diagnostic's path, unit and value.
+    fn measurements(&self) -> [(DiagnosticPath, &'static str, f64); 10] {
+        let time = |path, time: Duration| (path, "ms", time.as_secs_f64() * 1000.0);
+        let count = |path, count: usize| (path, "", count as f64);
+        [
+            time(Self::UPDATE_TIME, self.update_time),
+            time(Self::BROAD_TIME, self.broad_time),
+            time(Self::NARROW_TIME, self.narrow_time),
+            time(Self::REPORT_TIME, self.report_time),
+            count(Self::COLLIDERS, self.counts.colliders),
+            count(Self::CHANGED, self.counts.changed),
+            count(Self::CANDIDATES, self.counts.candidates),
+            count(Self::CONTACTS, self.counts.contacts),
+            count(Self::STARTED, self.counts.started),
+            count(Self::ENDED, self.counts.ended),
+        ]
+    }
+
+    pub(crate) fn publish(&self, diagnostics: &mut Diagnostics) {
+        for (path, _, value) in self.measurements() {
+            diagnostics.add_measurement(&path, || value);
+        }
+    }
+}
+
+pub(crate) fn register(app: &mut App) {
+    for (path, unit, _) in CollisionStats::default().measurements() {
+        app.register_diagnostic(Diagnostic::new(path).with_suffix(unit));
+    }
+}

@@ -1,0 +1,188 @@
+//! What users are told of a pair.
+
+use std::fmt;
+
+use bevy_ecs::{archetype::ArchetypeId, prelude::*};
+use bevy_reflect::prelude::*;
+use graze2d::Contact;
+
+/// Two colliders that collide, seen from `entity`.
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Collision {
+    /// One collider.
+    pub entity: Entity,
+    /// The other collider.
+    pub other: Entity,
+    /// The [owner](crate::CollisionOwner) of `entity`.
+    pub owner: Entity,
+    /// The owner of `other`.
+    pub other_owner: Entity,
+    /// Their contact. Its normal points from `entity` to `other`.
+    pub contact: Contact,
+}
+
+/// Two colliders began to collide.
+///
+/// As a message it is written once for each pair, and `entity` is the side with the lower index. An
+/// observer is triggered once for each side that still exists, with `entity` and the contact turned
+/// to that side. It does not bubble to parents: see `owner` instead.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_graze2d::prelude::*;
+/// # let mut world = World::new();
+/// world.spawn(Collider::circle(2.0)).observe(|hit: On<CollisionStarted>, mut commands: Commands| {
+///     println!("a bullet hit {} at {}", hit.other_owner, hit.contact.points()[0]);
+///     commands.entity(hit.entity).despawn();
+/// });
+/// ```
+#[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CollisionStarted {
+    /// One collider.
+    pub entity: Entity,
+    /// The other collider.
+    pub other: Entity,
+    /// The [owner](crate::CollisionOwner) of `entity`.
+    pub owner: Entity,
+    /// The owner of `other`.
+    pub other_owner: Entity,
+    /// Their first contact. Its normal points from `entity` to `other`.
+    pub contact: Contact,
+    /// The step that found it, counted from 1.
+    pub step: u64,
+    #[reflect(ignore, clone)]
+    pub(crate) archetypes: StartArchetypes,
+}
+
+/// Two colliders ceased to collide. Each [`CollisionStarted`] is followed by exactly one.
+///
+/// They may have moved apart. One may have been despawned or disabled, lost its collider, or become
+/// invalid. Layers, owners or a filter may now exclude the pair. So either entity may be gone.
+///
+/// It is written and triggered as [`CollisionStarted`] is. Within a step, observers hear of all that
+/// ended before any that started.
+#[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CollisionEnded {
+    /// One collider.
+    pub entity: Entity,
+    /// The other collider.
+    pub other: Entity,
+    /// The [owner](crate::CollisionOwner) of `entity` when the two last collided.
+    pub owner: Entity,
+    /// The owner of `other` when the two last collided.
+    pub other_owner: Entity,
+    /// The step that found it, counted from 1.
+    pub step: u64,
+    #[reflect(ignore, clone)]
+    pub(crate) archetypes: StartArchetypes,
+}
+
+impl Collision {
+    /// A collision between two colliders that are their own owners, for tests.
+    pub fn new(entity: Entity, other: Entity, contact: Contact) -> Self {
+        Self { entity, other, owner: entity, other_owner: other, contact }
+    }
+
+    /// Sets the two owners.
+    #[must_use]
+    pub fn with_owners(self, owner: Entity, other_owner: Entity) -> Self {
+        Self { owner, other_owner, ..self }
+    }
+
+    /// The same collision, seen from `other`.
+    #[must_use]
+    pub fn flipped(self) -> Self {
+        Self::new(self.other, self.entity, self.contact.flipped())
+            .with_owners(self.other_owner, self.owner)
+    }
+}
+
+impl CollisionStarted {
+    /// An event in step 0 between two colliders that are their own owners, for tests.
+    pub fn new(entity: Entity, other: Entity, contact: Contact) -> Self {
+        let archetypes = StartArchetypes::default();
+        Self { entity, other, owner: entity, other_owner: other, contact, step: 0, archetypes }
+    }
+
+    /// Sets the two owners.
+    #[must_use]
+    pub fn with_owners(self, owner: Entity, other_owner: Entity) -> Self {
+        Self { owner, other_owner, ..self }
+    }
+
+    /// Sets the step.
+    #[must_use]
+    pub fn with_step(self, step: u64) -> Self {
+        Self { step, ..self }
+    }
+
+    /// The same event, seen from `other`.
+    #[must_use]
+    pub fn flipped(self) -> Self {
+        let (contact, archetypes) = (self.contact.flipped(), self.archetypes.flipped());
+        Self { entity: self.other, other: self.entity, contact, archetypes, ..self }
+            .with_owners(self.other_owner, self.owner)
+    }
+}
+
+impl CollisionEnded {
+    /// An event in step 0 between two colliders that are their own owners, for tests.
+    pub fn new(entity: Entity, other: Entity) -> Self {
+        let archetypes = StartArchetypes::default();
+        Self { entity, other, owner: entity, other_owner: other, step: 0, archetypes }
+    }
+
+    /// Sets the two owners.
+    #[must_use]
+    pub fn with_owners(self, owner: Entity, other_owner: Entity) -> Self {
+        Self { owner, other_owner, ..self }
+    }
+
+    /// Sets the step.
+    #[must_use]
+    pub fn with_step(self, step: u64) -> Self {
+        Self { step, ..self }
+    }
+
+    /// The same event, seen from `other`.
+    #[must_use]
+    pub fn flipped(self) -> Self {
+        Self {
+            entity: self.other,
+            other: self.entity,
+            archetypes: self.archetypes.flipped(),
+            ..self
+        }
+        .with_owners(self.other_owner, self.owner)
+    }
+}
+
+/// What each side was made of when its pair started. An event that a user built has no record.
+///
+/// Users cannot see it, so it takes no part in comparing or printing an event.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct StartArchetypes(pub(crate) Option<[ArchetypeId; 2]>);
+
+impl StartArchetypes {
+    fn flipped(self) -> Self {
+        Self(self.0.map(|[a, b]| [b, a]))
+    }
+}
+
+impl PartialEq for StartArchetypes {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl fmt::Debug for StartArchetypes {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("..")
+    }
+}

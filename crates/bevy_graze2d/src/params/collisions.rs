@@ -1,0 +1,125 @@
+//! The pairs that collide, chosen by what their entities are made of.
+
+use bevy_ecs::{
+    archetype::{ArchetypeId, Archetypes},
+    entity::Entities,
+    prelude::*,
+    query::ArchetypeFilter,
+    system::SystemParam,
+};
+use graze2d::{Contact, internal::Overlap};
+
+use super::matcher::Matcher;
+use crate::{
+    Collision, CollisionEnded, CollisionStarted,
+    step::{Pairs, Sides},
+};
+
+/// The pairs of colliders of which one side matches `A` and the other matches `B`.
+///
+/// `A` and `B` are query filters made of `With`, `Without` and `Or`, and apply to the colliders' own
+/// entities. In every item `entity` is the `A` side, and the contact is seen from it. A pair that
+/// matches both ways round appears once. No component is accessed, so this conflicts with no query.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_graze2d::prelude::*;
+/// # #[derive(Component)] struct Player;
+/// # #[derive(Component)] struct Wall;
+/// fn stay_out_of_walls(
+///     collisions: Collisions<With<Player>, With<Wall>>,
+///     mut transforms: Query<&mut Transform>,
+/// ) -> Result {
+///     for hit in collisions.iter() {
+///         transforms.get_mut(hit.entity)?.translation += hit.contact.push_out().extend(0.0);
+///     }
+///     Ok(())
+/// }
+///
+/// # let mut app = App::new();
+/// let after_the_step = stay_out_of_walls.after(CollisionSystems).before(TransformSystems::Propagate);
+/// app.add_plugins(CollisionPlugin).add_systems(PostUpdate, after_the_step);
+/// # app.update();
+/// ```
+#[derive(SystemParam)]
+pub struct Collisions<'w, 's, A: ArchetypeFilter + 'static = (), B: ArchetypeFilter + 'static = ()>
+{
+    pairs: Res<'w, Pairs>,
+    entities: &'w Entities,
+    archetypes: &'w Archetypes,
+    matcher: Local<'s, Matcher<A, B>>,
+    started: MessageReader<'w, 's, CollisionStarted>,
+    ended: MessageReader<'w, 's, CollisionEnded>,
+}
+
+impl<A: ArchetypeFilter, B: ArchetypeFilter> Collisions<'_, '_, A, B> {
+    /// The pairs that collided in the last step, in the order of their entities' indices.
+    ///
+    /// `A` and `B` are matched against the entities as they are now, and despawned ones are left out.
+    pub fn iter(&self) -> impl Iterator<Item = Collision> {
+        let pairs = self.pairs.0.iter();
+        pairs.filter_map(|(overlap, sides)| self.orient(sides.collision(overlap.contact)))
+    }
+
+    /// Those of [`Self::iter`] that involve `entity`, which is put first wherever it matches `A`.
+    ///
+    /// The first call after a step sorts an index. Each call then takes two binary searches.
+    pub fn with(&self, entity: Entity) -> impl Iterator<Item = Collision> {
+        let pairs = self.pairs.0.with(entity.index_u32());
+        pairs.filter_map(move |pair| self.orient(seen_from(entity, pair)?))
+    }
+
+    /// The one of [`Self::iter`] between `a` and `b`, with `a` first if it matches `A`.
+    ///
+    /// It takes one binary search.
+    pub fn between(&self, a: Entity, b: Entity) -> Option<Collision> {
+        let pair = self.pairs.0.between(a.index_u32(), b.index_u32())?;
+        self.orient(seen_from(a, pair).filter(|collision| collision.other == b)?)
+    }
+
+    /// One contact for each surface at which `a` and `b` collide, seen from `a`.
+    ///
+    /// Two convex shapes have at most one.
+    pub fn contacts(&self, a: Entity, b: Entity) -> impl Iterator<Item = Contact> {
+        let from_a = |hit: Collision| if hit.entity == a { hit } else { hit.flipped() };
+        self.between(a, b).map(|hit| from_a(hit).contact).into_iter()
+    }
+
+    /// The pairs that have started since this system last read them.
+    ///
+    /// Each is seen once, however often this system and the step run in a frame. `A` and `B` are
+    /// matched against the entities as they were when the pair started, so either may be gone.
+    pub fn started(&mut self) -> impl Iterator<Item = CollisionStarted> {
+        self.started.read().filter_map(|&event| {
+            let now = || archetypes_of(self.entities, event.entity, event.other);
+            let sides = event.archetypes.0.or_else(now)?;
+            self.matcher.orient(self.archetypes, sides, event, CollisionStarted::flipped)
+        })
+    }
+
+    /// The pairs that have ended since this system last read them.
+    ///
+    /// They are matched as in [`Self::started`], so each pair that starts here also ends here.
+    pub fn ended(&mut self) -> impl Iterator<Item = CollisionEnded> {
+        self.ended.read().filter_map(|&event| {
+            let now = || archetypes_of(self.entities, event.entity, event.other);
+            let sides = event.archetypes.0.or_else(now)?;
+            self.matcher.orient(self.archetypes, sides, event, CollisionEnded::flipped)
+        })
+    }
+
+    fn orient(&self, collision: Collision) -> Option<Collision> {
+        let sides = archetypes_of(self.entities, collision.entity, collision.other)?;
+        self.matcher.orient(self.archetypes, sides, collision, Collision::flipped)
+    }
+}
+
+/// The pair with `entity` first, unless it only shares an index with one of its sides.
+fn seen_from(entity: Entity, (overlap, sides): (&Overlap, &Sides)) -> Option<Collision> {
+    let collision = sides.collision(overlap.contact);
+    [collision, collision.flipped()].into_iter().find(|collision| collision.entity == entity)
+}
+
+fn archetypes_of(entities: &Entities, a: Entity, b: Entity) -> Option<[ArchetypeId; 2]> {
+    Some([entities.get_spawned(a).ok()?.archetype_id, entities.get_spawned(b).ok()?.archetype_id])
+}

@@ -1,0 +1,39 @@
+//! Matches the two sides of a pair against two query filters.
+
+use bevy_ecs::{
+    archetype::{ArchetypeId, Archetypes},
+    prelude::*,
+    query::ArchetypeFilter,
+};
+
+/// Matches archetypes rather than entities, since an archetype outlives a despawn.
+pub(super) struct Matcher<A: ArchetypeFilter, B: ArchetypeFilter> {
+    a: A::State,
+    b: B::State,
+}
+
+impl<A: ArchetypeFilter, B: ArchetypeFilter> FromWorld for Matcher<A, B> {
+    fn from_world(world: &mut World) -> Self {
+        Self { a: A::init_state(world), b: B::init_state(world) }
+    }
+}
+
+impl<A: ArchetypeFilter, B: ArchetypeFilter> Matcher<A, B> {
+    /// `pair` if its `sides` match `A` and `B`, or else flipped if they match the other way round.
+    pub(super) fn orient<Pair>(
+        &self,
+        archetypes: &Archetypes,
+        sides: [ArchetypeId; 2],
+        pair: Pair,
+        flip: fn(Pair) -> Pair,
+    ) -> Option<Pair> {
+        let (first, second) = (archetypes.get(sides[0])?, archetypes.get(sides[1])?);
+        [(first, second), (second, first)]
+            .iter()
+            .position(|(a, b)| {
+                A::matches_component_set(&self.a, &|id| a.contains(id))
+                    && B::matches_component_set(&self.b, &|id| b.contains(id))
+            })
+            .map(|way| if way == 0 { pair } else { flip(pair) })
+    }
+}

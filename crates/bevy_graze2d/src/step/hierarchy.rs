@@ -1,0 +1,109 @@
+//! The world pose and the owner of each entity that has a collider below it.
+//!
+//! `GlobalTransform` is stale in most schedules, and a component removed from an ancestor leaves no
+//! change tick. So each step composes every such entity once, and compares it with the last step.
+
+use bevy_ecs::{entity_disabling::Disabled, prelude::*};
+use bevy_math::Vec3;
+use bevy_transform::components::Transform;
+use graze2d::internal::Frame;
+
+use crate::CollisionOwner;
+
+/// A disabled ancestor still places its children. One without a `Transform` does not move them.
+pub(super) type Ancestors<'w, 's> = Query<
+    'w,
+    's,
+    (Option<&'static Transform>, Option<&'static ChildOf>, Has<CollisionOwner>),
+    Allow<Disabled>,
+>;
+
+/// What an entity passes on to its children.
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    entity: Entity,
+    pub(super) frame: Frame,
+    pub(super) owner: Option<Entity>,
+    /// Whether the chain of ancestors never ends. The frame is then NaN.
+    pub(super) is_looped: bool,
+    /// Whether the frame differs from the last step's.
+    pub(super) has_moved: bool,
+    pub(super) has_new_owner: bool,
+}
+
+impl Node {
+    const ROOT: Self = Self {
+        entity: Entity::PLACEHOLDER,
+        frame: Frame::IDENTITY,
+        owner: None,
+        is_looped: false,
+        has_moved: false,
+        has_new_owner: false,
+    };
+}
+
+/// An entity on the way up, to be composed on the way down.
+struct Pending {
+    place: usize,
+    last_place: usize,
+    transform: Transform,
+    is_owner: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Hierarchy {
+    nodes: Vec<Node>,
+    last_nodes: Vec<Node>,
+    /// By entity index, a place in either list. It counts only if the node there is that entity's.
+    places: Vec<u32>,
+    pending: Vec<Pending>,
+}
+
+impl Hierarchy {
+    pub(super) fn begin_step(&mut self) {
+        std::mem::swap(&mut self.nodes, &mut self.last_nodes);
+        self.nodes.clear();
+    }
+
+    /// The node of an entity that this step has resolved.
+    #[inline]
+    pub(super) fn get(&self, entity: Entity) -> Option<&Node> {
+        let place = *self.places.get(entity.index_u32() as usize)?;
+        self.nodes.get(place as usize).filter(|node| node.entity == entity)
+    }
+
+    /// The node of `entity`, composed from its ancestors unless this step has done so.
+    pub(super) fn resolve(&mut self, entity: Entity, ancestors: &Ancestors) -> Node {
+        let mut above = Node::ROOT;
+        let mut next = Some(entity);
+        while let Some(entity) = next {
+            if let Some(&node) = self.get(entity) {
+                above = node;
+                break;
+            }
+            let Ok((transform, parent, is_owner)) = ancestors.get(entity) else { break };
+            let index = entity.index_u32() as usize;
+            self.places.resize(self.places.len().max(index + 1), 0);
+            let place = self.nodes.len();
+            let last_place = std::mem::replace(&mut self.places[index], place as u32) as usize;
+            // Only a chain that loops finds this node before it is composed.
+            let frame = Frame::IDENTITY.child(&Transform::from_translation(Vec3::NAN));
+            self.nodes.push(Node { entity, frame, is_looped: true, ..Node::ROOT });
+            let transform = transform.copied().unwrap_or_default();
+            self.pending.push(Pending { place, last_place, transform, is_owner });
+            next = parent.map(ChildOf::parent);
+        }
+
+        while let Some(Pending { place, last_place, transform, is_owner }) = self.pending.pop() {
+            let entity = self.nodes[place].entity;
+            let frame = above.frame.child(&transform);
+            let owner = if is_owner { Some(entity) } else { above.owner };
+            let last = self.last_nodes.get(last_place).filter(|last| last.entity == entity);
+            let has_moved = last.is_none_or(|last| last.frame != frame);
+            let has_new_owner = last.is_none_or(|last| last.owner != owner);
+            above = Node { entity, frame, owner, has_moved, has_new_owner, ..above };
+            self.nodes[place] = above;
+        }
+        above
+    }
+}

@@ -1,0 +1,44 @@
+//! The systems of a step, which translate between the ECS and `graze2d`'s pipeline.
+//!
+//! Each takes a `NonSendMarker` to run on the main thread. That thread only waits while systems
+//! run elsewhere, so this gives the step one more core than Bevy's compute pool has.
+
+mod hierarchy;
+mod observers;
+mod registry;
+mod report;
+mod tables;
+mod threads;
+mod update;
+
+use bevy_ecs::{prelude::*, system::NonSendMarker};
+use bevy_platform::time::Instant;
+use graze2d::internal::Pipeline;
+pub(crate) use observers::ObserverQueues;
+use registry::Registry;
+pub(crate) use report::{Pairs, Sides, report_collisions};
+use threads::ComputeThreads;
+pub(crate) use update::update_colliders;
+
+use crate::CollisionStats;
+
+/// All that passes from one phase to the next.
+#[derive(Resource, Default)]
+pub(crate) struct Step {
+    pub(crate) pipeline: Pipeline,
+    pub(crate) registry: Registry,
+    /// Those of the step that is under way.
+    stats: CollisionStats,
+}
+
+pub(crate) fn find_candidates(_: NonSendMarker, mut step: ResMut<Step>) {
+    let start = Instant::now();
+    step.pipeline.find_candidates(&ComputeThreads);
+    step.stats.broad_time = start.elapsed();
+}
+
+pub(crate) fn find_contacts(_: NonSendMarker, mut step: ResMut<Step>, pairs: Res<Pairs>) {
+    let start = Instant::now();
+    step.pipeline.find_overlaps(&pairs.0, &ComputeThreads);
+    step.stats.narrow_time = start.elapsed();
+}

@@ -1,0 +1,54 @@
+//! Triggers a step's events, for those who observe them.
+
+use bevy_ecs::{observer::CachedObservers, prelude::*};
+
+use super::Pairs;
+use crate::{CollisionEnded, CollisionStarted};
+
+/// Events wait here, since an observer may itself read [`Pairs`]. Between steps both are empty.
+#[derive(Resource, Default)]
+pub(crate) struct ObserverQueues {
+    ended: Vec<CollisionEnded>,
+    started: Vec<CollisionStarted>,
+}
+
+pub(super) fn trigger_observers(world: &mut World) {
+    let mut queues = std::mem::take(&mut *world.resource_mut::<ObserverQueues>());
+    let pairs = world.resource::<Pairs>();
+    if observers_of::<CollisionEnded>(world).is_some() {
+        queues.ended.extend(pairs.ended());
+    }
+    if observers_of::<CollisionStarted>(world).is_some() {
+        queues.started.extend(pairs.started());
+    }
+    for event in queues.ended.drain(..).flat_map(|event| [event, event.flipped()]) {
+        trigger(world, event);
+    }
+    for event in queues.started.drain(..).flat_map(|event| [event, event.flipped()]) {
+        trigger(world, event);
+    }
+    *world.resource_mut::<ObserverQueues>() = queues;
+}
+
+/// Triggers `event` if its entity exists and someone listens.
+///
+/// Commands are applied at once, so a bullet that despawns on its first hit hears of no second.
+fn trigger<'a, E: EntityEvent<Trigger<'a>: Default>>(world: &mut World, event: E) {
+    let entity = event.event_target();
+    let is_heard = observers_of::<E>(world).is_some_and(|observers| {
+        !observers.global_observers().is_empty()
+            || observers.entity_observers().contains_key(&entity)
+    });
+    if is_heard && world.entities().contains_spawned(entity) {
+        world.trigger(event);
+        world.flush();
+    }
+}
+
+/// The observers of `E`, if there are any.
+fn observers_of<E: Event>(world: &World) -> Option<&CachedObservers> {
+    let observers = world.observers().try_get_observers(world.event_key::<E>()?)?;
+    let is_empty =
+        observers.global_observers().is_empty() && observers.entity_observers().is_empty();
+    (!is_empty).then_some(observers)
+}

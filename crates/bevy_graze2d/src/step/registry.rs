@@ -1,0 +1,74 @@
+//! Which entity each of the pipeline's slots stands for.
+
+use bevy_ecs::prelude::*;
+use graze2d::{
+    Collider, Contact,
+    internal::{Pair, Slot, Store},
+};
+
+use crate::Collision;
+
+/// A collider's entity and owner.
+#[derive(Clone, Copy)]
+pub(crate) struct Identity {
+    pub(crate) entity: Entity,
+    pub(crate) owner: Entity,
+}
+
+const NOBODY: Identity = Identity { entity: Entity::PLACEHOLDER, owner: Entity::PLACEHOLDER };
+
+/// The pipeline's id for a collider or an owner is its entity's index.
+#[derive(Default)]
+pub(crate) struct Registry {
+    /// By slot.
+    identities: Vec<Identity>,
+    /// By entity index. A slot counts only if its identity is that entity's.
+    slots: Vec<Slot>,
+    /// Whether a collider that may be in a pair has had its owner changed since the last report.
+    pub(super) has_new_owners: bool,
+}
+
+impl Registry {
+    #[inline]
+    pub(crate) fn get(&self, slot: Slot) -> Identity {
+        self.identities[slot as usize]
+    }
+
+    pub(crate) fn collision(&self, pair: &Pair, contact: Contact) -> Collision {
+        let [a, b] = pair.slots.map(|slot| self.get(slot));
+        Collision::new(a.entity, b.entity, contact).with_owners(a.owner, b.owner)
+    }
+
+    pub(super) fn slot_of(&self, entity: Entity) -> Option<Slot> {
+        let slot = *self.slots.get(entity.index_u32() as usize)?;
+        (self.identities.get(slot as usize)?.entity == entity).then_some(slot)
+    }
+
+    pub(super) fn insert(
+        &mut self,
+        store: &mut Store,
+        identity: Identity,
+        collider: &Collider,
+    ) -> Slot {
+        let index = identity.entity.index_u32();
+        let slot = store.insert(index, collider);
+        store.set_owner(slot, identity.owner.index_u32());
+        self.identities.resize(self.identities.len().max(slot as usize + 1), NOBODY);
+        self.identities[slot as usize] = identity;
+        self.slots.resize(self.slots.len().max(index as usize + 1), 0);
+        self.slots[index as usize] = slot;
+        slot
+    }
+
+    pub(super) fn remove(&mut self, store: &mut Store, slot: Slot) {
+        store.remove(slot);
+        self.identities[slot as usize] = NOBODY;
+    }
+
+    pub(super) fn set_owner(&mut self, store: &mut Store, slot: Slot, owner: Entity) {
+        if std::mem::replace(&mut self.identities[slot as usize].owner, owner) != owner {
+            store.set_owner(slot, owner.index_u32());
+            self.has_new_owners = true;
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! The report phase: turns the difference between two steps into events.
+
+use bevy_diagnostic::Diagnostics;
+use bevy_ecs::{archetype::ArchetypeId, entity::Entities, prelude::*, system::NonSendMarker};
+use bevy_platform::time::Instant;
+use graze2d::{Contact, internal::Tracker};
+
+use super::{Step, observers::trigger_observers};
+use crate::{Collision, CollisionEnded, CollisionStarted, CollisionStats, events::StartArchetypes};
+
+/// The pairs that collided in the last step.
+#[derive(Resource, Default)]
+pub(crate) struct Pairs(pub(crate) Tracker<Sides>);
+
+/// What is remembered of a pair, so that its end can be told even when both entities are gone.
+#[derive(Clone, Copy)]
+pub(crate) struct Sides {
+    pub(crate) entities: [Entity; 2],
+    owners: [Entity; 2],
+    /// As they were when the pair started.
+    archetypes: [ArchetypeId; 2],
+}
+
+impl Sides {
+    pub(crate) fn collision(&self, contact: Contact) -> Collision {
+        let ([entity, other], [owner, other_owner]) = (self.entities, self.owners);
+        Collision { entity, other, owner, other_owner, contact }
+    }
+}
+
+impl Pairs {
+    pub(super) fn started(&self) -> impl Iterator<Item = CollisionStarted> {
+        let step = self.0.step();
+        self.0.started().map(move |(overlap, sides)| {
+            let ([entity, other], [owner, other_owner]) = (sides.entities, sides.owners);
+            let (contact, archetypes) = (overlap.contact, StartArchetypes(Some(sides.archetypes)));
+            CollisionStarted { entity, other, owner, other_owner, contact, step, archetypes }
+        })
+    }
+
+    pub(super) fn ended(&self) -> impl Iterator<Item = CollisionEnded> {
+        let step = self.0.step();
+        self.0.ended().iter().map(move |sides| {
+            let ([entity, other], [owner, other_owner]) = (sides.entities, sides.owners);
+            let archetypes = StartArchetypes(Some(sides.archetypes));
+            CollisionEnded { entity, other, owner, other_owner, step, archetypes }
+        })
+    }
+}
+
+#[expect(clippy::too_many_arguments, reason = "they are system parameters")]
+pub(crate) fn report_collisions(
+    _: NonSendMarker,
+    mut step: ResMut<Step>,
+    mut pairs: ResMut<Pairs>,
+    entities: &Entities,
+    mut started: MessageWriter<CollisionStarted>,
+    mut ended: MessageWriter<CollisionEnded>,
+    mut published: ResMut<CollisionStats>,
+    mut diagnostics: Diagnostics,
+    mut commands: Commands,
+) {
+    let start = Instant::now();
+    let Step { pipeline, registry, stats } = &mut *step;
+    let counts = pipeline.report(&mut pairs.0, |pair| {
+        let [a, b] = pair.slots.map(|slot| registry.get(slot));
+        // An entity that was despawned between the phases starts nothing.
+        let archetype = |entity| Some(entities.get_spawned(entity).ok()?.archetype_id);
+        let archetypes = [archetype(a.entity)?, archetype(b.entity)?];
+        Some(Sides { entities: [a.entity, b.entity], owners: [a.owner, b.owner], archetypes })
+    });
+    let Some(counts) = counts else { return };
+    if std::mem::take(&mut registry.has_new_owners) {
+        for (pair, sides) in pairs.0.records_mut() {
+            sides.owners = pair.slots.map(|slot| registry.get(slot).owner);
+        }
+    }
+
+    if counts.started + counts.ended > 0 {
+        ended.write_batch(pairs.ended());
+        started.write_batch(pairs.started());
+        commands.queue(trigger_observers);
+    }
+    *published =
+        CollisionStats { step: pairs.0.step(), counts, report_time: start.elapsed(), ..*stats };
+    published.publish(&mut diagnostics);
+}
