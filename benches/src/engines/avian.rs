@@ -1,0 +1,57 @@
+//! Avian. Colliders without a body never pair there, so movers are kinematic sensors.
+
+use avian2d::{physics_transform::PhysicsTransformConfig, prelude::*};
+use bevy::prelude::*;
+
+use super::{Adapter, spawn_with, waiting};
+use crate::scenes::{Body, Shape};
+
+pub struct Avian;
+
+impl Adapter for Avian {
+    fn add_plugins(&self, app: &mut App) {
+        app.add_plugins(PhysicsPlugins::default().with_length_unit(16.0))
+            .insert_resource(SubstepCount(1))
+            .insert_resource(NarrowPhaseConfig {
+                default_speculative_margin: 0.0,
+                match_contacts: false,
+                ..default()
+            })
+            .insert_resource(PhysicsTransformConfig {
+                position_to_transform: false,
+                transform_to_collider_scale: false,
+                ..default()
+            });
+    }
+
+    fn spawn(&self, world: &mut World, body: &Body) -> Entity {
+        let collider = match body.shape {
+            Shape::Circle { radius } => Collider::circle(radius),
+            Shape::Rectangle { width, height } => Collider::rectangle(width, height),
+            Shape::Hexagon { radius } => {
+                let corners = RegularPolygon::new(radius, 6).vertices(0.0).into_iter().collect();
+                Collider::convex_polyline(corners).expect("a hexagon is convex")
+            }
+            Shape::Capsule { radius, length } => Collider::capsule(radius, length),
+        };
+        let layers = body.layers.map(|(on, accepts)| CollisionLayers::from_bits(on, accepts));
+        let fixed = (body.transform(), collider);
+        if body.is_mover {
+            spawn_with(world, (fixed, RigidBody::Kinematic, Sensor, CollisionEventsEnabled), layers)
+        } else {
+            spawn_with(world, fixed, layers)
+        }
+    }
+
+    fn contacts(&self, world: &mut World) -> usize {
+        let graph = world.resource::<ContactGraph>();
+        // Avian also counts as touching what is only near.
+        let pairs = graph.iter_active_touching().chain(graph.iter_sleeping_touching());
+        let deepest = pairs.filter_map(ContactPair::find_deepest_contact);
+        deepest.filter(|point| point.penetration > 0.0).count()
+    }
+
+    fn messages(&self, world: &World) -> usize {
+        waiting::<CollisionStart>(world) + waiting::<CollisionEnd>(world)
+    }
+}

@@ -1,0 +1,98 @@
+//! The engines, each set up to do the same job as fast as it can.
+
+mod avian;
+mod graze2d;
+mod rapier;
+
+use bevy::prelude::*;
+use bevy_graze2d::BroadPhase;
+use clap::ValueEnum;
+
+use crate::scenes::Body;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Engine {
+    /// The same app with no collision plugin.
+    Floor,
+    /// graze2d with its defaults.
+    Graze2d,
+    /// graze2d with `BroadPhase::SweepAndPrune`.
+    Sweep,
+    /// graze2d with `BroadPhase::RTree`.
+    Tree,
+    Rapier,
+    /// bevy_rapier2d with sensors, which give no normal and no depth.
+    Sensors,
+    Avian,
+}
+
+impl Engine {
+    pub const TABLE: [Self; 5] =
+        [Self::Floor, Self::Graze2d, Self::Rapier, Self::Sensors, Self::Avian];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Floor => "Floor",
+            Self::Graze2d => "graze2d",
+            Self::Sweep => "Sweep only",
+            Self::Tree => "Tree only",
+            Self::Rapier => "Rapier",
+            Self::Sensors => "No normals",
+            Self::Avian => "Avian",
+        }
+    }
+
+    pub fn adapter(self) -> &'static dyn Adapter {
+        match self {
+            Self::Floor => &Floor,
+            Self::Graze2d => &graze2d::Graze2d(BroadPhase::Auto),
+            Self::Sweep => &graze2d::Graze2d(BroadPhase::SweepAndPrune),
+            Self::Tree => &graze2d::Graze2d(BroadPhase::RTree),
+            Self::Rapier => &rapier::Rapier { sensors: false },
+            Self::Sensors => &rapier::Rapier { sensors: true },
+            Self::Avian => &avian::Avian,
+        }
+    }
+}
+
+pub trait Adapter {
+    fn add_plugins(&self, app: &mut App);
+
+    fn spawn(&self, world: &mut World, body: &Body) -> Entity;
+
+    /// How many pairs overlap.
+    fn contacts(&self, world: &mut World) -> usize;
+
+    /// How many start and end messages are waiting.
+    fn messages(&self, world: &World) -> usize;
+}
+
+struct Floor;
+
+impl Adapter for Floor {
+    fn add_plugins(&self, _: &mut App) {}
+
+    fn spawn(&self, world: &mut World, body: &Body) -> Entity {
+        world.spawn(body.transform()).id()
+    }
+
+    fn contacts(&self, _: &mut World) -> usize {
+        0
+    }
+
+    fn messages(&self, _: &World) -> usize {
+        0
+    }
+}
+
+/// Spawns `bundle`, with `layers` if there are any, in one go.
+fn spawn_with(world: &mut World, bundle: impl Bundle, layers: Option<impl Bundle>) -> Entity {
+    match layers {
+        Some(layers) => world.spawn((bundle, layers)).id(),
+        None => world.spawn(bundle).id(),
+    }
+}
+
+fn waiting<M: Message>(world: &World) -> usize {
+    world.resource::<Messages<M>>().len()
+}

@@ -1,0 +1,204 @@
+//! The scenes, as plain data that every engine is given. Sizes are in pixels, and speeds per step.
+
+use std::{f32::consts::TAU, fmt, str::FromStr};
+
+use bevy::prelude::*;
+use clap::ValueEnum;
+use fastrand::Rng;
+
+#[derive(Clone, Copy, PartialEq, Debug, ValueEnum)]
+pub enum Scene {
+    Swarm,
+    Horde,
+    Bullets,
+    Level,
+    Churn,
+    Sizes,
+    Column,
+}
+
+/// A scene, and about how many colliders it has.
+#[derive(Clone, Copy)]
+pub struct Case {
+    pub scene: Scene,
+    pub count: usize,
+}
+
+#[derive(Clone, Copy)]
+pub enum Shape {
+    Circle { radius: f32 },
+    Rectangle { width: f32, height: f32 },
+    Hexagon { radius: f32 },
+    Capsule { radius: f32, length: f32 },
+}
+
+#[derive(Clone, Copy)]
+pub struct Body {
+    pub shape: Shape,
+    /// Memberships and filters, where they are not the default.
+    pub layers: Option<(u32, u32)>,
+    pub is_mover: bool,
+    position: Vec2,
+    angle: f32,
+    velocity: Vec2,
+    spin: f32,
+}
+
+/// A scene in motion. The movers come first.
+pub struct Simulation {
+    pub bodies: Vec<Body>,
+    pub movers: usize,
+    scene: Scene,
+    arena: Vec2,
+    rng: Rng,
+}
+
+impl Scene {
+    pub fn table() -> Vec<Case> {
+        let swarms = [100, 1_000, 10_000, 100_000].map(|count| Case { scene: Self::Swarm, count });
+        let others = Self::value_variants()[1..].iter().map(|scene| scene.usual_case());
+        swarms.into_iter().chain(others).collect()
+    }
+
+    fn usual_case(self) -> Case {
+        let count = match self {
+            Self::Bullets => 50_000,
+            Self::Level => 100_000,
+            _ => 10_000,
+        };
+        Case { scene: self, count }
+    }
+}
+
+impl FromStr for Case {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (name, count) = text.split_once(':').map_or((text, None), |(name, n)| (name, Some(n)));
+        let scene = Scene::from_str(name, true)
+            .map_err(|_| format!("the scenes are {:?}", Scene::value_variants()).to_lowercase())?;
+        match count.map(str::parse) {
+            None => Ok(scene.usual_case()),
+            Some(Ok(count @ 100..=10_000_000)) => Ok(Self { scene, count }),
+            Some(_) => Err("the count must be a whole number from 100 to 10000000".into()),
+        }
+    }
+}
+
+impl fmt::Display for Case {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = format!("{:?}", self.scene).to_lowercase();
+        write!(formatter, "{name} {}", crate::table::with_commas(self.count))
+    }
+}
+
+impl Body {
+    pub fn transform(&self) -> Transform {
+        Transform::from_translation(self.position.extend(0.0))
+            .with_rotation(Quat::from_rotation_z(self.angle))
+    }
+}
+
+impl Simulation {
+    pub fn new(Case { scene, count }: Case) -> Self {
+        let side = |spacing: f32| Vec2::splat(spacing * (count as f32).sqrt());
+        let arena = match scene {
+            Scene::Swarm | Scene::Churn => side(24.0),
+            Scene::Horde => side(14.0),
+            Scene::Bullets => side(16.0),
+            Scene::Level => side(32.0),
+            Scene::Sizes => side(48.0),
+            Scene::Column => Vec2::new(96.0, 6.0 * count as f32),
+        };
+        let movers = if scene == Scene::Level { count / 100 } else { count };
+        let mut simulation =
+            Self { bodies: Vec::new(), movers, scene, arena, rng: Rng::with_seed(7) };
+        simulation.bodies = (0..movers).map(|_| simulation.mover()).collect();
+        if scene == Scene::Level {
+            simulation.add_tiles();
+        }
+        simulation
+    }
+
+    /// Moves the movers by one step, and returns the indices of those that are replaced.
+    pub fn advance(&mut self) -> Vec<usize> {
+        for body in &mut self.bodies[..self.movers] {
+            body.position += body.velocity;
+            body.angle += body.spin;
+            let speed = body.velocity.abs();
+            body.velocity = Vec2::select(body.position.cmplt(Vec2::ZERO), speed, body.velocity);
+            body.velocity = Vec2::select(body.position.cmpgt(self.arena), -speed, body.velocity);
+        }
+        if self.scene != Scene::Churn {
+            return Vec::new();
+        }
+        let replaced = self.rng.choose_multiple(0..self.movers, self.movers / 50);
+        for &index in &replaced {
+            self.bodies[index] = self.mover();
+        }
+        replaced
+    }
+
+    fn mover(&mut self) -> Body {
+        let (shape, speed, layers) = match self.scene {
+            Scene::Swarm | Scene::Churn | Scene::Column => (self.mixed_shape(), 2.0, None),
+            Scene::Horde => (Shape::Circle { radius: 8.0 }, 1.0, None),
+            Scene::Bullets if self.rng.u32(..100) > 0 => {
+                (Shape::Circle { radius: 2.0 }, 6.0, Some((1, 2)))
+            }
+            Scene::Bullets => (Shape::Hexagon { radius: 16.0 }, 1.0, Some((2, 1))),
+            Scene::Level => (Shape::Capsule { radius: 6.0, length: 12.0 }, 2.0, Some((2, 3))),
+            Scene::Sizes => (self.shape_of_any_size(), 2.0, None),
+        };
+        let turns = if matches!(shape, Shape::Circle { .. }) { 0.0 } else { 1.0 };
+        Body {
+            shape,
+            layers,
+            is_mover: true,
+            position: Vec2::new(self.rng.f32(), self.rng.f32()) * self.arena,
+            angle: turns * self.between(0.0, TAU),
+            velocity: Vec2::new(self.between(-speed, speed), self.between(-speed, speed)),
+            spin: turns * self.between(-0.05, 0.05),
+        }
+    }
+
+    fn mixed_shape(&mut self) -> Shape {
+        match self.rng.u32(..4) {
+            0 => Shape::Circle { radius: self.between(4.0, 8.0) },
+            1 => {
+                Shape::Rectangle { width: self.between(8.0, 16.0), height: self.between(8.0, 16.0) }
+            }
+            2 => Shape::Hexagon { radius: self.between(4.0, 8.0) },
+            _ => Shape::Capsule { radius: self.between(3.0, 4.0), length: self.between(6.0, 10.0) },
+        }
+    }
+
+    fn shape_of_any_size(&mut self) -> Shape {
+        let radius = match self.rng.u32(..1000) {
+            0 => 500.0,
+            1..=20 => self.between(20.0, 80.0),
+            _ => self.between(1.0, 8.0),
+        };
+        if self.rng.bool() { Shape::Circle { radius } } else { Shape::Hexagon { radius } }
+    }
+
+    /// Fills a random quarter of a grid with tiles that ignore each other.
+    fn add_tiles(&mut self) {
+        let cells = (self.arena.x / 16.0) as u32;
+        for cell in (0..cells * cells).filter(|_| self.rng.u32(..4) == 0) {
+            self.bodies.push(Body {
+                shape: Shape::Rectangle { width: 16.0, height: 16.0 },
+                layers: Some((1, 2)),
+                is_mover: false,
+                position: UVec2::new(cell % cells, cell / cells).as_vec2() * 16.0 + 8.0,
+                angle: 0.0,
+                velocity: Vec2::ZERO,
+                spin: 0.0,
+            });
+        }
+    }
+
+    fn between(&mut self, low: f32, high: f32) -> f32 {
+        low + (high - low) * self.rng.f32()
+    }
+}
