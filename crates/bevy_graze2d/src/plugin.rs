@@ -81,7 +81,7 @@ impl Plugin for ScheduledCollisionPlugin {
         app.add_systems(
             self.schedule,
             (
-                step::update_colliders.in_set(Update),
+                step::update_system().in_set(Update),
                 step::find_candidates.in_set(Broad),
                 step::find_contacts.in_set(Narrow),
                 step::report_collisions.in_set(Report),

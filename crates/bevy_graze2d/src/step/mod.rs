@@ -7,6 +7,7 @@ mod hierarchy;
 mod observers;
 mod registry;
 mod report;
+mod scan;
 mod tables;
 mod threads;
 mod update;
@@ -18,7 +19,7 @@ pub(crate) use observers::ObserverQueues;
 use registry::Registry;
 pub(crate) use report::{Pairs, Sides, report_collisions};
 use threads::ComputeThreads;
-pub(crate) use update::update_colliders;
+pub(crate) use update::update_system;
 
 use crate::CollisionStats;
 

@@ -1,0 +1,215 @@
+//! One pass over all colliders, which notices what is new, edited, moved or gone.
+
+use std::ops::Range;
+
+use bevy_ecs::{
+    change_detection::Tick, entity::Entities, prelude::*, query::ContiguousQueryData,
+    system::SystemChangeTick,
+};
+use bevy_transform::components::Transform;
+use graze2d::{Collider, CollisionLayers, internal::Store};
+
+use super::{
+    hierarchy::{Ancestors, Hierarchy},
+    registry::{Identity, Registry},
+    tables::{Place, Tables},
+};
+use crate::{ColliderDisabled, CollisionOwner};
+
+/// Rows are checked in runs of this many, so that those at rest are passed over with SIMD.
+const RUN: usize = 128;
+
+type Parts = (
+    Entity,
+    Ref<'static, Collider>,
+    Ref<'static, Transform>,
+    Option<Ref<'static, CollisionLayers>>,
+    Option<Ref<'static, ChildOf>>,
+    Has<CollisionOwner>,
+);
+type Columns<'w, 's> = <Parts as ContiguousQueryData>::Contiguous<'w, 's>;
+pub(super) type Colliders<'w, 's> = Query<'w, 's, Parts, Without<ColliderDisabled>>;
+
+/// The columns of one table that poses come from. Roots have no parents.
+#[derive(Clone, Copy, Default)]
+pub(super) struct PoseColumns<'w> {
+    pub(super) transforms: &'w [Transform],
+    pub(super) parents: &'w [ChildOf],
+}
+
+/// Tells which ticks are later than this system's last run, in a form that compiles to SIMD.
+#[derive(Clone, Copy)]
+pub(super) struct Changes {
+    now: u32,
+    since: u32,
+}
+
+impl Changes {
+    pub(super) fn new(ticks: &SystemChangeTick) -> Self {
+        let now = ticks.this_run().get();
+        Self { now, since: now.wrapping_sub(ticks.last_run().get()) }
+    }
+
+    #[inline]
+    fn has(self, tick: Tick) -> bool {
+        self.now.wrapping_sub(tick.get()) < self.since
+    }
+
+    /// Whether any of `rows` has changed in a column. A column that the table lacks is empty.
+    #[inline]
+    fn any(self, ticks: &[Tick], rows: Range<usize>) -> bool {
+        ticks.get(rows).is_some_and(|ticks| ticks.iter().fold(false, |any, &t| any | self.has(t)))
+    }
+}
+
+/// The components of a collider that is new, is in a new row, or has been edited.
+struct Edit<'a> {
+    entity: Entity,
+    collider: &'a Collider,
+    is_new_shape: bool,
+    layers: Option<&'a CollisionLayers>,
+    parent: Option<&'a ChildOf>,
+    is_owner: bool,
+}
+
+/// What a pass reads and writes.
+pub(super) struct Scan<'a, 'w, 's> {
+    pub(super) store: &'a mut Store,
+    pub(super) registry: &'a mut Registry,
+    pub(super) tables: &'a mut Tables,
+    pub(super) hierarchy: &'a mut Hierarchy,
+    pub(super) ancestors: &'a Ancestors<'w, 's>,
+    pub(super) changes: Changes,
+}
+
+impl Scan<'_, '_, '_> {
+    /// Reads the colliders table by table, and lists where their poses are.
+    pub(super) fn tables<'w, 's>(
+        &mut self,
+        columns: impl Iterator<Item = Columns<'w, 's>>,
+        entities: &Entities,
+        poses: &mut Vec<PoseColumns<'w>>,
+    ) {
+        poses.resize(self.tables.len(), PoseColumns::default());
+        for columns in columns {
+            let Some(Ok(location)) = columns.0.first().map(|&first| entities.get_spawned(first))
+            else {
+                continue;
+            };
+            let table = self.tables.index_of(location.table_id.as_usize());
+            poses.resize(self.tables.len(), PoseColumns::default());
+            poses[table as usize] = self.table(table, columns);
+        }
+        // The query passes over tables that have become empty.
+        for (table, _) in (0..).zip(poses).filter(|(_, columns)| columns.transforms.is_empty()) {
+            self.tables.resize(table, 0);
+        }
+        self.remove_gone();
+    }
+
+    fn table<'w>(&mut self, table: u32, columns: Columns<'w, '_>) -> PoseColumns<'w> {
+        let (entities, colliders, transforms, layers, parents, is_owner) = columns;
+        let (shape_ticks, pose_ticks) =
+            (colliders.changed_ticks_slice(), transforms.changed_ticks_slice());
+        let layer_ticks = layers.as_ref().map_or(&[][..], |layers| layers.changed_ticks_slice());
+        let parent_ticks =
+            parents.as_ref().map_or(&[][..], |parents| parents.changed_ticks_slice());
+        let layers = layers.map_or(&[][..], |layers| layers.into_inner());
+        let parents = parents.map_or(&[][..], |parents| parents.into_inner());
+        let changes = self.changes;
+        let is_edited = |rows: Range<usize>, known: &[Entity]| {
+            let pairs = known[rows.clone()].iter().zip(&entities[rows.clone()]);
+            (pairs.fold(0, |bits, (a, b)| bits | (a.to_bits() ^ b.to_bits())) != 0)
+                | changes.any(shape_ticks, rows.clone())
+                | changes.any(layer_ticks, rows.clone())
+                | changes.any(parent_ticks, rows)
+        };
+
+        self.tables.resize(table, entities.len());
+        for rows in (0..entities.len()).step_by(RUN).map(|row| row..entities.len().min(row + RUN)) {
+            if is_edited(rows.clone(), self.tables.entities(table)) {
+                for row in rows.clone() {
+                    if is_edited(row..row + 1, self.tables.entities(table)) {
+                        let edit = Edit {
+                            entity: entities[row],
+                            collider: &colliders[row],
+                            is_new_shape: changes.has(shape_ticks[row]),
+                            layers: layers.get(row),
+                            parent: parents.get(row),
+                            is_owner,
+                        };
+                        self.apply(Place { table, row: row as u32 }, &edit);
+                    }
+                }
+            }
+            if changes.any(pose_ticks, rows.clone()) {
+                let slots = self.tables.slots(table)[rows.clone()].iter().zip(&pose_ticks[rows]);
+                self.store.mark_moved(
+                    slots.filter(|(_, tick)| changes.has(**tick)).map(|(&slot, _)| slot),
+                );
+            }
+        }
+        self.follow_parents(table, parents, is_owner);
+        PoseColumns { transforms: transforms.into_inner(), parents }
+    }
+
+    /// Passes each parent's new pose or owner on to its children, which tend to share rows.
+    fn follow_parents(&mut self, table: u32, parents: &[ChildOf], is_owner: bool) {
+        let mut slots = self.tables.slots(table);
+        for siblings in parents.chunk_by(|a, b| a.parent() == b.parent()) {
+            let children;
+            (children, slots) = slots.split_at(siblings.len());
+            let parent = self.hierarchy.resolve(siblings[0].parent(), self.ancestors);
+            if parent.has_moved {
+                self.store.mark_moved(children.iter().copied());
+            }
+            if parent.has_new_owner && !is_owner {
+                for &slot in children {
+                    let owner = parent.owner.unwrap_or(self.registry.get(slot).entity);
+                    self.registry.set_owner(self.store, slot, owner);
+                }
+            }
+        }
+    }
+
+    /// Reads every collider afresh. Bevy gives no columns once an app has registered a disabling
+    /// component that is stored in a sparse set.
+    pub(super) fn one_by_one(&mut self, colliders: &Colliders) {
+        let table = self.tables.index_of(0);
+        self.tables.resize(table, colliders.count());
+        for (row, (entity, collider, _, layers, parent, is_owner)) in (0..).zip(colliders) {
+            let (layers, parent) = (layers.as_deref(), parent.as_deref());
+            let is_new_shape = collider.is_changed();
+            let edit = Edit { entity, collider: &collider, is_new_shape, layers, parent, is_owner };
+            self.apply(Place { table, row }, &edit);
+        }
+        self.remove_gone();
+    }
+
+    fn apply(&mut self, place: Place, edit: &Edit) {
+        let entity = edit.entity;
+        let parent =
+            edit.parent.map(|parent| self.hierarchy.resolve(parent.parent(), self.ancestors));
+        let owner =
+            parent.and_then(|parent| parent.owner).filter(|_| !edit.is_owner).unwrap_or(entity);
+        let slot = match self.registry.slot_of(entity) {
+            Some(slot) => {
+                if edit.is_new_shape {
+                    self.store.set_collider(slot, edit.collider);
+                }
+                self.registry.set_owner(self.store, slot, owner);
+                self.store.mark_moved([slot]);
+                slot
+            }
+            None => self.registry.insert(self.store, Identity { entity, owner }, edit.collider),
+        };
+        self.store.set_layers(slot, edit.layers.copied().unwrap_or_default());
+        self.tables.occupy(place, entity, slot);
+    }
+
+    fn remove_gone(&mut self) {
+        for slot in self.tables.drain_gone() {
+            self.registry.remove(self.store, slot);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! Colliders from Bevy's primitives, and through reflection.
+
+use bevy::{
+    prelude::*,
+    reflect::serde::{ReflectDeserializer, ReflectSerializer},
+};
+use bevy_graze2d::prelude::*;
+
+use crate::game::{Game, Heard::Ended, at, take_warnings};
+
+#[test]
+fn a_collider_has_the_outline_of_its_primitive() {
+    use bevy::math::bounding::Bounded2d;
+
+    fn check<P: Bounded2d + Clone + TryInto<Collider, Error: std::fmt::Debug>>(primitive: P) {
+        for step in 0..16 {
+            let isometry = Isometry2d::new(vec2(3.0, -2.0), Rot2::radians(step as f32 * 0.4));
+            let placed = primitive.clone().try_into().unwrap().at(isometry).unwrap();
+            let top = placed.vertices().fold(Vec2::MIN, Vec2::max) + placed.radius();
+            let expected = primitive.aabb_2d(isometry).max;
+            assert!(
+                top.abs_diff_eq(expected, 0.01),
+                "{top} {expected} {}",
+                std::any::type_name::<P>()
+            );
+        }
+    }
+
+    let points = [vec2(0.0, 3.0), vec2(2.0, -1.0), vec2(-1.0, 0.0)];
+    check(Circle::new(2.0));
+    check(Ellipse::new(3.0, 1.0));
+    check(Rectangle::new(4.0, 2.0));
+    check(Capsule2d::new(1.0, 3.0));
+    check(Segment2d::new(points[0], points[1]));
+    check(Triangle2d::new(points[0], points[1], points[2]));
+    check(Rhombus::new(4.0, 2.0));
+    check(RegularPolygon::new(2.0, 5));
+    check(ConvexPolygon::new(points).unwrap());
+}
+
+#[test]
+fn a_bad_primitive_makes_a_collider_that_is_refused() {
+    let nan = Triangle2d { vertices: [Vec2::NAN, Vec2::X, Vec2::Y] };
+    let huge = Triangle2d { vertices: [Vec2::splat(1e20), Vec2::X, Vec2::Y] };
+    let negative = Rhombus { half_diagonals: vec2(-1.0, 1.0) };
+    assert_eq!(Collider::from(nan).at(Vec2::ZERO).err(), Some(ShapeError::NonFinitePoint));
+    for collider in [huge.into(), Collider::from(negative)] {
+        assert!(matches!(collider.at(Vec2::ZERO), Err(ShapeError::InvalidSize { .. })));
+    }
+}
+
+#[test]
+fn an_edit_through_reflection_takes_effect_and_is_checked() {
+    let mut game = Game::new();
+    let (a, b) = game.add_pair();
+    game.step();
+    let set_radius = |game: &mut Game, radius: f32| {
+        let mut collider = game.get_reflect_mut(b, std::any::TypeId::of::<Collider>()).unwrap();
+        *collider.path_mut::<f32>("shape.radius").unwrap() = radius;
+    };
+    set_radius(&mut game, 2.0);
+    game.step();
+    game.expect(a, b, 2.0, Vec2::X);
+    set_radius(&mut game, f32::NAN);
+    assert_eq!((game.step(), take_warnings().len()), (vec![Ended(a, b)], 1));
+}
+
+#[test]
+fn components_survive_serialization_by_reflection() {
+    let mut game = Game::new();
+    let registry = game.resource::<AppTypeRegistry>().clone();
+    let registry = registry.read();
+    let wedge = Collider::convex_hull([Vec2::ZERO, vec2(4.0, 0.0), vec2(0.0, 2.0)]).unwrap();
+    let (wedge, layers) = (wedge.rounded(0.5).offset(Vec2::X), CollisionLayers::new(3, 1));
+
+    let copy = game.add(());
+    for component in [wedge.as_partial_reflect(), layers.as_partial_reflect()] {
+        let text = ron::to_string(&ReflectSerializer::new(component, &registry)).unwrap();
+        let read =
+            ron::Options::default().from_str_seed(&text, ReflectDeserializer::new(&registry));
+        game.entity_mut(copy).insert_reflect(read.unwrap());
+    }
+    assert_eq!((game.get(copy), game.get(copy)), (Some(&wedge), Some(&layers)));
+    let ball = game.add((Collider::circle(1.0), at(2.0, -1.0)));
+    game.step();
+    game.expect(copy, ball, 0.5, Vec2::NEG_Y);
+}
