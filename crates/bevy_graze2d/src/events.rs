@@ -29,6 +29,9 @@ pub struct Collision {
 /// observer is triggered once for each side that still exists, with `entity` and the contact turned
 /// to that side. It does not bubble to parents: see `owner` instead.
 ///
+/// Observers' commands are applied after each pair. So both sides of a hit can read each other, but
+/// `other` may be gone if an earlier hit in the same step despawned it.
+///
 /// ```
 /// # use bevy::prelude::*;
 /// # use bevy_graze2d::prelude::*;

@@ -42,23 +42,38 @@
 //! | Switch a collider off | [`ColliderDisabled`] |
 //! | Step on a fixed timestep | [`CollisionPlugin::in_schedule`] |
 //! | Order your systems | [`CollisionSystems`], [`CollisionPhase`] |
+//! | Find out why a pair does not collide | [`explain_pair`] |
 //! | Tune and measure | [`CollisionConfig`], [`CollisionStats`], [`CandidatePairs`] |
+//!
+//! # Features
+//!
+//! - `debug`: `CollisionDebugPlugin`, which draws shapes, contacts and the broad phase with gizmos.
+//! - `scene`: `.collision.ron` files, and an asset loader for them.
 
 mod components;
+#[cfg(feature = "debug")]
+pub mod debug;
 mod diagnostics;
 mod events;
+mod explain;
+mod layer_names;
+mod live;
 mod params;
 mod plugin;
+#[cfg(feature = "scene")]
+pub mod scene;
 mod step;
 
 pub use components::{ColliderDisabled, CollisionOwner};
 pub use diagnostics::CollisionStats;
 pub use events::{Collision, CollisionEnded, CollisionStarted};
+pub use explain::{Explanation, Reason, explain_pair};
 pub use graze2d::{
     Bounds, BroadPhase, Collider, CollisionConfig, CollisionCounts, CollisionLayer,
     CollisionLayers, Contact, ConvexHull, LayerBits, MAX_SIZE, MAX_VERTICES, MIN_SIZE,
-    PlacedCollider, Pose, Shape, ShapeError, Touching, collision_layers,
+    PlacedCollider, Pose, Separation, Shape, ShapeError, TestedAxis, Touching, collision_layers,
 };
+pub use layer_names::LayerNames;
 pub use params::{CandidatePairs, Collisions, PairFilter};
 pub use plugin::{
     CollisionPhase, CollisionPlugin, CollisionSystems, PairFilterSystems, ScheduledCollisionPlugin,
@@ -66,11 +81,29 @@ pub use plugin::{
 
 /// The names that most games need.
 pub mod prelude {
+    #[cfg(feature = "debug")]
+    #[doc(no_inline)]
+    pub use crate::debug::{ColliderDebug, CollisionDebug, CollisionDebugPlugin, DebugPart};
+    #[cfg(feature = "scene")]
+    #[doc(no_inline)]
+    pub use crate::scene::{CollisionScene, CollisionScenePlugin, CollisionSceneRoot};
     #[doc(no_inline)]
     pub use crate::{
         BroadPhase, CandidatePairs, Collider, ColliderDisabled, Collision, CollisionConfig,
         CollisionEnded, CollisionLayer, CollisionLayers, CollisionOwner, CollisionPhase,
         CollisionPlugin, CollisionStarted, CollisionStats, CollisionSystems, Collisions, Contact,
-        PairFilter, PairFilterSystems, Pose, ShapeError, Touching, collision_layers,
+        LayerNames, PairFilter, PairFilterSystems, Pose, ShapeError, Touching, collision_layers,
+    };
+}
+
+/// What graze2d's other crates are built on. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use graze2d::internal::{degrees_of, turn_of};
+
+    pub use crate::{
+        explain::short,
+        live::{invalid_colliders, is_disabled, name_of, owner_of, placed, pose_of},
+        plugin::StepSchedule,
     };
 }

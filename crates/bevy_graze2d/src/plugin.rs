@@ -10,7 +10,7 @@ use graze2d::{Collider, CollisionConfig, CollisionLayers};
 
 use crate::{
     ColliderDisabled, Collision, CollisionEnded, CollisionOwner, CollisionStarted, CollisionStats,
-    diagnostics, step,
+    LayerNames, diagnostics, step,
 };
 
 /// Finds collisions once a frame, in `PostUpdate`, after animation and before transform propagation.
@@ -48,6 +48,10 @@ pub struct ScheduledCollisionPlugin {
     schedule: InternedScheduleLabel,
 }
 
+/// The schedule in which the step runs.
+#[derive(Resource)]
+pub struct StepSchedule(pub InternedScheduleLabel);
+
 impl Plugin for ScheduledCollisionPlugin {
     fn name(&self) -> &str {
         CollisionPlugin.name()
@@ -66,9 +70,13 @@ impl Plugin for ScheduledCollisionPlugin {
             .register_type::<CollisionStarted>()
             .register_type::<CollisionEnded>()
             .init_resource::<CollisionConfig>()
+            .register_type::<LayerNames>()
+            .insert_resource(StepSchedule(self.schedule))
+            .init_resource::<LayerNames>()
             .init_resource::<CollisionStats>()
             .init_resource::<step::Step>()
             .init_resource::<step::Pairs>()
+            .init_resource::<step::Refusals>()
             .init_resource::<step::ObserverQueues>()
             .add_message::<CollisionStarted>()
             .add_message::<CollisionEnded>();

@@ -63,12 +63,13 @@ pub enum BroadPhase {
 /// Whether shapes that touch with a depth of exactly zero collide.
 ///
 /// The verdict is exact for unrotated boxes and circles whose coordinates and sizes are whole
-/// numbers below 1,024, times one power of two. For other shapes rounding decides.
+/// numbers below 1,024, times one power of two. For other shapes rounding decides, so put flush
+/// tiles of a size such as 0.1 on a layer that ignores itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "bevy", derive(Reflect), reflect(Clone, Debug, Default, PartialEq))]
 pub enum Touching {
-    /// They do not collide, so flush tiles give no events.
+    /// They do not collide.
     #[default]
     Ignored,
     /// They collide, with a depth of zero.

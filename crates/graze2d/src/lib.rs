@@ -42,7 +42,7 @@ pub use config::{BroadPhase, CollisionConfig, Touching};
 #[doc(no_inline)]
 pub use glam::Vec2;
 pub use layers::{CollisionLayer, CollisionLayers, LayerBits};
-pub use narrow::Contact;
+pub use narrow::{Contact, Separation, TestedAxis};
 pub use pose::Pose;
 pub use shape::{
     Collider, ConvexHull, MAX_SIZE, MAX_VERTICES, MIN_SIZE, PlacedCollider, Shape, ShapeError,
@@ -53,11 +53,11 @@ pub use step::{CollisionCounts, CollisionWorld};
 #[doc(hidden)]
 pub mod internal {
     #[cfg(feature = "bevy")]
-    pub use crate::bevy::Frame;
+    pub use crate::bevy::{Frame, degrees_of, turn_of};
     pub use crate::{
         broad::{Pair, Slot},
         pairs::{Overlap, Tracker},
-        step::{Pipeline, Store},
+        step::{ColliderView, Pipeline, Store},
         threads::{OneThread, Threads},
     };
 }

@@ -10,6 +10,7 @@ use glam::{Affine2, Vec2};
 /// # use graze2d::{Pose, Vec2};
 /// let mirrored = Pose::new(Vec2::new(10.0, 0.0), 0.0, Vec2::new(-1.0, 1.0));
 /// assert_eq!(mirrored.transform_point(Vec2::new(3.0, 2.0)), Vec2::new(7.0, 2.0));
+/// assert_eq!(mirrored.inverse_transform_point(Vec2::new(7.0, 2.0)), Vec2::new(3.0, 2.0));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -44,6 +45,13 @@ impl Pose {
     #[inline]
     pub fn transform_vector(&self, vector: Vec2) -> Vec2 {
         self.x_axis * vector.x + self.y_axis * vector.y
+    }
+
+    /// Takes a point of the world into local space. It is not finite if the pose is collapsed.
+    pub fn inverse_transform_point(&self, point: Vec2) -> Vec2 {
+        let offset = point - self.translation;
+        let numerators = Vec2::new(offset.perp_dot(self.y_axis), self.x_axis.perp_dot(offset));
+        numerators / self.x_axis.perp_dot(self.y_axis)
     }
 
     /// The pose that applies `local` first, then this one.

@@ -141,6 +141,30 @@ fn auto_files_what_rests_and_sweeps_what_moves() {
 }
 
 #[test]
+fn auto_does_not_waver_when_things_move_only_in_some_steps() {
+    let mut rng = Rng::with_seed(4);
+    let mut world = world(BroadPhase::Auto);
+    (0..1_800).for_each(|id| world.insert(id, &shape(id), pose(&mut rng, 1000.0)));
+    for step in 0..100 {
+        if step % 4 == 1 {
+            (0..1_000).for_each(|id| assert!(world.set_pose(id, pose(&mut rng, 1000.0))));
+        }
+        assert_eq!(world.step().tree_edits, 0, "step {step}");
+    }
+}
+
+#[test]
+fn flush_tiles_give_no_events_at_any_quarter_turn() {
+    let mut world = CollisionWorld::default();
+    for id in 0..400 {
+        let place = Vec2::new((id % 20) as f32, (id / 20) as f32) * 16.0;
+        let turn = std::f32::consts::FRAC_PI_2 * (id % 9 % 5) as f32;
+        world.insert(id, &Collider::rectangle(16.0, 16.0), Pose::new(place, turn, Vec2::ONE));
+    }
+    assert_eq!(world.step().contacts, 0);
+}
+
+#[test]
 fn an_invalid_collider_is_reported_once_and_comes_back_when_mended() {
     let mut world = CollisionWorld::default();
     world.insert(1, &Collider::circle(1.0), Vec2::ZERO);

@@ -2,7 +2,10 @@
 
 use bevy_ecs::{prelude::*, system::SystemParam};
 
-use crate::{Collision, step::Step};
+use crate::{
+    Collision,
+    step::{Refusals, Step},
+};
 
 /// Refuses pairs by a rule of your own, from a system in
 /// [`PairFilterSystems`](crate::PairFilterSystems).
@@ -31,7 +34,8 @@ use crate::{Collision, step::Step};
 /// ```
 #[derive(SystemParam)]
 pub struct PairFilter<'w, 's> {
-    step: ResMut<'w, Step>,
+    step: Res<'w, Step>,
+    refusals: ResMut<'w, Refusals>,
     has_warned: Local<'s, bool>,
 }
 
@@ -41,10 +45,11 @@ impl PairFilter<'_, '_> {
     /// It sees each pair once, with the lower index as `entity`, but not those that another filter
     /// has refused. Outside [`PairFilterSystems`](crate::PairFilterSystems) it only warns.
     pub fn retain(&mut self, mut keep: impl FnMut(&Collision) -> bool) {
-        let Step { pipeline, registry, .. } = &mut *self.step;
-        if let Some(overlaps) = pipeline.overlaps_mut() {
-            for overlap in overlaps.iter_mut().filter(|overlap| !overlap.is_refused) {
-                overlap.is_refused = !keep(&registry.collision(&overlap.pair, overlap.contact));
+        if let Some(overlaps) = self.step.pipeline.overlaps() {
+            self.refusals.0.resize(overlaps.len(), false);
+            for (overlap, is_refused) in overlaps.iter().zip(&mut self.refusals.0) {
+                *is_refused = *is_refused
+                    || !keep(&self.step.registry.collision(&overlap.pair, overlap.contact));
             }
         } else if !std::mem::replace(&mut *self.has_warned, true) {
             log::warn!(

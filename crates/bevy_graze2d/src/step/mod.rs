@@ -32,14 +32,26 @@ pub(crate) struct Step {
     stats: CollisionStats,
 }
 
+/// For each of this step's overlaps, whether a filter has refused it. Empty if none has run.
+///
+/// It is apart from [`Step`] so that a filter can use the system parameters that read that.
+#[derive(Resource, Default)]
+pub(crate) struct Refusals(pub(crate) Vec<bool>);
+
 pub(crate) fn find_candidates(_: NonSendMarker, mut step: ResMut<Step>) {
     let start = Instant::now();
     step.pipeline.find_candidates(&ComputeThreads);
     step.stats.broad_time = start.elapsed();
 }
 
-pub(crate) fn find_contacts(_: NonSendMarker, mut step: ResMut<Step>, pairs: Res<Pairs>) {
+pub(crate) fn find_contacts(
+    _: NonSendMarker,
+    mut step: ResMut<Step>,
+    pairs: Res<Pairs>,
+    mut refusals: ResMut<Refusals>,
+) {
     let start = Instant::now();
+    refusals.0.clear();
     step.pipeline.find_overlaps(&pairs.0, &ComputeThreads);
     step.stats.narrow_time = start.elapsed();
 }

@@ -21,26 +21,33 @@ pub(super) fn trigger_observers(world: &mut World) {
     if observers_of::<CollisionStarted>(world).is_some() {
         queues.started.extend(pairs.started());
     }
-    for event in queues.ended.drain(..).flat_map(|event| [event, event.flipped()]) {
-        trigger(world, event);
+    for event in queues.ended.drain(..) {
+        trigger(world, [event, event.flipped()]);
     }
-    for event in queues.started.drain(..).flat_map(|event| [event, event.flipped()]) {
-        trigger(world, event);
+    for event in queues.started.drain(..) {
+        trigger(world, [event, event.flipped()]);
     }
     *world.resource_mut::<ObserverQueues>() = queues;
 }
 
-/// Triggers `event` if its entity exists and someone listens.
+/// Triggers a pair's event for each side that exists and is listened to, then applies commands.
 ///
-/// Commands are applied at once, so a bullet that despawns on its first hit hears of no second.
-fn trigger<'a, E: EntityEvent<Trigger<'a>: Default>>(world: &mut World, event: E) {
-    let entity = event.event_target();
-    let is_heard = observers_of::<E>(world).is_some_and(|observers| {
-        !observers.global_observers().is_empty()
-            || observers.entity_observers().contains_key(&entity)
-    });
-    if is_heard && world.entities().contains_spawned(entity) {
-        world.trigger(event);
+/// So both sides hear of a hit and can read each other, whichever despawns and whichever is first.
+/// And a bullet that despawns on its first hit hears of no second.
+fn trigger<'a, E: EntityEvent<Trigger<'a>: Default>>(world: &mut World, sides: [E; 2]) {
+    let mut has_triggered = false;
+    for event in sides {
+        let entity = event.event_target();
+        let is_heard = observers_of::<E>(world).is_some_and(|observers| {
+            !observers.global_observers().is_empty()
+                || observers.entity_observers().contains_key(&entity)
+        });
+        if is_heard && world.entities().contains_spawned(entity) {
+            world.trigger(event);
+            has_triggered = true;
+        }
+    }
+    if has_triggered {
         world.flush();
     }
 }

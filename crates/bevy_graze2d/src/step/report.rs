@@ -5,7 +5,7 @@ use bevy_ecs::{archetype::ArchetypeId, entity::Entities, prelude::*, system::Non
 use bevy_platform::time::Instant;
 use graze2d::{Contact, internal::Tracker};
 
-use super::{Step, observers::trigger_observers};
+use super::{Refusals, Step, observers::trigger_observers};
 use crate::{Collision, CollisionEnded, CollisionStarted, CollisionStats, events::StartArchetypes};
 
 /// The pairs that collided in the last step.
@@ -53,6 +53,7 @@ pub(crate) fn report_collisions(
     _: NonSendMarker,
     mut step: ResMut<Step>,
     mut pairs: ResMut<Pairs>,
+    refusals: Res<Refusals>,
     entities: &Entities,
     mut started: MessageWriter<CollisionStarted>,
     mut ended: MessageWriter<CollisionEnded>,
@@ -62,6 +63,7 @@ pub(crate) fn report_collisions(
 ) {
     let start = Instant::now();
     let Step { pipeline, registry, stats } = &mut *step;
+    pipeline.refuse(&refusals.0);
     let counts = pipeline.report(&mut pairs.0, |pair| {
         let [a, b] = pair.slots.map(|slot| registry.get(slot));
         // An entity that was despawned between the phases starts nothing.

@@ -182,3 +182,20 @@ fn a_despawn_between_the_phases_keeps_events_alternating() {
     );
     assert_eq!([game.step(), game.step()], [[], []]);
 }
+
+#[test]
+fn both_sides_hear_and_can_read_each_other_whichever_despawns() {
+    for doomed in 0..2 {
+        let mut game = Game::new();
+        let (a, b) = game.add_pair();
+        game.observe(None);
+        game.add_observer(
+            move |hit: On<CollisionStarted>, all: Query<&Collider>, mut commands: Commands| {
+                assert!(all.contains(hit.other));
+                commands.entity([a, b][doomed]).try_despawn();
+            },
+        );
+        game.step();
+        assert_eq!(game.take_observed(), [Started(a, b), Started(b, a)]);
+    }
+}

@@ -1,10 +1,11 @@
 //! Colliders from Bevy's primitives, and through reflection.
 
-use bevy::{
-    prelude::*,
-    reflect::serde::{ReflectDeserializer, ReflectSerializer},
-};
+use std::any::TypeId;
+
+use bevy::{ecs::entity::EntityHashMap, prelude::*};
+use bevy_asset::{AssetPath, LoadFromPath, UntypedHandle};
 use bevy_graze2d::prelude::*;
+use bevy_world_serialization::{DynamicWorldBuilder, serde::WorldDeserializer};
 
 use crate::game::{Game, Heard::Ended, at, take_warnings};
 
@@ -55,7 +56,7 @@ fn an_edit_through_reflection_takes_effect_and_is_checked() {
     let (a, b) = game.add_pair();
     game.step();
     let set_radius = |game: &mut Game, radius: f32| {
-        let mut collider = game.get_reflect_mut(b, std::any::TypeId::of::<Collider>()).unwrap();
+        let mut collider = game.get_reflect_mut(b, TypeId::of::<Collider>()).unwrap();
         *collider.path_mut::<f32>("shape.radius").unwrap() = radius;
     };
     set_radius(&mut game, 2.0);
@@ -66,22 +67,41 @@ fn an_edit_through_reflection_takes_effect_and_is_checked() {
 }
 
 #[test]
-fn components_survive_serialization_by_reflection() {
-    let mut game = Game::new();
-    let registry = game.resource::<AppTypeRegistry>().clone();
-    let registry = registry.read();
-    let wedge = Collider::convex_hull([Vec2::ZERO, vec2(4.0, 0.0), vec2(0.0, 2.0)]).unwrap();
-    let (wedge, layers) = (wedge.rounded(0.5).offset(Vec2::X), CollisionLayers::new(3, 1));
+fn colliders_survive_bevys_world_serialization() {
+    struct NoAssets;
 
-    let copy = game.add(());
-    for component in [wedge.as_partial_reflect(), layers.as_partial_reflect()] {
-        let text = ron::to_string(&ReflectSerializer::new(component, &registry)).unwrap();
-        let read =
-            ron::Options::default().from_str_seed(&text, ReflectDeserializer::new(&registry));
-        game.entity_mut(copy).insert_reflect(read.unwrap());
+    impl LoadFromPath for NoAssets {
+        fn load_from_path_erased(&mut self, _: TypeId, path: AssetPath<'static>) -> UntypedHandle {
+            panic!("a collider names no asset, but {path} was asked for")
+        }
     }
-    assert_eq!((game.get(copy), game.get(copy)), (Some(&wedge), Some(&layers)));
-    let ball = game.add((Collider::circle(1.0), at(2.0, -1.0)));
+
+    let (mut game, mut copy) = (Game::new(), Game::new());
+    let wedge = Collider::convex_hull([Vec2::ZERO, vec2(4.0, 0.0), vec2(0.0, 2.0)]).unwrap();
+    let entities = [
+        game.add((wedge.rounded(0.5).offset(Vec2::X), CollisionLayers::new(3, 1), CollisionOwner)),
+        game.add((Collider::circle(1.0), at(2.0, -1.0))),
+        game.add((Collider::capsule(1.0, 2.0), ColliderDisabled)),
+    ];
+    game.resource_mut::<CollisionConfig>().touching = Touching::Counted;
     game.step();
-    game.expect(copy, ball, 0.5, Vec2::NEG_Y);
+
+    for game in [&mut game, &mut copy] {
+        game.app.register_type::<Transform>();
+    }
+    let registry = game.resource::<AppTypeRegistry>().read();
+    let builder = DynamicWorldBuilder::from_world(&game, &registry).deny_all_resources();
+    let builder = builder.allow_resource::<CollisionConfig>().extract_resources();
+    let text = builder.extract_entities(entities.into_iter()).build().serialize(&registry).unwrap();
+    let reader = WorldDeserializer { type_registry: &registry, load_from_path: &mut NoAssets };
+    let mut copies = EntityHashMap::default();
+    let read = ron::Options::default().from_str_seed(&text, reader).unwrap();
+    read.write_to_world(&mut copy, &mut copies).unwrap();
+
+    let [wedge, ball, _] = entities.map(|entity| copies[&entity]);
+    assert_eq!(copy.get::<Collider>(wedge), game.get::<Collider>(entities[0]));
+    assert_eq!(copy.get(wedge), Some(&CollisionLayers::new(3, 1)));
+    assert_eq!(copy.resource::<CollisionConfig>().touching, Touching::Counted);
+    assert_eq!(copy.step().len(), 1);
+    copy.expect(wedge, ball, 0.5, Vec2::NEG_Y);
 }

@@ -19,7 +19,7 @@ fn no_system_order_is_ambiguous() {
     for label in [PostUpdate.intern(), FixedPostUpdate.intern()] {
         let mut game = Game::with(CollisionPlugin::in_schedule(label));
         let mover = |_: Query<&mut Transform>, _: Collisions, _: CandidatePairs| {};
-        let filter = |_: PairFilter, _: Query<&mut Transform>, _: Collisions| {};
+        let filter = |_: PairFilter, _: CandidatePairs, _: Query<&mut Transform>, _: Collisions| {};
         game.app
             .add_systems(label, (mover.before(CollisionSystems), filter.in_set(PairFilterSystems)));
         game.schedule_scope(label, |world, schedule| {

@@ -3,4 +3,4 @@
 mod primitives;
 mod transform;
 
-pub use transform::Frame;
+pub use transform::{Frame, degrees_of, turn_of};

@@ -2,7 +2,7 @@
 
 use bevy_math::Isometry2d;
 use bevy_transform::components::{GlobalTransform, Transform};
-use glam::{Vec2, Vec3, Vec3Swizzles};
+use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
 use crate::Pose;
 
@@ -91,4 +91,17 @@ impl From<Isometry2d> for Pose {
         let x_axis = Vec2::new(isometry.rotation.cos, isometry.rotation.sin);
         Self { x_axis, y_axis: x_axis.perp(), translation: isometry.translation }
     }
+}
+
+/// A turn about Z, counter-clockwise. It has the same bits on every machine.
+pub fn turn_of(degrees: f64) -> Quat {
+    let (sin, cos) = libm::sincos(degrees.to_radians() / 2.0);
+    // What is left of the rounding of π would keep a half turn from being exact.
+    let [z, w] = [sin, cos].map(|value| if value.abs() < 1e-15 { 0.0 } else { value as f32 });
+    Quat::from_xyzw(0.0, 0.0, z, w)
+}
+
+/// The angle of a turn about Z, from -360 to 360 degrees.
+pub fn degrees_of(turn: Quat) -> f64 {
+    2.0 * libm::atan2(f64::from(turn.z), f64::from(turn.w)).to_degrees()
 }

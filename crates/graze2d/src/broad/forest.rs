@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use rstar::{AABB, RStarInsertionStrategy, RTree, RTreeObject, RTreeParams};
+use rstar::{AABB, RStarInsertionStrategy, RTree, RTreeNode, RTreeObject, RTreeParams};
 
 use super::{
     classes::{CLASSES, Classes},
@@ -100,6 +100,28 @@ impl Forest {
                     visit(leaf.slot);
                     ControlFlow::<()>::Continue(())
                 });
+        }
+    }
+
+    /// Visits the bounds and the depth of each branch that reaches into `view`, in the trees that
+    /// have held a collider on one of `layers`.
+    pub(super) fn visit_branches(
+        &self,
+        view: &Bounds,
+        layers: u32,
+        visit: &mut dyn FnMut(Bounds, usize),
+    ) {
+        let trees = self.trees.iter().filter(|tree| tree.layers.memberships & layers != 0);
+        let mut branches: Vec<_> = trees.map(|tree| (tree.leaves.root(), 0)).collect();
+        while let Some((branch, depth)) = branches.pop() {
+            let (min, max) = (branch.envelope().lower().into(), branch.envelope().upper().into());
+            if view.intersects(&Bounds { min, max }) {
+                visit(Bounds { min, max }, depth);
+                branches.extend(branch.children().iter().filter_map(|child| match child {
+                    RTreeNode::Parent(branch) => Some((branch, depth + 1)),
+                    RTreeNode::Leaf(_) => None,
+                }));
+            }
         }
     }
 

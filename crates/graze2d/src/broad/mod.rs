@@ -24,7 +24,7 @@ use strips::Strips;
 use sweep::Sweeper;
 
 use crate::{
-    BroadPhase,
+    Bounds, BroadPhase,
     threads::{Threads, share, useful_threads},
 };
 
@@ -43,6 +43,8 @@ pub(crate) struct Broad {
     strips: Strips,
     sweepers: Vec<Sweeper>,
     batches: Vec<Vec<Pair>>,
+    /// That of the last step in which anything changed.
+    index: Option<LooseIndex>,
 }
 
 impl Broad {
@@ -59,19 +61,19 @@ impl Broad {
         };
         self.resting.update(proxies, filing);
         self.batches.iter_mut().for_each(Vec::clear);
-        let Self { resting, strips, sweepers, batches } = self;
+        let Self { resting, strips, sweepers, batches, index } = self;
         if resting.changed == 0 {
             return;
         }
 
         let loose = resting.loose.as_slice();
-        let index = if kind == BroadPhase::RTree {
+        let index = &*index.insert(if kind == BroadPhase::RTree {
             LooseIndex::Trees(Box::new(Forest::load(loose, proxies, drop)))
         } else {
             let sample = Sample::new(loose, proxies);
             strips.fill(loose, proxies, &sample);
             LooseIndex::Strips(Classes::plan(&sample))
-        };
+        });
 
         let searches = kind == BroadPhase::RTree || resting.filed() > 0;
         let cost = loose.len() + usize::from(searches) * resting.changed * SEARCH_COST;
@@ -83,7 +85,7 @@ impl Broad {
         share(threads, sweepers[..workers].iter_mut(), tasks, |sweeper, (part, batch)| {
             // Neighbouring batches share a cache line, so the list is filled where it has its own.
             let mut pairs = std::mem::take(batch);
-            if let LooseIndex::Strips(classes) = &index {
+            if let LooseIndex::Strips(classes) = index {
                 for bin in strips.share_of_bins(part, shares) {
                     sweeper.sweep(bin, strips, classes, proxies, &mut pairs);
                 }
@@ -91,7 +93,7 @@ impl Broad {
             if searches {
                 let slots = loose.chunks(loose.len().div_ceil(shares)).nth(part).unwrap_or(&[]);
                 for &slot in slots.iter().filter(|&&slot| proxies.has_changed(slot)) {
-                    search_trees(slot, resting, &index, proxies, &mut pairs);
+                    search_trees(slot, resting, index, proxies, &mut pairs);
                 }
             }
             *batch = pairs;
@@ -101,6 +103,30 @@ impl Broad {
     /// The candidates, in batches of neighbours.
     pub(crate) fn candidates(&self) -> &[Vec<Pair>] {
         &self.batches
+    }
+
+    /// Whether the collider in `slot` has been still for long enough to count as resting.
+    pub(crate) fn is_resting(&self, slot: Slot) -> bool {
+        self.resting.is_settled(slot)
+    }
+
+    /// The height of the strips, if the last index of what moves was a sweep.
+    pub(crate) fn strip_height(&self) -> Option<f32> {
+        matches!(self.index, Some(LooseIndex::Strips(_))).then(|| self.strips.ruler.strip_height())
+    }
+
+    /// As [`Forest::visit_branches`], for what rests and for what moves.
+    pub(crate) fn visit_branches(
+        &self,
+        view: &Bounds,
+        layers: u32,
+        visit: &mut dyn FnMut(Bounds, usize),
+    ) {
+        self.resting.forest.visit_branches(view, layers, visit);
+        if let Some(LooseIndex::Trees(forest)) = self.index.as_ref().filter(|_| self.changed() > 0)
+        {
+            forest.visit_branches(view, layers, visit);
+        }
     }
 
     /// How many colliders have changed in this step.

@@ -30,6 +30,9 @@ const LOOSE_PER_EDIT: usize = 128;
 /// colliders than that for each one that searches, sweeping them all is quicker.
 const SETTLED_PER_SEARCH: usize = 4;
 
+/// The peak of how many colliders move loses one part in this many with each calmer step.
+const PEAK_DECAY: usize = 32;
+
 /// When settled colliders are filed.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Filing {
@@ -50,7 +53,10 @@ pub(super) struct Resting {
     pub(super) edits: usize,
     /// How many loose colliders are settled.
     settled: usize,
-    forest: Forest,
+    /// About the most that have lately moved in one step. A frame between two fixed ticks moves
+    /// nothing, and must not be taken for calm.
+    peak_moved: usize,
+    pub(super) forest: Forest,
     /// The leaf of each slot that has one.
     leaves: Vec<Option<Leaf>>,
     /// Leaves whose colliders have changed. They go before any is inserted, so no slot has two.
@@ -69,7 +75,9 @@ impl Resting {
         let per_search = if leaves == 0 { SETTLED_PER_SEARCH } else { SETTLED_PER_SEARCH / 4 };
         let wants_trees = match filing {
             Filing::Never => false,
-            Filing::WhenItPays => filed + self.settled >= per_search * self.changed,
+            Filing::WhenItPays => {
+                filed + self.settled >= per_search * self.changed.max(self.peak_moved)
+            }
             Filing::Always => true,
         };
         let backlog = self.settled + self.outdated.len();
@@ -90,6 +98,11 @@ impl Resting {
         self.forest.len() - self.outdated.len()
     }
 
+    /// Whether the collider in `slot` has been still for long enough to be filed.
+    pub(super) fn is_settled(&self, slot: Slot) -> bool {
+        matches!(self.waits.get(slot as usize), Some(&(0 | FILED)))
+    }
+
     /// Visits each filed collider that may overlap `proxy`.
     #[inline]
     pub(super) fn search(&self, proxy: &Proxy, mut visit: impl FnMut(Slot)) {
@@ -104,7 +117,7 @@ impl Resting {
     fn take_stock(&mut self, flags: &[u8]) {
         self.waits.resize(flags.len(), ABSENT);
         self.loose.clear();
-        let (mut changed, mut settled) = (0, 0);
+        let (mut changed, mut moved, mut settled) = (0, 0, 0);
         let runs = self.waits.chunks_mut(flag::RUN).zip(flags.chunks(flag::RUN));
         for (first, (waits, flags)) in (0..).step_by(flag::RUN).zip(runs) {
             if !(flag::any(flags, flag::CHANGED) || has_loose(waits)) {
@@ -121,6 +134,7 @@ impl Resting {
                         (true, _) => WAIT_AFTER_MOVING,
                     };
                     changed += usize::from(*wait != ABSENT);
+                    moved += usize::from(*wait == WAIT_AFTER_MOVING);
                 } else if *wait < FILED {
                     *wait = wait.saturating_sub(1);
                     settled += usize::from(*wait == 0);
@@ -131,6 +145,7 @@ impl Resting {
             }
         }
         (self.changed, self.settled) = (changed, settled);
+        self.peak_moved = moved.max(self.peak_moved - self.peak_moved.div_ceil(PEAK_DECAY));
     }
 
     fn list_loose(&mut self) {

@@ -41,6 +41,10 @@ impl Ruler {
         (y * self.strips_per_unit) as i32
     }
 
+    pub(super) fn strip_height(&self) -> f32 {
+        1.0 / self.strips_per_unit
+    }
+
     #[inline]
     pub(super) fn bin(&self, strip: i32) -> usize {
         (strip as u32 & self.bin_mask) as usize

@@ -49,7 +49,7 @@ pub(super) fn circle_contact(a: UprightBox, b: Circle, touching: Touching) -> Op
     let between = b.center - a.center;
     let contact = if gaps(between, a.half_size).min_element() > 0.0 {
         let corner = Circle { center: a.half_size.copysign(between), radius: 0.0 };
-        circles::contact(corner, Circle { center: between, ..b }, touching)?
+        circles::contact(corner, Circle { center: between, ..b }, touching, 0.0)?
     } else {
         let (normal, gap) = nearest_side(between, a.half_size);
         if !touching.collides(gap, b.radius) {

@@ -16,20 +16,21 @@ pub(super) struct Circle {
 }
 
 #[inline]
-pub(super) fn overlap(a: Circle, b: Circle, touching: Touching) -> bool {
-    let reach = a.radius + b.radius;
+pub(super) fn overlap(a: Circle, b: Circle, touching: Touching, margin: f32) -> bool {
+    let reach = a.radius + b.radius + margin;
     touching.collides(a.center.distance_squared(b.center), reach * reach)
 }
 
+/// Circles up to `margin` apart have a contact too, whose depth is negative.
 #[inline]
-pub(super) fn contact(a: Circle, b: Circle, touching: Touching) -> Option<Contact> {
-    if !overlap(a, b, touching) {
+pub(super) fn contact(a: Circle, b: Circle, touching: Touching, margin: f32) -> Option<Contact> {
+    if !overlap(a, b, touching, margin) {
         return None;
     }
     let between = b.center - a.center;
     let squared = between.length_squared();
     let distance = squared.sqrt();
     let normal = if squared > CONCENTRIC_SQUARED { between / distance } else { Vec2::Y };
-    let depth = (a.radius + b.radius - distance).max(0.0);
+    let depth = (a.radius + b.radius - distance).max(-margin);
     Some(Contact::new(normal, depth, a.center + normal * (a.radius - 0.5 * depth)))
 }

@@ -106,10 +106,13 @@ impl FacingEdges {
         let reach = reference_radius + incident_radius;
         let [first, second] = self.ends.map(|end| self.clipped(end));
         let second = select_unpredictable(second.y <= reach, second, first);
+        let is_level = first.y == second.y;
         let [first, second] = [first, second].map(|point| {
             let midway = 0.5 * (reference_radius + (point.y - incident_radius));
             self.reference[0] + self.tangent * point.x + self.face.normal * midway
         });
+        let swap = is_level & ((second.x, second.y) < (first.x, first.y));
+        let [first, second] = select_unpredictable(swap, [second, first], [first, second]);
         Contact::new(self.face.normal, reach - self.face.separation, first)
             .with_second_point(second)
     }

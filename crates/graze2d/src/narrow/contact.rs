@@ -36,7 +36,8 @@ impl Contact {
         self
     }
 
-    /// One or two points, midway between the two surfaces. The first is the deeper.
+    /// One or two points, midway between the two surfaces. The first is the deeper, or
+    /// else the one further left, or else the lower.
     #[inline]
     pub fn points(&self) -> &[Vec2] {
         &self.points[..if self.points[0] == self.points[1] { 1 } else { 2 }]

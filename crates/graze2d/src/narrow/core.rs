@@ -5,11 +5,12 @@ use wide::f32x4;
 
 use crate::{
     PlacedCollider, Pose,
-    shape::{Edges, Polygon},
+    shape::{Edges, LANES, Polygon},
 };
 
 /// A unit polygon, mapped to a frame whose origin is the centre of the pair's first shape. A pair
 /// far from the world's origin therefore loses nothing beyond the rounding of its two centres.
+#[derive(Clone, Copy)]
 pub(super) struct Core<'a> {
     pub(super) polygon: &'a Polygon,
     pub(super) map: Pose,
@@ -68,6 +69,14 @@ impl<'a> Core<'a> {
         // Dividing, unlike multiplying by a reciprocal, gives an upright edge an exact normal.
         let length = (along.x * along.x + along.y * along.y).sqrt() * self.winding;
         Vectors { x: along.y / length, y: -along.x / length }
+    }
+
+    /// The outward unit normal of each edge, in order.
+    pub(super) fn edge_normals(&self) -> impl Iterator<Item = Vec2> + use<'a> {
+        let core = *self;
+        let blocks = self.polygon.edges.iter().map(move |edges| core.normals(edges));
+        let normals = blocks.flat_map(|normals| (0..LANES).map(move |lane| normals.lane(lane)));
+        normals.take(self.polygon.vertices.len())
     }
 
     /// How far all of `other` lies outside each of `edges`, whose normals are `normals`.

@@ -5,7 +5,6 @@ use std::hint::select_unpredictable;
 use glam::Vec2;
 
 use super::{clip::FacingEdges, core::Core};
-use crate::shape::LANES;
 
 /// The vertices of `a` and `b` that are their closest points, if two vertices are.
 ///
@@ -47,14 +46,11 @@ fn are_closest(a: &Core, b: &Core, [on_a, on_b]: [Vec2; 2], tolerance: f32) -> b
 /// Improves on `best` with each vertex of `a`, and the vertices of `b` that lie opposite it.
 #[cold]
 fn search(a: &Core, b: &Core, mut best: [Vec2; 2]) -> [Vec2; 2] {
-    for (block, edges) in a.polygon.edges.iter().enumerate() {
-        let normals = a.normals(edges);
-        for edge in block * LANES..a.polygon.vertices.len().min((block + 1) * LANES) {
-            let opposite = b.lowest_vertex(normals.lane(edge % LANES));
-            for on_b in [b.previous(opposite), opposite, b.next(opposite)] {
-                for on_a in [edge, a.next(edge)] {
-                    best = nearer(best, [a.vertex(on_a), b.vertex(on_b)]);
-                }
+    for (edge, normal) in a.edge_normals().enumerate() {
+        let opposite = b.lowest_vertex(normal);
+        for on_b in [b.previous(opposite), opposite, b.next(opposite)] {
+            for on_a in [edge, a.next(edge)] {
+                best = nearer(best, [a.vertex(on_a), b.vertex(on_b)]);
             }
         }
     }

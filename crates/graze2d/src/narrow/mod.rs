@@ -3,21 +3,26 @@
 //! [`sat`] answers for any two. [`circles`] and [`boxes`] give the same answers sooner for the
 //! shapes that games use most.
 
+mod axes;
 mod boxes;
 mod circles;
 mod clip;
 mod contact;
 mod core;
 mod corner;
+mod outline;
 mod sat;
+mod separation;
 #[cfg(test)]
 mod tests;
 
 use std::{cmp::Ordering, hint::select_unpredictable};
 
+pub use axes::TestedAxis;
 use boxes::UprightBox;
 use circles::Circle;
 pub use contact::Contact;
+pub use separation::Separation;
 
 use crate::{PlacedCollider, Touching, shape::Kind};
 
@@ -30,10 +35,10 @@ impl PlacedCollider {
     pub fn contact(&self, other: &Self, touching: Touching) -> Option<Contact> {
         let (a, b, is_swapped) = in_order(self, other);
         let contact = match (a.kind, b.kind) {
-            (Kind::Circle, _) => circles::contact(a.into(), b.into(), touching),
+            (Kind::Circle, _) => circles::contact(a.into(), b.into(), touching, 0.0),
             (Kind::UprightBox, Kind::Circle) => boxes::circle_contact(a.into(), b.into(), touching),
             (Kind::UprightBox, _) => boxes::contact(a.into(), b.into(), touching),
-            (Kind::Polygon, _) => sat::contact(a, b, touching),
+            (Kind::Polygon, _) => sat::contact(a, b, touching, 0.0),
         };
         Some(contact?.flipped_if(is_swapped))
     }
@@ -43,10 +48,10 @@ impl PlacedCollider {
     pub fn overlaps(&self, other: &Self, touching: Touching) -> bool {
         let (a, b, _) = in_order(self, other);
         match (a.kind, b.kind) {
-            (Kind::Circle, _) => circles::overlap(a.into(), b.into(), touching),
+            (Kind::Circle, _) => circles::overlap(a.into(), b.into(), touching, 0.0),
             (Kind::UprightBox, Kind::Circle) => boxes::circle_overlap(a.into(), b.into(), touching),
             (Kind::UprightBox, _) => boxes::overlap(a.into(), b.into(), touching),
-            (Kind::Polygon, _) => sat::contact(a, b, touching).is_some(),
+            (Kind::Polygon, _) => sat::contact(a, b, touching, 0.0).is_some(),
         }
     }
 }

@@ -38,14 +38,17 @@ pub(super) struct Face {
 }
 
 /// The contact of `a` and `b`, of which at least one has an edge.
+///
+/// Shapes up to `margin` apart have one too, whose depth is negative.
 pub(super) fn contact(
     a: &PlacedCollider,
     b: &PlacedCollider,
     touching: Touching,
+    margin: f32,
 ) -> Option<Contact> {
     let origin = a.map.translation;
     let (a, b) = (Core::new(a, origin), Core::new(b, origin));
-    let reach = a.radius + b.radius;
+    let reach = a.radius + b.radius + margin;
 
     let mut best = BestAxes::new();
     best.try_edges(&a, &b, false, reach)?;
@@ -73,6 +76,7 @@ pub(super) fn contact(
             Circle { center: on_reference, radius: reference.radius },
             Circle { center: on_incident, radius: incident.radius },
             touching,
+            margin,
         )?,
         None => edges.contact(reference.radius, incident.radius),
     };

@@ -36,18 +36,18 @@ fn check(first: Kind, second: Kind) {
             let dot = Collider::segment(Vec2::new(-1e-9, 0.0), Vec2::new(1e-9, 0.0));
             general_a = dot.rounded(a.radius).at(a.map.translation).unwrap();
         }
-        let (fast, general) = (a.contact(b, touching), sat::contact(&general_a, b, touching));
+        let (fast, general) = (a.contact(b, touching), sat::contact(&general_a, b, touching, 0.0));
         let case = || format!("{fast:?} {general:?}\n{a:?}\n{b:?}");
         assert_eq!(fast.is_some(), general.is_some(), "{}", case());
         assert_eq!(a.overlaps(b, touching), general.is_some(), "{}", case());
         let (Some(fast), Some(general)) = (fast, general) else { continue };
 
         hits += 1;
-        let is_shared = |&p: &Vec2| general.points().iter().any(|q| q.abs_diff_eq(p, 1e-5));
+        let mut points = fast.points().iter().zip(general.points());
         assert!(fast.normal.abs_diff_eq(general.normal, 1e-4), "{}", case());
         assert!((fast.depth - general.depth).abs() < 1e-5, "{}", case());
         assert_eq!(fast.points().len(), general.points().len(), "{}", case());
-        assert!(fast.points().iter().all(is_shared), "{}", case());
+        assert!(points.all(|(p, &q)| p.abs_diff_eq(q, 1e-5)), "{}", case());
     }
     assert!((5_000..19_000).contains(&hits), "{hits} hits is no fair test");
 }

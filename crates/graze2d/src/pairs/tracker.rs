@@ -110,10 +110,14 @@ impl<Record: Copy> Tracker<Record> {
         &self.ended
     }
 
+    /// The overlap of two ids, given in either order, if a filter refused it in the last step.
+    pub fn refused(&self, a: u32, b: u32) -> Option<&Overlap> {
+        Some(&self.overlaps[self.place_of(a, b)?]).filter(|overlap| overlap.is_refused)
+    }
+
     /// The pair of two ids, given in either order, by a binary search.
     pub fn between(&self, a: u32, b: u32) -> Option<(&Overlap, &Record)> {
-        let ids = [a.min(b), a.max(b)];
-        self.at(self.overlaps.binary_search_by_key(&ids, |overlap| overlap.pair.ids).ok()?)
+        self.at(self.place_of(a, b)?)
     }
 
     /// The pairs of one id, in the order of the other's, by binary searches.
@@ -140,6 +144,10 @@ impl<Record: Copy> Tracker<Record> {
 
     pub(crate) fn started_count(&self) -> usize {
         self.started.len()
+    }
+
+    fn place_of(&self, a: u32, b: u32) -> Option<usize> {
+        self.overlaps.binary_search_by_key(&[a.min(b), a.max(b)], |overlap| overlap.pair.ids).ok()
     }
 
     #[inline]

@@ -6,7 +6,7 @@ use super::{
     Collider, MAX_SIZE, MAX_VERTICES, MIN_SIZE, Shape, ShapeError,
     error::check_size,
     hull::{fit_to_unit, hull_of},
-    polygon::{DISC_SIDES, Stretched, regular_vertices},
+    polygon::{Stretched, disc},
 };
 
 /// A valid shape in local space: all points within `radius` of a convex core.
@@ -31,16 +31,16 @@ impl Form {
     }
 
     /// A polygon with no radius that follows this form's outline, for poses under which a circle
-    /// is no longer a circle. Its vertices lie on the outline, and straight sides stay exact.
+    /// is no longer a circle. The sides of a capsule or a rounded box stay exact.
     pub(super) fn flattened(&self) -> Self {
         let Stretched { polygon, map } = &self.core;
         let mut core = if polygon.edges.is_empty() {
-            Stretched::regular(DISC_SIDES, Vec2::splat(self.radius))
+            Stretched::ellipse(Vec2::splat(self.radius))
         } else {
             let vertex = |index: usize| {
                 map.transform_vector(polygon.vertices[index % polygon.vertices.len()])
             };
-            let corners = regular_vertices(DISC_SIDES).map(|outward| {
+            let corners = disc().vertices.iter().map(|&outward| {
                 let axis = Vec2::new(map.x_axis.dot(outward), map.y_axis.dot(outward));
                 vertex(polygon.lowest_vertex(-axis)) + outward * self.radius
             });
@@ -80,14 +80,14 @@ fn core_and_radius(shape: &Shape, sizes: &mut Sizes) -> Result<(Stretched, f32),
             if x == y {
                 (Stretched::point(Vec2::ZERO), x)
             } else {
-                (Stretched::regular(DISC_SIDES, Vec2::new(x, y)), 0.0)
+                (Stretched::ellipse(Vec2::new(x, y)), 0.0)
             }
         }
         Shape::RegularPolygon { circumradius, sides } => {
             let radius = sizes.check("circumradius", circumradius)?;
             match sides as usize {
                 found @ ..3 => return Err(ShapeError::TooFewVertices { found, needed: 3 }),
-                3..=MAX_VERTICES => (Stretched::regular(sides, Vec2::splat(radius)), 0.0),
+                3..=MAX_VERTICES => (Stretched::regular(sides, radius), 0.0),
                 _ => return Err(ShapeError::TooManyVertices),
             }
         }

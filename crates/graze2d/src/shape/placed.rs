@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use glam::Vec2;
+use glam::{Vec2, Vec2Swizzles};
 
 use super::{Collider, Polygon, Shape, ShapeError, form::Form};
 use crate::{Bounds, Pose};
@@ -11,9 +11,12 @@ use crate::{Bounds, Pose};
 /// about a tenth of it between the axes of a pose that is truly flat.
 const COLLAPSED_ANGLE: f32 = 1e-6;
 
-/// A pose keeps circles round while its squared axes differ by less than this fraction, which
-/// holds the error in a radius under the 1e-5 promised for depths.
-const DISTORTION_TOLERANCE: f32 = 1e-5;
+/// An axis within this many radians of upright is upright. A quarter turn in `f32` misses by less.
+const UPRIGHT_ANGLE: f32 = 2.5e-7;
+
+/// A pose keeps circles round while its squared axes differ by less than this fraction. The radius
+/// is then within 0.2%, as close as a polygon would be, and the normals are much closer.
+const DISTORTION_TOLERANCE: f32 = 0.008;
 
 /// Bounds grow by this fraction of their size, which exceeds the narrow phase's rounding. No pair
 /// that it would accept is therefore lost by the broad phase.
@@ -31,7 +34,8 @@ pub(crate) enum Kind {
 /// A [`Collider`] that has been checked and placed, by [`Collider::at`]. Tests on it cannot fail.
 ///
 /// A round shape under a non-uniform scale or a shear is tested as a polygon that lies within 0.5%
-/// of its longer radius.
+/// of its longer radius. Its normals are exact along its own axes, and step by 7.5° between them
+/// before the distortion is applied.
 #[derive(Clone, Debug)]
 pub struct PlacedCollider {
     /// Takes the form's unit polygon into the world.
@@ -75,6 +79,7 @@ impl PlacedCollider {
     /// As [`Self::set_pose`], and tells whether the shape now covers other points than before.
     #[inline]
     pub(crate) fn move_to(&mut self, pose: &Pose) -> Result<bool, ShapeError> {
+        let pose = &Pose { x_axis: snapped(pose.x_axis), y_axis: snapped(pose.y_axis), ..*pose };
         let (x_squared, y_squared) = (pose.x_axis.length_squared(), pose.y_axis.length_squared());
         let skew = pose.x_axis.dot(pose.y_axis).abs();
         let [least, greatest] = self.form.scale_squared;
@@ -103,7 +108,9 @@ impl PlacedCollider {
 
         let radius = self.form.radius * scale_squared.sqrt();
         let has_changed = swaps_form | (map != self.map) | (radius != self.radius);
-        let is_upright = self.is_sharp_rectangle & (map.x_axis.y == 0.0) & (map.y_axis.x == 0.0);
+        let is_along_an_axis = |side: Vec2| (side.x == 0.0) | (side.y == 0.0);
+        let is_upright =
+            self.is_sharp_rectangle & is_along_an_axis(map.x_axis) & is_along_an_axis(map.y_axis);
         let is_circle = self.polygon().edges.is_empty();
         self.kind = [Kind::Polygon, Kind::UprightBox, Kind::Circle]
             [usize::from(is_upright).max(2 * usize::from(is_circle))];
@@ -146,6 +153,11 @@ impl PlacedCollider {
     pub(crate) fn polygon(&self) -> &Polygon {
         &self.form.core.polygon
     }
+}
+
+#[inline]
+fn snapped(axis: Vec2) -> Vec2 {
+    Vec2::select(axis.abs().cmplt(axis.yx().abs() * UPRIGHT_ANGLE), Vec2::ZERO, axis)
 }
 
 /// Why `pose`, which puts a shape's centre at `center`, was refused.

@@ -19,9 +19,9 @@ use crate::Pose;
 /// How many edges are tested at once.
 pub(crate) const LANES: usize = 4;
 
-/// The sides of the polygon that stands in for a distorted circle. It falls short of the circle
-/// by at most `1 - cos(π / 48)`, or 0.21% of the radius, and has a vertex on each axis.
-pub(super) const DISC_SIDES: u32 = 48;
+/// The sides of the polygon that stands in for a distorted circle. Its corners stick out by
+/// `1 / cos(π / 48) - 1`, or 0.21% of the radius.
+const DISC_SIDES: u32 = 48;
 
 /// Up to this many vertices, trying each is quicker than a binary search.
 const FEW_VERTICES: usize = 16;
@@ -139,14 +139,23 @@ fn pseudo_angle(direction: Vec2) -> f32 {
     (1.0 - direction.x / (direction.x.abs() + direction.y.abs())).copysign(direction.y)
 }
 
-/// The vertices of a regular polygon on the unit circle, counter-clockwise from the top.
-pub(super) fn regular_vertices(sides: u32) -> impl Iterator<Item = Vec2> {
-    (0..sides).map(move |index| {
-        let (sin, cos) = libm::sincos(TAU * f64::from(index) / f64::from(sides));
-        // What is left of the rounding of π would keep a vertex just off its axis.
-        let on_axis = |value: f64| if value.abs() < 1e-12 { 0.0 } else { value };
-        DVec2::new(on_axis(-sin), on_axis(cos)).as_vec2()
-    })
+/// The point of the unit circle that is `turns` counter-clockwise from the top.
+fn on_circle(turns: f64) -> DVec2 {
+    let (sin, cos) = libm::sincos(TAU * turns);
+    // What is left of the rounding of π would keep a vertex just off its axis.
+    let on_axis = |value: f64| if value.abs() < 1e-12 { 0.0 } else { value };
+    DVec2::new(on_axis(-sin), on_axis(cos))
+}
+
+/// A polygon around the unit circle. A side faces each axis, so shapes that meet head-on are pushed
+/// straight apart, and by the exact depth.
+pub(super) fn disc() -> &'static Polygon {
+    static DISC: LazyLock<Polygon> = LazyLock::new(|| {
+        let corner = |side: u32| on_circle((f64::from(side) + 0.5) / f64::from(DISC_SIDES));
+        let corners = (0..DISC_SIDES).map(|side| (corner(side) / corner(0).y).as_vec2());
+        unit(&corners.collect::<Vec<_>>())
+    });
+    &DISC
 }
 
 /// A polygon that is built in, and so costs no reference count, or one that clones share.
@@ -211,17 +220,26 @@ impl Stretched {
         Self::new(PolygonRef::BuiltIn(&SQUARE), half_size, Vec2::ZERO)
     }
 
-    /// A regular polygon stretched to two radii, or the segment or point that is left of it.
-    pub(super) fn regular(sides: u32, radii: Vec2) -> Self {
-        static REGULAR: [OnceLock<Polygon>; 65] = [const { OnceLock::new() }; 65];
+    /// An ellipse, or the segment or point that is left of it.
+    pub(super) fn ellipse(radii: Vec2) -> Self {
         if radii.min_element() == 0.0 {
             return Self::segment(Vec2::ZERO, radii);
         }
-        let build = || unit(&regular_vertices(sides).collect::<Vec<_>>());
+        Self::new(PolygonRef::BuiltIn(disc()), radii, Vec2::ZERO)
+    }
+
+    /// A regular polygon with a vertex at the top, or the point that is left of it.
+    pub(super) fn regular(sides: u32, radius: f32) -> Self {
+        static REGULAR: [OnceLock<Polygon>; 65] = [const { OnceLock::new() }; 65];
+        if radius == 0.0 {
+            return Self::point(Vec2::ZERO);
+        }
+        let corner = |side: u32| on_circle(f64::from(side) / f64::from(sides)).as_vec2();
+        let build = || unit(&(0..sides).map(corner).collect::<Vec<_>>());
         let polygon = match REGULAR.get(sides as usize) {
             Some(built_in) => PolygonRef::BuiltIn(built_in.get_or_init(build)),
             None => PolygonRef::Shared(Arc::new(build())),
         };
-        Self::new(polygon, radii, Vec2::ZERO)
+        Self::new(polygon, Vec2::splat(radius), Vec2::ZERO)
     }
 }

@@ -1,11 +1,13 @@
 //! One step over many colliders: the only place where shapes and the broad phase meet.
 
 mod counts;
+mod inspect;
 mod pipeline;
 mod store;
 mod world;
 
 pub use counts::CollisionCounts;
+pub use inspect::ColliderView;
 pub use pipeline::Pipeline;
 pub use store::Store;
 pub use world::CollisionWorld;

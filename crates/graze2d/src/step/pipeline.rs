@@ -27,7 +27,7 @@ pub struct Pipeline {
     /// The colliders. Edit them only before [`Self::update`].
     pub store: Store,
     config: CollisionConfig,
-    broad: Broad,
+    pub(super) broad: Broad,
     finder: OverlapFinder,
     overlaps: Vec<Overlap>,
     phase: Phase,
@@ -73,8 +73,15 @@ impl Pipeline {
     }
 
     /// This step's overlaps, to be filtered. `None` except between the narrow phase and the report.
-    pub fn overlaps_mut(&mut self) -> Option<&mut [Overlap]> {
-        (self.phase == Phase::Narrow).then_some(&mut self.overlaps)
+    pub fn overlaps(&self) -> Option<&[Overlap]> {
+        (self.phase == Phase::Narrow).then_some(&self.overlaps)
+    }
+
+    /// Says of each of those overlaps whether it is refused.
+    pub fn refuse(&mut self, refusals: &[bool]) {
+        for (overlap, &is_refused) in self.overlaps.iter_mut().zip(refusals) {
+            overlap.is_refused = is_refused;
+        }
     }
 
     /// Ends the step: brings `tracker` up to date, with a record from `start` for each new pair.

@@ -121,6 +121,13 @@ impl Store {
         self.new_faults.sort_unstable_by_key(|&(slot, _)| slot);
     }
 
+    /// The collider in `slot`, if it takes part.
+    #[inline]
+    pub(super) fn shape(&self, slot: Slot) -> Option<&PlacedCollider> {
+        let is_active = self.flags[slot as usize] & flag::ACTIVE != 0;
+        self.shapes[slot as usize].as_ref().ok().filter(|_| is_active)
+    }
+
     pub(super) fn proxies(&self) -> Proxies<'_> {
         Proxies { proxies: &self.proxies, flags: &self.flags }
     }

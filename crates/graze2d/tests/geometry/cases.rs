@@ -165,3 +165,11 @@ fn a_tilted_side_gives_its_deeper_point_first() {
     let found = contact((&rectangle(20.0, 10.0), v(0.0, -5.0)), (&wedge, Pose::IDENTITY)).unwrap();
     assert_eq!(found.points(), [v(3.0, -0.5), v(-3.0, -0.25)]);
 }
+
+#[test]
+fn squashed_circles_that_meet_head_on_are_not_pushed_sideways() {
+    for (round, height) in [(circle(16.0), 32.0), (Collider::capsule(16.0, 8.0), 40.0)] {
+        let at = |y: f32| Pose::new(v(0.0, y), 0.0, v(0.8, 1.25));
+        expect(contact((&round, at(0.0)), (&round, at(1.25 * height - 4.0))), 4.0, Vec2::Y);
+    }
+}

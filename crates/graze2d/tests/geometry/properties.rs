@@ -168,3 +168,77 @@ fn polygons_of_very_many_sides_meet_as_circles_do() {
     assert!((contact.depth - 1.0).abs() < 1e-4, "{contact:?}");
     assert!(contact.normal.abs_diff_eq(v(0.6, 0.8), 2e-3), "{contact:?}");
 }
+
+#[test]
+fn separations_match_the_minkowski_difference_at_any_distance() {
+    for (index, (a, mut b)) in pairs(13, 10.0, Vec2::ZERO).take(8_000).enumerate() {
+        b.pose.translation *= [1.0, 1.0, 4.0, 1e4][index % 4];
+        let (body_a, body_b) = (a.body(), b.body());
+        let found = a.collider.at(a.pose).unwrap().separation(&b.collider.at(b.pose).unwrap());
+        let (distance, normal) = (f64::from(found.distance), found.normal.as_dvec2());
+        let tolerance = 4.0 * tolerance(&body_a, &body_b);
+        let case = || format!("{found:?}\n{a:?}\n{b:?}");
+        assert!((distance + oracle::depth(&body_a, &body_b)).abs() <= tolerance, "{}", case());
+        let gap = -body_b.reach(-normal) - body_a.reach(normal);
+        assert!((gap - distance).abs() <= tolerance, "{}", case());
+        for (body, point) in [(&body_a, found.point), (&body_b, found.other_point)] {
+            let off = oracle::depth(body, &Body::point(point.as_dvec2()));
+            assert!(off.abs() <= 2.0 * tolerance, "a point is {off} off: {}", case());
+        }
+    }
+}
+
+#[test]
+fn shapes_too_far_apart_to_square_still_have_a_separation() {
+    for collider in [Collider::circle(1.0), Collider::rectangle(1.0, 2.0)] {
+        let [a, b] = [0.0, 1e30].map(|scale| collider.at(v(3.0, 4.0) * scale).unwrap());
+        let found = a.separation(&b);
+        assert!(found.normal.abs_diff_eq(v(0.6, 0.8), 1e-6), "{found:?}");
+        assert!((found.distance / 5e30 - 1.0).abs() < 1e-6, "{found:?}");
+    }
+}
+
+#[test]
+fn the_decisive_axis_has_the_widest_gap_and_each_projection_is_right() {
+    for (a, b) in pairs(14, 10.0, Vec2::ZERO).take(2_000) {
+        let (body_a, body_b) = (a.body(), b.body());
+        let tolerance = 2.0 * tolerance(&body_a, &body_b);
+        let axes = a.collider.at(a.pose).unwrap().tested_axes(&b.collider.at(b.pose).unwrap());
+        let distance = -oracle::depth(&body_a, &body_b);
+        assert_eq!(axes.iter().filter(|axis| axis.is_decisive).count(), 1);
+        for axis in axes {
+            let (direction, gap) = (axis.direction.as_dvec2(), f64::from(axis.gap()));
+            assert!(
+                gap <= distance + tolerance && (!axis.is_decisive || gap >= distance - tolerance)
+            );
+            for (body, [low, high]) in
+                [(&body_a, axis.projection), (&body_b, axis.other_projection)]
+            {
+                assert!((f64::from(high) - body.reach(direction)).abs() <= tolerance);
+                assert!((f64::from(low) + body.reach(-direction)).abs() <= tolerance);
+            }
+        }
+    }
+    let upright = Collider::rectangle(2.0, 1.0).at(Vec2::ZERO).unwrap();
+    assert_eq!(upright.tested_axes(&upright).len(), 2, "parallel edges are one axis");
+}
+
+#[test]
+fn an_outline_lies_on_the_surface_and_goes_all_the_way_round() {
+    let mut rng = Rng::with_seed(15);
+    for _ in 0..500 {
+        let sample = random::sample(&mut rng, 10.0, 1.0);
+        let (body, placed) = (sample.body(), sample.collider.at(sample.pose).unwrap());
+        let points: Vec<DVec2> = placed.outline(32).map(|point| point.as_dvec2()).collect();
+        for &point in &points {
+            assert!(oracle::depth(&body, &Body::point(point)).abs() < 1e-3, "{sample:?}");
+        }
+        let drawn = Body { points, radius: 0.0 };
+        for axis in (0..20).map(|step| on_circle(f64::from(step))) {
+            assert!(
+                body.reach(axis) - drawn.reach(axis) < 1e-3 + 0.005 * body.radius,
+                "{sample:?}"
+            );
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! Draws each stage of the last step.
+
+use bevy_camera::Camera;
+use bevy_color::Hue;
+use bevy_ecs::{entity_disabling::Disabled, prelude::*, system::SystemParam};
+use bevy_gizmos::gizmos::Gizmos;
+use bevy_math::{Vec2, Vec3Swizzles};
+use bevy_transform::components::GlobalTransform;
+use graze2d::{Collider, CollisionLayers, internal::Slot};
+
+use super::{ColliderDebug, CollisionDebug, CollisionGizmos, DebugPart, pen::Pen, view::View};
+use crate::{
+    ColliderDisabled,
+    step::{Pairs, Step},
+};
+
+/// Strips closer than this many pixels would only fill the screen.
+const NARROWEST_STRIP: f32 = 4.0;
+
+/// Degrees of hue from one level of a tree to the next.
+const HUE_PER_LEVEL: f32 = 18.0;
+
+#[derive(SystemParam)]
+pub(super) struct Scene<'w, 's> {
+    debug: Res<'w, CollisionDebug>,
+    step: Res<'w, Step>,
+    pairs: Res<'w, Pairs>,
+    choices: Query<'w, 's, &'static ColliderDebug, Allow<Disabled>>,
+    /// For colliders that the step has not placed.
+    idle: Query<
+        'w,
+        's,
+        (&'static Collider, &'static GlobalTransform, Option<&'static CollisionLayers>),
+        Allow<Disabled>,
+    >,
+    disabled: Query<'w, 's, Entity, (With<Collider>, Or<(With<ColliderDisabled>, With<Disabled>)>)>,
+}
+
+pub(super) fn draw(
+    scene: Scene,
+    cameras: Query<(&Camera, &GlobalTransform)>,
+    mut gizmos: Gizmos<CollisionGizmos>,
+    mut is_colliding: Local<Vec<bool>>,
+) {
+    let views = cameras.iter().filter(|(camera, _)| camera.is_active);
+    let view =
+        views.filter_map(|(camera, transform)| View::of(camera, transform)).reduce(View::union);
+    let Some(view) = view.filter(|_| scene.debug.enabled && gizmos.config.enabled) else { return };
+    let mut pen = Pen { gizmos: &mut gizmos, view };
+    scene.draw_strips(&mut pen);
+    scene.draw_tree(&mut pen);
+    scene.draw_absentees(&mut pen);
+    scene.draw_colliders(&mut pen, &mut is_colliding);
+    scene.draw_candidates(&mut pen);
+    scene.draw_contacts(&mut pen);
+}
+
+impl Scene<'_, '_> {
+    fn draw_strips(&self, pen: &mut Pen) {
+        let Some(height) = self.step.pipeline.strip_height() else { return };
+        if self.debug.layers(DebugPart::Strips) == 0 || height < NARROWEST_STRIP * pen.view.pixel {
+            return;
+        }
+        let (min, max) = (pen.view.bounds.min, pen.view.bounds.max);
+        let edges = (min.y / height) as i64..=(max.y / height) as i64;
+        for y in edges.filter(|&edge| edge != 0).map(|edge| edge as f32 * height).take(1000) {
+            pen.line(min.with_y(y), max.with_y(y), self.debug.colors.strips);
+        }
+    }
+
+    fn draw_tree(&self, pen: &mut Pen) {
+        let (view, layers) = (pen.view.bounds, self.debug.layers(DebugPart::Tree));
+        self.step.pipeline.visit_tree_nodes(&view, layers, |bounds, depth| {
+            pen.bounds(bounds, self.debug.colors.tree.rotate_hue(HUE_PER_LEVEL * depth as f32));
+        });
+    }
+
+    /// Disabled colliders, and a mark for each that is invalid.
+    fn draw_absentees(&self, pen: &mut Pen) {
+        let invalid =
+            self.step.pipeline.faulty().map(|slot| (self.step.registry.get(slot).entity, true));
+        for (entity, is_invalid) in
+            self.disabled.iter().map(|entity| (entity, false)).chain(invalid)
+        {
+            let Ok((collider, transform, layers)) = self.idle.get(entity) else { continue };
+            if !self.shows(DebugPart::Shapes, [(entity, layers.copied().unwrap_or_default())]) {
+                continue;
+            }
+            match collider.at(transform) {
+                Ok(shape) if !is_invalid => {
+                    if pen.view.bounds.intersects(&shape.bounds()) {
+                        pen.shape(&shape, self.debug.colors.disabled);
+                    }
+                }
+                _ => pen.crossed_box(transform.translation().xy(), self.debug.colors.invalid),
+            }
+        }
+    }
+
+    fn draw_colliders(&self, pen: &mut Pen, is_colliding: &mut Vec<bool>) {
+        is_colliding.clear();
+        for slot in self.pairs.0.iter().flat_map(|(overlap, _)| overlap.pair.slots) {
+            is_colliding.resize(is_colliding.len().max(slot as usize + 1), false);
+            is_colliding[slot as usize] = true;
+        }
+        let colors = &self.debug.colors;
+        for collider in self.step.pipeline.colliders_in(pen.view.bounds) {
+            let side = [(self.step.registry.get(collider.slot).entity, collider.layers)];
+            if self.shows(DebugPart::Bounds, side) {
+                pen.bounds(collider.bounds, colors.bounds);
+            }
+            if self.shows(DebugPart::Shapes, side) {
+                let color = match is_colliding.get(collider.slot as usize) {
+                    Some(true) => colors.colliding,
+                    _ if collider.is_resting => colors.resting,
+                    _ => colors.free,
+                };
+                pen.shape(collider.shape, color);
+            }
+        }
+    }
+
+    fn draw_candidates(&self, pen: &mut Pen) {
+        if !self.may_show(DebugPart::Candidates) {
+            return;
+        }
+        for pair in self.step.pipeline.candidates() {
+            if let Some([a, b]) = self.centers_if_shown(DebugPart::Candidates, pair.slots) {
+                pen.line(a, b, self.debug.colors.candidates);
+            }
+        }
+    }
+
+    fn draw_contacts(&self, pen: &mut Pen) {
+        for (overlap, _) in self.pairs.0.iter() {
+            let (contact, points) = (&overlap.contact, overlap.contact.points());
+            let length = contact.depth * self.debug.normal_scale;
+            let is_near = |point: &Vec2| pen.view.sees(point - length, point + length);
+            if !points.iter().any(is_near) {
+                continue;
+            }
+            let shows = |part| self.centers_if_shown(part, overlap.pair.slots).is_some();
+            if shows(DebugPart::Normals) {
+                let center = points.iter().sum::<Vec2>() / points.len() as f32;
+                pen.arrow(center, contact.normal, length, self.debug.colors.normals);
+            }
+            if shows(DebugPart::Points) {
+                points.iter().for_each(|&point| pen.dot(point, self.debug.colors.points));
+            }
+        }
+    }
+
+    /// The centres of a pair's bounds, if `part` is drawn for it.
+    fn centers_if_shown(&self, part: DebugPart, [a, b]: [Slot; 2]) -> Option<[Vec2; 2]> {
+        let colliders = [self.step.pipeline.collider(a)?, self.step.pipeline.collider(b)?];
+        let sides = colliders
+            .each_ref()
+            .map(|side| (self.step.registry.get(side.slot).entity, side.layers));
+        self.shows(part, sides)
+            .then(|| colliders.map(|side| side.bounds.min.midpoint(side.bounds.max)))
+    }
+
+    fn may_show(&self, part: DebugPart) -> bool {
+        self.debug.layers(part) != 0 || !self.choices.is_empty()
+    }
+
+    fn shows<const N: usize>(
+        &self,
+        part: DebugPart,
+        sides: [(Entity, CollisionLayers); N],
+    ) -> bool {
+        let layers = self.debug.layers(part);
+        let choices =
+            sides.iter().filter_map(|&(entity, _)| self.choices.get(entity).ok()?.get(part));
+        // Showing every layer also shows a collider that is on none.
+        let by_layer =
+            || layers == u32::MAX || sides.iter().any(|side| side.1.memberships & layers != 0);
+        choices.min().unwrap_or_else(by_layer)
+    }
+}

@@ -1,0 +1,68 @@
+//! Marks whose size on the screen does not depend on the zoom.
+
+use bevy_color::Color;
+use bevy_gizmos::gizmos::GizmoBuffer;
+use bevy_math::Vec2;
+use graze2d::{Bounds, PlacedCollider};
+
+use super::{CollisionGizmos, view::View};
+
+/// Sizes on the screen, in pixels.
+const DOT: f32 = 2.5;
+const CROSS: f32 = 9.0;
+const ARROW_HEAD: f32 = 6.0;
+const SHORTEST_ARROW: f32 = 10.0;
+
+pub(super) struct Pen<'a> {
+    pub(super) gizmos: &'a mut GizmoBuffer<CollisionGizmos, ()>,
+    pub(super) view: View,
+}
+
+impl Pen<'_> {
+    pub(super) fn shape(&mut self, shape: &PlacedCollider, color: Color) {
+        let bounds = shape.bounds();
+        if (bounds.max - bounds.min).max_element() < self.view.pixel {
+            return self.dot(bounds.min, color);
+        }
+        // This many segments keep a circle within a fifth of a pixel.
+        let segments = 5.0 * (shape.radius() / self.view.pixel).sqrt();
+        self.gizmos.lineloop_2d(shape.outline(segments.clamp(6.0, 256.0) as u16), color);
+    }
+
+    pub(super) fn bounds(&mut self, Bounds { min, max }: Bounds, color: Color) {
+        self.gizmos.lineloop_2d([min, max.with_y(min.y), max, min.with_y(max.y)], color);
+    }
+
+    pub(super) fn line(&mut self, a: Vec2, b: Vec2, color: Color) {
+        if self.view.sees(a, b) {
+            self.gizmos.line_2d(a, b, color);
+        }
+    }
+
+    pub(super) fn dot(&mut self, at: Vec2, color: Color) {
+        if self.view.sees(at, at) {
+            let corners = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y];
+            self.gizmos
+                .lineloop_2d(corners.map(|corner| at + corner * DOT * self.view.pixel), color);
+        }
+    }
+
+    pub(super) fn crossed_box(&mut self, at: Vec2, color: Color) {
+        if self.view.sees(at, at) {
+            let (min, max) = (at - CROSS * self.view.pixel, at + CROSS * self.view.pixel);
+            self.bounds(Bounds { min, max }, color);
+            self.gizmos.line_2d(min, max, color);
+            self.gizmos.line_2d(min.with_y(max.y), max.with_y(min.y), color);
+        }
+    }
+
+    pub(super) fn arrow(&mut self, tail: Vec2, direction: Vec2, length: f32, color: Color) {
+        let tip = tail + direction * length.max(SHORTEST_ARROW * self.view.pixel);
+        if self.view.sees(tail, tip) {
+            let back = direction * ARROW_HEAD * self.view.pixel;
+            let side = back.perp() * 0.6;
+            self.gizmos.line_2d(tail, tip, color);
+            self.gizmos.linestrip_2d([tip - back + side, tip, tip - back - side], color);
+        }
+    }
+}

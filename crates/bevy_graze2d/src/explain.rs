@@ -1,0 +1,173 @@
+//! Why two colliders do or do not collide.
+
+use std::fmt;
+
+use bevy_ecs::prelude::*;
+use graze2d::{CollisionConfig, CollisionLayers, Contact, PlacedCollider, Separation, ShapeError};
+
+use crate::{
+    LayerNames,
+    live::{is_disabled, name_of, owner_of, placed},
+    step::{Pairs, Step},
+};
+
+/// Why two colliders do or do not collide. It prints as a sentence.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Explanation {
+    /// The first thing that decides it.
+    pub reason: Reason,
+    sentence: String,
+}
+
+/// What decides whether two colliders collide, in the order in which a step would find it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Reason {
+    /// The two are one entity.
+    SameEntity,
+    /// This entity is gone, or lacks a `Collider` or a `Transform`.
+    NoCollider(Entity),
+    /// This collider, or its entity, is disabled.
+    Disabled(Entity),
+    /// This collider sits out, for this cause.
+    Invalid(Entity, ShapeError),
+    /// This collider accepts none of the other's layers.
+    RefusedBy(Entity),
+    /// Neither collider accepts any of the other's layers.
+    RefusedByBoth,
+    /// This entity owns both.
+    SameOwner(Entity),
+    /// Their bounds do not overlap, so the broad phase rules them out.
+    BoundsApart(Separation),
+    /// Their bounds overlap, but an axis separates their shapes.
+    Separated(Separation),
+    /// They touch with no depth, and [`Touching::Ignored`](crate::Touching::Ignored) is set.
+    OnlyTouching(Separation),
+    /// They overlap, but a [`PairFilter`](crate::PairFilter) refused them in the last step.
+    Filtered(Contact),
+    /// They collide.
+    Colliding(Contact),
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.sentence)
+    }
+}
+
+/// Says why `a` and `b` do or do not collide, by the tests that a step uses. Normals point at `b`.
+///
+/// It reads their components as they are now, so it also works before the first step and while the
+/// game is paused. Call it from a system that takes `&World`, or from a command.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_graze2d::{explain_pair, prelude::*};
+/// let mut world = World::new();
+/// let wall = world.spawn((Name::new("wall"), Collider::rectangle(2.0, 9.0))).id();
+/// let ball = (Name::new("ball"), Collider::circle(1.0), Transform::from_xyz(1.5, 0.0, 0.0));
+/// let ball = world.spawn(ball).id();
+///
+/// assert_eq!(
+///     explain_pair(&world, wall, ball).to_string(),
+///     "wall and ball collide, 0.5 deep along (1, 0).",
+/// );
+/// ```
+pub fn explain_pair(world: &World, a: Entity, b: Entity) -> Explanation {
+    let (Ok(reason) | Err(reason)) = find_reason(world, a, b);
+    Explanation { reason, sentence: sentence(world, a, b, reason) }
+}
+
+/// An error is a reason that lies with one of the two alone.
+fn find_reason(world: &World, a: Entity, b: Entity) -> Result<Reason, Reason> {
+    let (shape_a, shape_b) = (taking_part(world, a)?, taking_part(world, b)?);
+    let accepts =
+        |one, other| layers_of(world, one).filters & layers_of(world, other).memberships != 0;
+    let config = world.get_resource::<CollisionConfig>().cloned().unwrap_or_default();
+    let (owner, separation) = (owner_of(world, a), shape_a.separation(&shape_b));
+    Ok(match (accepts(a, b), accepts(b, a), shape_a.contact(&shape_b, config.touching)) {
+        _ if a == b => Reason::SameEntity,
+        (false, false, _) => Reason::RefusedByBoth,
+        (false, true, _) => Reason::RefusedBy(a),
+        (true, false, _) => Reason::RefusedBy(b),
+        _ if owner == owner_of(world, b) => Reason::SameOwner(owner),
+        _ if !shape_a.bounds().intersects(&shape_b.bounds()) => Reason::BoundsApart(separation),
+        (.., None) if separation.distance > 0.0 => Reason::Separated(separation),
+        (.., None) => Reason::OnlyTouching(separation),
+        (.., Some(contact)) if was_filtered(world, a, b) => Reason::Filtered(contact),
+        (.., Some(contact)) => Reason::Colliding(contact),
+    })
+}
+
+fn taking_part(world: &World, entity: Entity) -> Result<PlacedCollider, Reason> {
+    let shape = placed(world, entity).ok_or(Reason::NoCollider(entity))?;
+    if is_disabled(world, entity) {
+        return Err(Reason::Disabled(entity));
+    }
+    shape.map_err(|cause| Reason::Invalid(entity, cause))
+}
+
+fn layers_of(world: &World, entity: Entity) -> CollisionLayers {
+    world.get(entity).copied().unwrap_or_default()
+}
+
+fn was_filtered(world: &World, a: Entity, b: Entity) -> bool {
+    let (Some(step), Some(pairs)) = (world.get_resource::<Step>(), world.get_resource::<Pairs>())
+    else {
+        return false;
+    };
+    pairs.0.refused(a.index_u32(), b.index_u32()).is_some_and(|overlap| {
+        overlap.pair.slots.iter().all(|&slot| [a, b].contains(&step.registry.get(slot).entity))
+    })
+}
+
+fn sentence(world: &World, a: Entity, b: Entity, reason: Reason) -> String {
+    let name = |entity| name_of(world, entity);
+    let both = format!("{} and {}", name(a), name(b));
+    let layer_names = world.get_resource::<LayerNames>().cloned().unwrap_or_default();
+    let refusal = |one: Entity| {
+        let other = if one == a { b } else { a };
+        let accepted = layer_names.describe(layers_of(world, one).filters);
+        let offered = layer_names.describe(layers_of(world, other).memberships);
+        format!("{} accepts {accepted}, but {} is on {offered}", name(one), name(other))
+    };
+    let along = |axis: graze2d::Vec2| format!("along ({}, {})", short(axis.x), short(axis.y));
+    let overlap =
+        |contact: Contact| format!("{} deep {}", short(contact.depth), along(contact.normal));
+    match reason {
+        Reason::SameEntity => format!("{} does not collide with itself.", name(a)),
+        Reason::NoCollider(one) if world.get_entity(one).is_err() => {
+            format!("{} is gone.", name(one))
+        }
+        Reason::NoCollider(one) => format!("{} lacks a Collider or a Transform.", name(one)),
+        Reason::Disabled(one) => format!("{} is disabled.", name(one)),
+        Reason::Invalid(one, cause) => format!("{} is invalid and sits out: {cause}.", name(one)),
+        Reason::RefusedBy(one) => format!("Layers keep them apart: {}.", refusal(one)),
+        Reason::RefusedByBoth => {
+            format!("Layers keep them apart: {}, and {}.", refusal(a), refusal(b))
+        }
+        Reason::SameOwner(owner) => {
+            format!("{both} have one owner, {}, so they never collide.", name(owner))
+        }
+        Reason::BoundsApart(gap) => {
+            format!("{both} are {} apart, and not even their bounds overlap.", short(gap.distance))
+        }
+        Reason::Separated(gap) => {
+            format!("{both} are separated by {} {}.", short(gap.distance), along(gap.normal))
+        }
+        Reason::OnlyTouching(_) => {
+            format!("{both} exactly touch, which is a collision only with Touching::Counted.")
+        }
+        Reason::Filtered(contact) => {
+            format!("{both} overlap, {}, but a pair filter refuses them.", overlap(contact))
+        }
+        Reason::Colliding(contact) => format!("{both} collide, {}.", overlap(contact)),
+    }
+}
+
+/// A number to three significant digits, which suits pixels and metres alike.
+pub fn short(number: f32) -> String {
+    let rounded: f32 = format!("{number:.2e}").parse().unwrap_or(number);
+    let is_plain = rounded == 0.0 || (1e-4..1e7).contains(&rounded.abs());
+    if is_plain { format!("{}", rounded + 0.0) } else { format!("{rounded:e}") }
+}

@@ -1,0 +1,92 @@
+//! Scenes as Bevy assets, with hot reload.
+
+use bevy_app::{App, Plugin, SpawnScene};
+use bevy_asset::{
+    AssetApp, AssetEvent, AssetId, AssetLoader, Assets, AsyncReadExt, Handle, LoadContext,
+    io::Reader,
+};
+use bevy_ecs::prelude::*;
+use bevy_reflect::TypePath;
+use bevy_transform::components::Transform;
+
+use super::{CollisionScene, MAX_FILE_BYTES, SceneError, entities};
+
+/// Loads `.collision.ron` assets, and spawns them under each [`CollisionSceneRoot`].
+///
+/// Add it after Bevy's `AssetPlugin`. With Bevy's `file_watcher` feature, a scene is spawned again
+/// when its file changes. If the new text is broken, Bevy logs the error and the old scene stays.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct CollisionScenePlugin;
+
+/// Spawns a scene as this entity's children, once it has loaded and whenever it changes.
+///
+/// Children that the scene did not spawn are left alone.
+#[derive(Component, Clone, Debug, Default, PartialEq, Eq)]
+#[require(Transform)]
+pub struct CollisionSceneRoot(pub Handle<CollisionScene>);
+
+impl Plugin for CollisionScenePlugin {
+    fn build(&self, app: &mut App) {
+        app.init_asset::<CollisionScene>()
+            .register_asset_loader(SceneLoader)
+            .add_systems(SpawnScene, spawn_scenes);
+    }
+}
+
+#[derive(TypePath)]
+struct SceneLoader;
+
+impl AssetLoader for SceneLoader {
+    type Asset = CollisionScene;
+    type Settings = ();
+    type Error = SceneError;
+
+    async fn load(
+        &self,
+        reader: &mut dyn Reader,
+        (): &(),
+        context: &mut LoadContext<'_>,
+    ) -> Result<CollisionScene, SceneError> {
+        let mut bytes = Vec::new();
+        let read = reader.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).await;
+        let scene = read.map_err(SceneError::new).and_then(|_| CollisionScene::from_bytes(&bytes));
+        scene.map_err(|error| error.in_file(context.path().path()))
+    }
+
+    fn extensions(&self) -> &[&str] {
+        &["collision.ron"]
+    }
+}
+
+/// What has been spawned under a root.
+#[derive(Component)]
+struct Spawned {
+    scene: AssetId<CollisionScene>,
+    entities: Vec<Entity>,
+}
+
+fn spawn_scenes(
+    roots: Query<(Entity, &CollisionSceneRoot, Option<&Spawned>)>,
+    scenes: Res<Assets<CollisionScene>>,
+    mut events: MessageReader<AssetEvent<CollisionScene>>,
+    mut commands: Commands,
+) {
+    let events: Vec<_> = events.read().collect();
+    for (root, CollisionSceneRoot(handle), spawned) in &roots {
+        let is_current = spawned.is_some_and(|spawned| spawned.scene == handle.id())
+            && !events.iter().any(|event| event.is_modified(handle));
+        let Some(scene) = scenes.get(handle).filter(|_| !is_current).cloned() else { continue };
+        let id = handle.id();
+        commands.queue(move |world: &mut World| {
+            let Ok(old) = world.get_entity_mut(root).map(|mut root| root.take::<Spawned>()) else {
+                return;
+            };
+            for entity in old.into_iter().flat_map(|old| old.entities).rev() {
+                // The game may have despawned it already.
+                let _ = world.try_despawn(entity);
+            }
+            let entities = entities::spawn(&scene, world, Some(root));
+            world.entity_mut(root).insert(Spawned { scene: id, entities });
+        });
+    }
+}

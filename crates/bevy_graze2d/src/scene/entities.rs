@@ -1,0 +1,120 @@
+//! Between a scene and a world.
+
+use bevy_ecs::{entity::EntityHashSet, prelude::*};
+use bevy_transform::components::Transform;
+use graze2d::{Collider, CollisionConfig, CollisionLayers};
+
+use super::{CollisionScene, CollisionSceneRoot, MAX_DEPTH, Node, SceneError, text::too_deep};
+use crate::{ColliderDisabled, CollisionOwner, LayerNames, live};
+
+pub(super) fn spawn(
+    scene: &CollisionScene,
+    world: &mut World,
+    parent: Option<Entity>,
+) -> Vec<Entity> {
+    if let Some(config) = &scene.config {
+        world.insert_resource(config.clone());
+    }
+    let mut names = world.get_resource_or_init::<LayerNames>();
+    for (bit, name) in (0..32).filter_map(|bit| Some((bit, scene.layer_names.get(bit)?))) {
+        names.set(bit, name);
+    }
+    scene.roots.iter().map(|node| spawn_node(node, world, parent)).collect()
+}
+
+fn spawn_node(node: &Node, world: &mut World, parent: Option<Entity>) -> Entity {
+    fn insert(entity: &mut EntityWorldMut, component: Option<impl Bundle>) {
+        component.map(|component| entity.insert(component));
+    }
+
+    let mut entity = world.spawn(node.transform);
+    insert(&mut entity, parent.map(ChildOf));
+    insert(&mut entity, node.name.clone().map(Name::new));
+    insert(&mut entity, node.collider.clone());
+    insert(&mut entity, Some(node.layers).filter(|&layers| layers != CollisionLayers::DEFAULT));
+    insert(&mut entity, node.is_owner.then_some(CollisionOwner));
+    insert(&mut entity, node.is_disabled.then_some(ColliderDisabled));
+    let entity = entity.id();
+    for child in &node.children {
+        spawn_node(child, world, Some(entity));
+    }
+    entity
+}
+
+pub(super) fn capture(world: &World) -> Result<CollisionScene, SceneError> {
+    // Queries would leave out disabled entities.
+    let archetypes = world.archetypes().iter();
+    let colliders = archetypes
+        .filter(|archetype| {
+            world.component_id::<Collider>().is_some_and(|id| archetype.contains(id))
+        })
+        .flat_map(|archetype| archetype.entities().iter().map(|entry| entry.id()));
+
+    let (mut wanted, mut roots) = (EntityHashSet::new(), Vec::new());
+    for collider in colliders {
+        let mut entity = collider;
+        while wanted.insert(entity) {
+            match world.get::<ChildOf>(entity) {
+                Some(parent) => entity = parent.parent(),
+                None => roots.push(entity),
+            }
+        }
+    }
+    roots.sort_unstable_by_key(|root| root.index_u32());
+
+    let mut nodes = Vec::new();
+    let mut capture = Capture { world, wanted };
+    roots.into_iter().try_for_each(|root| capture.add(root, 0, &mut nodes))?;
+    if let Some(&lost) = capture.wanted.iter().min() {
+        return Err(SceneError::new(format!(
+            "the ancestors of {} form a loop",
+            live::name_of(world, lost)
+        )));
+    }
+    let config = world.get_resource::<CollisionConfig>().cloned();
+    let layer_names = world.get_resource().cloned().unwrap_or_default();
+    Ok(CollisionScene { config, layer_names, roots: nodes })
+}
+
+struct Capture<'w> {
+    world: &'w World,
+    /// The colliders and their ancestors that have not been added yet.
+    wanted: EntityHashSet,
+}
+
+impl Capture<'_> {
+    fn add(
+        &mut self,
+        entity: Entity,
+        depth: usize,
+        siblings: &mut Vec<Node>,
+    ) -> Result<(), SceneError> {
+        let world = self.world;
+        if !self.wanted.remove(&entity) {
+            return Ok(());
+        }
+        let mut node = Node {
+            name: world.get::<Name>(entity).map(Name::to_string),
+            collider: world.get(entity).cloned(),
+            transform: world.get(entity).copied().unwrap_or_default(),
+            layers: world.get(entity).copied().unwrap_or_default(),
+            is_owner: world.get::<CollisionOwner>(entity).is_some(),
+            is_disabled: live::is_disabled(world, entity),
+            children: Vec::new(),
+        };
+        // A scene's own root would otherwise add a level each time that it is saved and loaded.
+        let is_wrapper = world.get::<CollisionSceneRoot>(entity).is_some()
+            && world.get::<ChildOf>(entity).is_none()
+            && (node.collider.is_none() && !node.is_owner && node.transform == Transform::IDENTITY);
+        let mut children = world.get::<Children>(entity).into_iter().flatten();
+        if is_wrapper {
+            return children.try_for_each(|&child| self.add(child, depth, siblings));
+        }
+        if depth >= MAX_DEPTH {
+            return Err(too_deep());
+        }
+        children.try_for_each(|&child| self.add(child, depth + 1, &mut node.children))?;
+        siblings.push(node);
+        Ok(())
+    }
+}

@@ -1,0 +1,178 @@
+//! Between a scene and its text.
+
+use bevy_math::{Quat, Vec2, Vec3Swizzles};
+use bevy_transform::components::Transform;
+use graze2d::{Collider, CollisionLayers, internal::turn_of};
+use ron::{Options, error::SpannedError, extensions::Extensions, ser::PrettyConfig};
+
+use super::{
+    CollisionScene, MAX_DEPTH, Node, SceneError,
+    format::{Entry, File, Layer, VERSION},
+};
+use crate::LayerNames;
+
+fn options() -> Options {
+    // Each level of children is four levels to the parser, and the rest of an entity a few more.
+    let recursion_limit = 4 * (MAX_DEPTH + 8);
+    Options::default()
+        .with_default_extension(Extensions::IMPLICIT_SOME)
+        .with_recursion_limit(recursion_limit)
+}
+
+pub(super) fn too_deep() -> SceneError {
+    SceneError::new(format!("children are nested more than {MAX_DEPTH} deep"))
+}
+
+pub(super) fn read(text: &str) -> Result<CollisionScene, SceneError> {
+    let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+    // To RON only a line feed ends a comment.
+    let with_line_feeds = (!text.contains('\n')).then(|| text.replace('\r', "\n"));
+    let text = with_line_feeds.as_deref().unwrap_or(text);
+    if text.trim().is_empty() {
+        return Err(
+            SceneError::new("the file is empty, but the least scene is `(version: 1)`").after("")
+        );
+    }
+    let file: File = options().from_str(text).map_err(|error| in_plain_words(error, text))?;
+    let mut layer_names = LayerNames::default();
+    (0..).zip(file.layer_names).for_each(|(bit, name)| layer_names.set(bit, name));
+    let roots = Reader { text, names: &layer_names }.nodes(file.entities, 0)?;
+    Ok(CollisionScene { config: file.config, layer_names, roots })
+}
+
+fn in_plain_words(error: SpannedError, text: &str) -> SceneError {
+    let code = error.code.clone();
+    let error = SceneError::from(error);
+    let is_at_end = error.position == SceneError::new("").after(text).position;
+    let cause = match code {
+        ron::Error::ExceededRecursionLimit => too_deep().cause,
+        ron::Error::MissingStructField { .. } => return error,
+        _ if is_at_end => format!("the text ends too early ({code})"),
+        _ => return error,
+    };
+    SceneError { cause, ..error }
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    names: &'a LayerNames,
+}
+
+impl Reader<'_> {
+    fn nodes(&self, entries: Vec<Entry>, depth: usize) -> Result<Vec<Node>, SceneError> {
+        if depth >= MAX_DEPTH && !entries.is_empty() {
+            return Err(too_deep());
+        }
+        entries.into_iter().map(|entry| self.node(entry, depth)).collect()
+    }
+
+    fn node(&self, entry: Entry, depth: usize) -> Result<Node, SceneError> {
+        let bits_or =
+            |layers: Option<Vec<Layer>>, usual| layers.map_or(Ok(usual), |list| self.bits(&list));
+        let layers = CollisionLayers::new(
+            bits_or(entry.layers, CollisionLayers::DEFAULT.memberships)?,
+            bits_or(entry.accepts, CollisionLayers::DEFAULT.filters)?
+                & !self.bits(&entry.ignores)?,
+        );
+        let turn = turn_of(entry.degrees);
+        let transform = Transform {
+            translation: entry.position.extend(entry.z),
+            rotation: match entry.quaternion {
+                Some(rotation) if entry.degrees == 0.0 => rotation,
+                Some(rotation) => turn * rotation,
+                None => turn,
+            },
+            scale: entry.scale.unwrap_or(Vec2::ONE).extend(entry.scale_z.unwrap_or(1.0)),
+        };
+        Ok(Node {
+            name: entry.name,
+            collider: entry
+                .shape
+                .map(|shape| Collider::from(shape).rounded(entry.rounding).offset(entry.offset)),
+            transform,
+            layers,
+            is_owner: entry.owner,
+            is_disabled: entry.disabled,
+            children: self.nodes(entry.children, depth + 1)?,
+        })
+    }
+
+    fn bits(&self, layers: &[Layer]) -> Result<u32, SceneError> {
+        layers.iter().try_fold(0, |bits, layer| match layer {
+            Layer::Bit(bit) => Ok(bits | 1 << bit),
+            Layer::Name(name) => match bit_named(self.names, name) {
+                Some(bit) => Ok(bits | 1 << bit),
+                None => Err(self.unknown_layer(name)),
+            },
+        })
+    }
+
+    fn unknown_layer(&self, name: &str) -> SceneError {
+        let known: Vec<&str> = (0..32).filter_map(|bit| self.names.get(bit)).collect();
+        let error = SceneError::new(format!(
+            "the layer {name:?} is not in `layer_names`, which has {known:?}"
+        ));
+        let offset = name.as_ptr().addr().wrapping_sub(self.text.as_ptr().addr());
+        match self.text.get(..offset) {
+            Some(before) => error.after(before),
+            None => error,
+        }
+    }
+}
+
+fn bit_named(names: &LayerNames, name: &str) -> Option<u32> {
+    (0..32).find(|&bit| names.get(bit) == Some(name))
+}
+
+pub(super) fn write(scene: &CollisionScene) -> Result<String, SceneError> {
+    let names = &scene.layer_names;
+    let named = (0..32).rfind(|&bit| names.get(bit).is_some()).map_or(0, |last| last + 1);
+    let file = File {
+        version: VERSION,
+        config: scene.config.clone(),
+        layer_names: (0..named).map(|bit| names.get(bit).unwrap_or_default().to_owned()).collect(),
+        entities: scene.roots.iter().map(|node| entry(node, names)).collect(),
+    };
+    // Each root entity's fields get a line, and what is below them stays on it.
+    let style = PrettyConfig::new().depth_limit(3).new_line("\n");
+    Ok(options().to_string_pretty(&file, style).map_err(SceneError::new)? + "\n")
+}
+
+fn entry<'a>(node: &Node, names: &'a LayerNames) -> Entry<'a> {
+    let list = |bits: u32| -> Vec<Layer<'a>> {
+        // Of two layers with one name, only the first can be written by it.
+        let layer = |bit| match names.get(bit).filter(|name| bit_named(names, name) == Some(bit)) {
+            Some(name) => Layer::Name(name.into()),
+            None => Layer::Bit(bit),
+        };
+        (0..32).filter(|bit| bits >> bit & 1 == 1).map(layer).collect()
+    };
+    let (Transform { translation, rotation, scale }, layers) = (node.transform, node.layers);
+    let (degrees, accepts_most) = (degrees_of(rotation), layers.filters.count_ones() > 16);
+    Entry {
+        name: node.name.clone(),
+        shape: node.collider.as_ref().map(|collider| collider.shape.clone()),
+        rounding: node.collider.as_ref().map_or(0.0, |collider| collider.rounding),
+        offset: node.collider.as_ref().map_or(Vec2::ZERO, |collider| collider.offset),
+        position: translation.xy(),
+        z: translation.z,
+        degrees: degrees.unwrap_or(0.0),
+        quaternion: degrees.is_none().then_some(rotation),
+        scale: Some(scale.xy()).filter(|&scale| scale != Vec2::ONE),
+        scale_z: Some(scale.z).filter(|&scale| scale != 1.0),
+        layers: (layers.memberships != CollisionLayers::DEFAULT.memberships)
+            .then(|| list(layers.memberships)),
+        accepts: (!accepts_most).then(|| list(layers.filters)),
+        ignores: list(if accepts_most { !layers.filters } else { 0 }),
+        owner: node.is_owner,
+        disabled: node.is_disabled,
+        children: node.children.iter().map(|child| entry(child, names)).collect(),
+    }
+}
+
+/// The angle with the fewest decimals that reads back as exactly `rotation`, if any does.
+fn degrees_of(rotation: Quat) -> Option<f64> {
+    let degrees = graze2d::internal::degrees_of(rotation);
+    let rounded = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6].map(|unit| (degrees * unit).round() / unit);
+    rounded.into_iter().find(|&degrees| turn_of(degrees) == rotation)
+}

@@ -1,0 +1,121 @@
+//! What debug drawing hands to Bevy's gizmos, with no renderer.
+
+use std::any::TypeId;
+
+use bevy::prelude::*;
+use bevy_asset::{AssetPlugin, Assets};
+use bevy_camera::Camera;
+use bevy_color::{Color, LinearRgba};
+use bevy_gizmos::{GizmoAsset, GizmoHandles};
+use bevy_graze2d::{
+    debug::{CollisionGizmos, DebugColors},
+    prelude::*,
+};
+
+use crate::game::{Game, at};
+
+/// A game whose camera sees from -20 to 20 on each axis.
+fn game() -> Game {
+    let mut game = Game::new();
+    game.app.add_plugins((AssetPlugin::default(), CollisionDebugPlugin, CollisionDebugPlugin));
+    bevy_asset::AssetApp::init_asset::<GizmoAsset>(&mut game.app);
+    let mut camera = Camera::default();
+    camera.computed.clip_from_view = Mat4::orthographic_rh(-20.0, 20.0, -20.0, 20.0, 100.0, -100.0);
+    game.add(camera);
+    game
+}
+
+/// The points of all lines of one colour in the last frame.
+fn drawn(game: &Game, color: fn(&DebugColors) -> Color) -> Vec<Vec2> {
+    let wanted = LinearRgba::from(color(&DebugColors::default()));
+    let handle =
+        game.resource::<GizmoHandles>().handles()[&TypeId::of::<CollisionGizmos>()].as_ref();
+    let Some(lines) = handle.and_then(|handle| game.resource::<Assets<GizmoAsset>>().get(handle))
+    else {
+        return Vec::new();
+    };
+    let lines = lines.buffer();
+    let lists = lines.list_positions.iter().zip(&lines.list_colors);
+    let all = lists.chain(lines.strip_positions.iter().zip(&lines.strip_colors));
+    all.filter(|(_, color)| **color == wanted).map(|(point, _)| point.xy()).collect()
+}
+
+#[track_caller]
+fn expect_circles(points: &[Vec2], centers: &[Vec2]) {
+    let is_on = |point: &Vec2, center: &Vec2| (point.distance(*center) - 1.0).abs() < 1e-4;
+    assert!(
+        points.iter().all(|point| centers.iter().any(|center| is_on(point, center))),
+        "{points:?}"
+    );
+    assert!(
+        centers.iter().all(|center| points.iter().filter(|point| is_on(point, center)).count() > 8)
+    );
+}
+
+#[test]
+fn shapes_are_coloured_by_their_state_and_only_those_in_view_are_drawn() {
+    let mut game = game();
+    game.add_pair();
+    let circle = |x, y| (Collider::circle(1.0), at(x, y));
+    let mover = game.add(circle(0.0, 5.0));
+    game.add(circle(20.5, 0.0));
+    game.add(circle(22.0, 9.0));
+    game.add((circle(0.0, -5.0), ColliderDisabled));
+    game.add((circle(0.0, -25.0), ColliderDisabled));
+    game.add((Collider::circle(-1.0), at(-10.0, 0.0)));
+    for step in 0..10 {
+        game.set(mover, at(0.0, 5.0 + step as f32));
+        game.step();
+    }
+    expect_circles(&drawn(&game, |colors| colors.colliding), &[Vec2::ZERO, Vec2::X]);
+    expect_circles(&drawn(&game, |colors| colors.free), &[vec2(0.0, 14.0)]);
+    expect_circles(&drawn(&game, |colors| colors.resting), &[vec2(20.5, 0.0)]);
+    expect_circles(&drawn(&game, |colors| colors.disabled), &[vec2(0.0, -5.0)]);
+    let cross = drawn(&game, |colors| colors.invalid);
+    assert!(!cross.is_empty() && cross.iter().all(|point| point.distance(vec2(-10.0, 0.0)) < 1.0));
+}
+
+#[test]
+fn a_normal_is_as_long_as_the_depth_times_the_scale() {
+    let mut game = game();
+    game.add_pair();
+    game.resource_mut::<CollisionDebug>().normal_scale = 3.0;
+    game.step();
+    assert_eq!(drawn(&game, |colors| colors.normals)[..2], [vec2(0.5, 0.0), vec2(3.5, 0.0)]);
+}
+
+#[test]
+fn each_part_can_be_switched_as_a_whole_by_layer_and_by_entity() {
+    let parts: [(DebugPart, fn(&DebugColors) -> Color); 7] = [
+        (DebugPart::Shapes, |colors| colors.colliding),
+        (DebugPart::Bounds, |colors| colors.bounds),
+        (DebugPart::Candidates, |colors| colors.candidates),
+        (DebugPart::Points, |colors| colors.points),
+        (DebugPart::Normals, |colors| colors.normals),
+        (DebugPart::Tree, |colors| bevy_color::Hue::rotate_hue(&colors.tree, 0.0)),
+        (DebugPart::Strips, |colors| colors.strips),
+    ];
+    for (part, color) in parts {
+        let mut game = game();
+        let (a, b) = game.add_pair();
+        if part == DebugPart::Tree {
+            game.resource_mut::<CollisionConfig>().broad_phase = BroadPhase::RTree;
+        }
+        let mut is_drawn = |layers: u32, choice: Option<bool>| {
+            game.resource_mut::<CollisionDebug>().show_on(part, layers);
+            for entity in [a, b] {
+                game.set(
+                    entity,
+                    (Collider::circle(1.0), ColliderDebug::default().with(part, choice)),
+                );
+            }
+            game.step();
+            !drawn(&game, color).is_empty()
+        };
+        assert!(is_drawn(u32::MAX, None) && !is_drawn(0, None) && is_drawn(0b01, None), "{part:?}");
+        assert_eq!(is_drawn(0b10, None), part == DebugPart::Strips, "{part:?}");
+        if !matches!(part, DebugPart::Tree | DebugPart::Strips) {
+            assert!(is_drawn(0, Some(true)) && !is_drawn(u32::MAX, Some(false)), "{part:?}");
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! The recent steps and events.
+
+use std::collections::VecDeque;
+
+use bevy_ecs::prelude::*;
+use bevy_graze2d::prelude::*;
+
+use crate::CollisionInspector;
+
+const STEPS: usize = 240;
+const EVENTS: usize = 500;
+
+#[derive(Resource, Default)]
+pub(crate) struct History {
+    /// The last step of each frame that had one, oldest first.
+    pub(crate) steps: VecDeque<CollisionStats>,
+    /// Oldest first.
+    pub(crate) events: VecDeque<Logged>,
+    /// Whether only events of the selected collider are logged.
+    pub(crate) follows_selection: bool,
+}
+
+pub(crate) struct Logged {
+    pub(crate) step: u64,
+    pub(crate) entities: [Entity; 2],
+    /// Taken at once, since the entities may soon be gone.
+    pub(crate) names: String,
+    /// A start has one, and an end does not.
+    pub(crate) contact: Option<Contact>,
+}
+
+pub(crate) fn record(
+    inspector: Res<CollisionInspector>,
+    stats: Res<CollisionStats>,
+    mut started: MessageReader<CollisionStarted>,
+    mut ended: MessageReader<CollisionEnded>,
+    names: Query<NameOrEntity>,
+    mut history: ResMut<History>,
+    mut fresh: Local<Vec<(u64, [Entity; 2], Option<Contact>)>>,
+) {
+    if !inspector.is_open {
+        started.clear();
+        return ended.clear();
+    }
+    if stats.step > history.steps.back().map_or(0, |last| last.step) {
+        push(&mut history.steps, *stats, STEPS);
+    }
+
+    fresh.extend(ended.read().map(|event| (event.step, [event.entity, event.other], None)));
+    fresh.extend(
+        started.read().map(|event| (event.step, [event.entity, event.other], Some(event.contact))),
+    );
+    if history.follows_selection {
+        fresh.retain(|(_, entities, _)| inspector.selected.is_some_and(|e| entities.contains(&e)));
+    }
+    fresh.sort_by_key(|&(step, ..)| step);
+    let too_many = fresh.len().saturating_sub(EVENTS);
+    for (step, entities, contact) in fresh.drain(..).skip(too_many) {
+        // An end that a despawn caused takes its names from its start.
+        let is_gone = entities.iter().any(|&entity| !names.contains(entity));
+        let start =
+            is_gone.then(|| history.events.iter().rfind(|logged| logged.entities == entities));
+        let names = start.flatten().map(|start| start.names.clone()).unwrap_or_else(|| {
+            let name =
+                |entity| names.get(entity).map_or(entity.to_string(), |name| name.to_string());
+            entities.map(name).join(" + ")
+        });
+        push(&mut history.events, Logged { step, entities, names, contact }, EVENTS);
+    }
+}
+
+fn push<T>(queue: &mut VecDeque<T>, item: T, capacity: usize) {
+    if queue.len() == capacity {
+        queue.pop_front();
+    }
+    queue.push_back(item);
+}

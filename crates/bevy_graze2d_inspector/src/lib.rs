@@ -1,0 +1,27 @@
+//! An egui inspector for `bevy_graze2d`: see every stage of collision detection, find out why
+//! something does or does not collide, change it while the game runs, and save the result.
+//!
+//! ```no_run
+//! # use bevy::prelude::*;
+//! # use bevy_graze2d::prelude::*;
+//! use bevy_graze2d_inspector::CollisionInspectorPlugin;
+//!
+//! App::new().add_plugins((DefaultPlugins, CollisionPlugin, CollisionInspectorPlugin)).run();
+//! ```
+//!
+//! F12 opens and closes it. Click a collider to edit it, and shift-click another to have the pair
+//! explained. The [`CollisionInspector`] resource does the same from code.
+
+mod catalog;
+mod history;
+mod overlay;
+mod panels;
+mod pause;
+mod plugin;
+mod state;
+#[cfg(test)]
+mod tests;
+mod window;
+
+pub use plugin::CollisionInspectorPlugin;
+pub use state::CollisionInspector;

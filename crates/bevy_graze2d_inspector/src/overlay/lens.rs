@@ -1,0 +1,42 @@
+//! Between the world and the screen.
+
+use bevy_camera::{Camera, Camera2d};
+use bevy_ecs::prelude::*;
+use bevy_egui::egui::{Pos2, pos2};
+use bevy_graze2d::Pose;
+use bevy_math::Vec2;
+use bevy_transform::components::GlobalTransform;
+
+/// The map from egui's points to the world.
+#[derive(Clone, Copy)]
+pub(crate) struct Lens(pub(crate) Pose);
+
+impl Lens {
+    /// That of the active 2D camera that draws first. Later ones usually draw an interface.
+    pub(crate) fn of_camera(world: &mut World, zoom_factor: f32) -> Option<Self> {
+        // Far enough apart that rounding does not tilt the axes.
+        const SPAN: f32 = 1024.0;
+        let mut cameras = world.query_filtered::<(&Camera, &GlobalTransform), With<Camera2d>>();
+        let active = cameras.iter(world).filter(|(camera, _)| camera.is_active);
+        let (camera, transform) = active.min_by_key(|(camera, _)| camera.order)?;
+        let in_world =
+            |point: Vec2| camera.viewport_to_world_2d(transform, point * zoom_factor).ok();
+        let translation = in_world(Vec2::ZERO)?;
+        let axis = |unit: Vec2| Some((in_world(unit * SPAN)? - translation) / SPAN);
+        Some(Self(Pose { x_axis: axis(Vec2::X)?, y_axis: axis(Vec2::Y)?, translation }))
+    }
+
+    pub(crate) fn to_world(self, point: Pos2) -> Vec2 {
+        self.0.transform_point(Vec2::new(point.x, point.y))
+    }
+
+    pub(crate) fn to_screen(self, point: Vec2) -> Pos2 {
+        let point = self.0.inverse_transform_point(point);
+        pos2(point.x, point.y)
+    }
+
+    /// The size of one point in the world.
+    pub(crate) fn point_size(self) -> f32 {
+        self.0.x_axis.length()
+    }
+}

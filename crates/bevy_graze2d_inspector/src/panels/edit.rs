@@ -1,0 +1,131 @@
+//! The Edit tab: everything about the selected collider.
+
+use bevy_ecs::prelude::*;
+use bevy_egui::egui::{RichText, TextEdit, Ui};
+use bevy_graze2d::{
+    internal::{degrees_of, name_of, owner_of, placed, turn_of},
+    prelude::*,
+};
+use bevy_math::{Quat, Vec3Swizzles};
+use bevy_transform::components::Transform;
+
+use super::{
+    Panel, shape,
+    widgets::{form, heading, layer_toggles, number_row, vector_row},
+};
+
+pub(crate) fn edit(ui: &mut Ui, panel: &mut Panel) {
+    let Some(entity) =
+        panel.inspector.selected.filter(|&e| panel.world.get::<Collider>(e).is_some())
+    else {
+        ui.weak("Click a collider in the world, or choose one under Find.");
+        return;
+    };
+    identity(ui, panel, entity);
+
+    heading(ui, "Shape");
+    panel.edit_component(entity, |collider| shape::edit(ui, collider));
+    heading(ui, "Pose");
+    panel.edit_component(entity, |transform| pose(ui, transform));
+
+    let names = panel.world.resource::<LayerNames>().clone();
+    let offered = panel.catalog.layers_in_use(&names);
+    panel.edit_component(entity, |layers: &mut CollisionLayers| {
+        heading(ui, "Is on");
+        layer_toggles(ui, &mut layers.memberships, offered, &names);
+        heading(ui, "Accepts");
+        layer_toggles(ui, &mut layers.filters, offered, &names);
+    });
+
+    ui.add_space(6.0);
+    ui.collapsing("Drawing", |ui| panel.edit_component(entity, |debug| drawing(ui, debug)));
+    if ui.button("Delete").clicked() {
+        panel.world.despawn(entity);
+        panel.catalog.outdate();
+        panel.has_edited = true;
+    }
+}
+
+fn identity(ui: &mut Ui, panel: &mut Panel, entity: Entity) {
+    ui.horizontal(|ui| {
+        let label = ui.label("Name");
+        panel.edit_component(entity, |name: &mut Name| {
+            let mut text = name.to_string();
+            let field =
+                TextEdit::singleline(&mut text).hint_text(entity.to_string()).desired_width(130.0);
+            if ui.add(field).labelled_by(label.id).changed() {
+                name.set(text);
+            }
+        });
+        marker::<ColliderDisabled>(ui, panel, entity, "Disabled");
+        marker::<CollisionOwner>(ui, panel, entity, "Owner");
+    });
+    let owner = owner_of(panel.world, entity);
+    if owner != entity {
+        ui.weak(format!("Owned by {}.", name_of(panel.world, owner)));
+    }
+    if let Some(Err(cause)) = placed(panel.world, entity) {
+        ui.label(
+            RichText::new(format!("It sits out: {cause}.")).color(ui.visuals().error_fg_color),
+        );
+    }
+}
+
+fn marker<M: Component + Default>(ui: &mut Ui, panel: &mut Panel, entity: Entity, label: &str) {
+    let mut entity = panel.world.entity_mut(entity);
+    let mut is_set = entity.contains::<M>();
+    if ui.checkbox(&mut is_set, label).changed() {
+        if is_set {
+            entity.insert(M::default())
+        } else {
+            entity.remove::<M>()
+        };
+        panel.has_edited = true;
+    }
+}
+
+fn pose(ui: &mut Ui, transform: &mut Transform) {
+    let (mut position, mut scale) = (transform.translation.xy(), transform.scale.xy());
+    let shown = degrees_of(transform.rotation) as f32;
+    let mut degrees = shown;
+    form(ui, "pose", |ui| {
+        vector_row(ui, "Position", &mut position);
+        number_row(ui, "Degrees", &mut degrees);
+        vector_row(ui, "Scale", &mut scale);
+        ui.label("");
+        ui.horizontal(|ui| {
+            for (axis, title) in ["Mirror X", "Mirror Y"].into_iter().enumerate() {
+                if ui.button(title).clicked() {
+                    scale[axis] = -scale[axis];
+                }
+            }
+        });
+    });
+    transform.translation = position.extend(transform.translation.z);
+    transform.scale = scale.extend(transform.scale.z);
+    if degrees.to_bits() != shown.to_bits() {
+        // A turn about X or Y, such as one that mirrors a sprite, is kept.
+        let tilt = turn_of(-f64::from(shown)) * transform.rotation;
+        let is_flat = !tilt.is_finite() || (tilt.x == 0.0 && tilt.y == 0.0);
+        let decimal = (f64::from(degrees) * 1e3).round() / 1e3;
+        transform.rotation = turn_of(decimal) * if is_flat { Quat::IDENTITY } else { tilt };
+    }
+}
+
+fn drawing(ui: &mut Ui, debug: &mut ColliderDebug) {
+    let parts =
+        DebugPart::ALL.iter().filter(|part| !matches!(part, DebugPart::Tree | DebugPart::Strips));
+    form(ui, "drawing", |ui| {
+        for &part in parts {
+            let mut choice = debug.get(part);
+            ui.label(format!("{part:?}"));
+            ui.horizontal(|ui| {
+                ui.selectable_value(&mut choice, None, "By layer");
+                ui.selectable_value(&mut choice, Some(true), "Show");
+                ui.selectable_value(&mut choice, Some(false), "Hide");
+            });
+            ui.end_row();
+            *debug = debug.with(part, choice);
+        }
+    });
+}

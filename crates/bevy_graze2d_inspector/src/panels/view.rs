@@ -1,0 +1,50 @@
+//! The View tab: what debug drawing shows.
+
+use bevy_egui::egui::{Color32, RichText, Slider, Ui};
+use bevy_graze2d::prelude::*;
+
+use super::{
+    Panel,
+    widgets::{heading, layer_toggles},
+};
+
+pub(crate) fn view(ui: &mut Ui, panel: &mut Panel) {
+    let names = panel.world.resource::<LayerNames>().clone();
+    let offered = panel.catalog.layers_in_use(&names);
+    let mut debug = panel.world.resource_mut::<CollisionDebug>();
+    ui.checkbox(&mut debug.enabled, "Draw");
+    ui.add(
+        Slider::new(&mut debug.normal_scale, 0.5..=20.0)
+            .logarithmic(true)
+            .text("length of normals"),
+    );
+    ui.separator();
+    for &part in DebugPart::ALL {
+        let mut layers = debug.layers(part);
+        let mut is_shown = layers != 0;
+        if ui.checkbox(&mut is_shown, format!("{part:?}")).changed() {
+            layers = if is_shown { u32::MAX } else { 0 };
+        }
+        if is_shown && part != DebugPart::Strips {
+            ui.indent(part, |ui| layer_toggles(ui, &mut layers, offered, &names));
+        }
+        debug.show_on(part, layers);
+    }
+
+    heading(ui, "Colours of shapes");
+    let colors = &debug.colors;
+    ui.horizontal_wrapped(|ui| {
+        for (state, color) in [
+            ("free", colors.free),
+            ("colliding", colors.colliding),
+            ("resting", colors.resting),
+            ("disabled", colors.disabled),
+            ("invalid", colors.invalid),
+        ] {
+            let color = color.to_srgba();
+            let [red, green, blue] =
+                [color.red, color.green, color.blue].map(|part| (part * 255.0) as u8);
+            ui.label(RichText::new(state).color(Color32::from_rgb(red, green, blue)));
+        }
+    });
+}

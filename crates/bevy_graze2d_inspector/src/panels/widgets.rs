@@ -1,0 +1,73 @@
+//! Small widgets that several tabs use.
+
+use bevy_egui::egui::{self, DragValue, Ui};
+use bevy_graze2d::LayerNames;
+use bevy_math::Vec2;
+
+use crate::catalog::bits;
+
+pub(super) fn heading(ui: &mut Ui, text: &str) {
+    ui.add_space(6.0);
+    ui.strong(text);
+}
+
+/// Two columns: labels, and what they label.
+pub(super) fn form(ui: &mut Ui, id: &str, rows: impl FnOnce(&mut Ui)) {
+    egui::Grid::new(id).num_columns(2).min_col_width(84.0).show(ui, rows);
+}
+
+/// Drags in proportion to the value, which suits pixels and metres alike.
+fn drag(value: &mut f32) -> DragValue<'_> {
+    let speed = if value.is_finite() { (value.abs() * 0.01).max(0.01) } else { 1.0 };
+    // Showing a value must not change it, even one that is out of range.
+    DragValue::new(value).speed(speed).clamp_existing_to_range(false)
+}
+
+pub(super) fn number_row(ui: &mut Ui, label: &str, value: &mut f32) {
+    let label = ui.label(label);
+    ui.add(drag(value)).labelled_by(label.id);
+    ui.end_row();
+}
+
+pub(super) fn size_row(ui: &mut Ui, label: &str, value: &mut f32) {
+    let label = ui.label(label);
+    ui.add(drag(value).range(0.0..=bevy_graze2d::MAX_SIZE)).labelled_by(label.id);
+    ui.end_row();
+}
+
+pub(super) fn vector_row(ui: &mut Ui, label: &str, value: &mut Vec2) {
+    let label = ui.label(label);
+    ui.horizontal(|ui| {
+        ui.add(drag(&mut value.x).prefix("x ")).labelled_by(label.id);
+        ui.add(drag(&mut value.y).prefix("y ")).labelled_by(label.id);
+    });
+    ui.end_row();
+}
+
+/// A toggle for each layer in `offered`, and a menu of all 32.
+pub(super) fn layer_toggles(ui: &mut Ui, mask: &mut u32, offered: u32, names: &LayerNames) {
+    let toggle = |ui: &mut Ui, mask: &mut u32, bit: u32| {
+        if ui.selectable_label(*mask >> bit & 1 == 1, names.describe(1 << bit)).clicked() {
+            *mask ^= 1 << bit;
+        }
+    };
+    ui.horizontal_wrapped(|ui| {
+        bits(offered).for_each(|bit| toggle(ui, mask, bit));
+        ui.menu_button("…", |ui| {
+            for (title, all) in [("Every layer", u32::MAX), ("No layer", 0)] {
+                if ui.button(title).clicked() {
+                    *mask = all;
+                }
+            }
+            ui.horizontal_wrapped(|ui| bits(!offered).for_each(|bit| toggle(ui, mask, bit)));
+        });
+    });
+}
+
+/// A count with commas between its thousands.
+pub(super) fn count(number: usize) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", count(number / 1000), number % 1000),
+    }
+}

@@ -1,0 +1,57 @@
+//! Pausing, and stepping once.
+
+use bevy_ecs::prelude::*;
+use bevy_time::{Fixed, Time, Virtual};
+
+use crate::CollisionInspector;
+
+#[derive(Resource, Default)]
+pub(crate) struct Pause {
+    /// What the next frame of a paused game should do.
+    request: Option<Advance>,
+    /// Whether collision detection runs in this frame of a paused game.
+    is_stepping: bool,
+    /// Whether it was the inspector that paused virtual time, and not the game.
+    holds_time: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Advance {
+    /// Detect collisions again, so that an edit shows, and let no time pass.
+    Detection,
+    /// Also let one fixed timestep pass.
+    Time,
+}
+
+impl Pause {
+    pub(crate) fn request(&mut self, advance: Advance) {
+        self.request = self.request.max(Some(advance));
+    }
+}
+
+pub(crate) fn may_step(inspector: Res<CollisionInspector>, pause: Res<Pause>) -> bool {
+    !inspector.is_paused || pause.is_stepping
+}
+
+pub(crate) fn hold_time(
+    inspector: Res<CollisionInspector>,
+    mut pause: ResMut<Pause>,
+    mut clock: ResMut<Time<Virtual>>,
+    mut time: ResMut<Time>,
+    fixed: Res<Time<Fixed>>,
+) {
+    if inspector.is_paused && !clock.is_paused() {
+        clock.pause();
+        pause.holds_time = true;
+    } else if !inspector.is_paused && std::mem::take(&mut pause.holds_time) {
+        clock.unpause();
+    }
+
+    let request = pause.request.take();
+    pause.is_stepping = request.is_some();
+    if inspector.is_paused && request == Some(Advance::Time) {
+        // Exactly one tick, so that a game on a fixed timestep and one on frames both step once.
+        clock.advance_by(fixed.timestep());
+        *time = clock.as_generic();
+    }
+}

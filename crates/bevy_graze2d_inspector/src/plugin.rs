@@ -1,0 +1,77 @@
+//! The plugin.
+
+use bevy_app::{App, First, Last, Plugin};
+use bevy_ecs::prelude::*;
+use bevy_egui::{EguiContext, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext};
+use bevy_graze2d::{internal::StepSchedule, prelude::*};
+use bevy_input::{ButtonInput, keyboard::KeyCode};
+use bevy_time::TimeSystems;
+
+use crate::{
+    CollisionInspector,
+    history::{self, History},
+    overlay::Lens,
+    pause::{self, Pause},
+    window::{self, Session},
+};
+
+/// Adds the inspector and debug drawing. Add it after `DefaultPlugins`.
+///
+/// It also adds `EguiPlugin` and `CollisionPlugin`, unless the app adds them itself, before or after.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct CollisionInspectorPlugin;
+
+impl Plugin for CollisionInspectorPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_plugins(CollisionDebugPlugin).add_systems(EguiPrimaryContextPass, show);
+        app.init_resource::<CollisionInspector>();
+    }
+
+    // Only now is it known what the app has added itself.
+    fn finish(&self, app: &mut App) {
+        if !app.is_plugin_added::<EguiPlugin>() {
+            app.add_plugins(EguiPlugin::default());
+            // Bevy does not finish a plugin that is added this late.
+            EguiPlugin::default().finish(app);
+        }
+        add_logic(app);
+    }
+}
+
+/// Everything that does not draw.
+pub(crate) fn add_logic(app: &mut App) {
+    if !app.is_plugin_added::<CollisionPlugin>() {
+        app.add_plugins(CollisionPlugin);
+    }
+    let schedule = app.world().resource::<StepSchedule>().0;
+    app.init_resource::<Session>()
+        .init_resource::<History>()
+        .init_resource::<Pause>()
+        .configure_sets(schedule, CollisionSystems.run_if(pause::may_step))
+        .add_systems(First, (toggle, pause::hold_time).after(TimeSystems).chain())
+        .add_systems(Last, history::record);
+}
+
+fn toggle(
+    keys: Option<Res<ButtonInput<KeyCode>>>,
+    mut inspector: ResMut<CollisionInspector>,
+    mut debug: ResMut<CollisionDebug>,
+    mut was_closed: Local<bool>,
+) {
+    if keys.zip(inspector.toggle_key).is_some_and(|(keys, key)| keys.just_pressed(key)) {
+        inspector.is_open = !inspector.is_open;
+    }
+    if *was_closed == inspector.is_open {
+        *was_closed = !inspector.is_open;
+        debug.enabled = inspector.is_open;
+    }
+}
+
+fn show(world: &mut World, contexts: &mut QueryState<&mut EguiContext, With<PrimaryEguiContext>>) {
+    let Ok(context) = contexts.single_mut(world).map(|mut context| context.get_mut().clone())
+    else {
+        return;
+    };
+    let lens = Lens::of_camera(world, context.zoom_factor());
+    window::show(&context, world, lens);
+}

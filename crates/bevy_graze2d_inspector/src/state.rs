@@ -1,0 +1,69 @@
+//! What a game can see and set of the inspector.
+
+use std::path::PathBuf;
+
+use bevy_ecs::prelude::*;
+use bevy_input::keyboard::KeyCode;
+
+/// The inspector's state. Insert it to start otherwise than by default, or change it at any time.
+#[derive(Resource, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CollisionInspector {
+    /// Whether the inspector is shown. Debug drawing is switched on and off with it.
+    pub is_open: bool,
+    /// The key that opens and closes it. The default is F12.
+    pub toggle_key: Option<KeyCode>,
+    /// Whether virtual time and collision detection stand still.
+    pub is_paused: bool,
+    /// Whether clicks in the world select and drag colliders.
+    pub picks_in_world: bool,
+    /// The collider that is being edited.
+    pub selected: Option<Entity>,
+    /// The collider whose pair with `selected` is explained.
+    pub compared: Option<Entity>,
+    /// Where the Save button writes the scene.
+    pub save_path: PathBuf,
+}
+
+impl CollisionInspector {
+    /// Sets whether the inspector is shown.
+    #[must_use]
+    pub fn with_open(self, is_open: bool) -> Self {
+        Self { is_open, ..self }
+    }
+
+    /// Selects `entity`, or makes it the second of a pair.
+    pub(crate) fn choose(&mut self, entity: Entity, as_second: bool) {
+        if as_second && self.selected.is_some_and(|selected| selected != entity) {
+            self.compared = Some(entity);
+        } else if self.compared == Some(entity) {
+            std::mem::swap(&mut self.selected, &mut self.compared);
+        } else if self.selected != Some(entity) {
+            (self.selected, self.compared) = (Some(entity), None);
+        }
+    }
+
+    pub(crate) fn pair(&self) -> Option<(Entity, Entity)> {
+        self.selected.zip(self.compared)
+    }
+
+    pub(crate) fn forget_despawned(&mut self, world: &World) {
+        let exists = |entity: &Entity| world.get_entity(*entity).is_ok();
+        self.compared = self.compared.filter(exists);
+        self.selected = self.selected.filter(exists).or_else(|| self.compared.take());
+    }
+}
+
+impl Default for CollisionInspector {
+    fn default() -> Self {
+        Self {
+            is_open: true,
+            toggle_key: Some(KeyCode::F12),
+            is_paused: false,
+            picks_in_world: true,
+            selected: None,
+            compared: None,
+            save_path: "scene.collision.ron".into(),
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! The distance between two shapes, and their closest points.
+
+use glam::Vec2;
+
+use super::{circles, in_order, sat};
+use crate::{PlacedCollider, Touching, shape::Kind};
+
+/// Beyond this distance a square would overflow, and the largest shape is lost in the rounding.
+const FAR: f32 = 1e19;
+
+/// How far apart two shapes are, seen from the first. Everything is in world space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Separation {
+    /// The distance between the two surfaces. Where the shapes overlap, it is minus the depth.
+    pub distance: f32,
+    /// The direction from the first shape to the second, of unit length.
+    pub normal: Vec2,
+    /// The closest, or deepest, point on the first shape's surface.
+    pub point: Vec2,
+    /// The same on the second's.
+    pub other_point: Vec2,
+}
+
+impl PlacedCollider {
+    /// The distance to `other`, with the closest points, whether or not the two collide.
+    ///
+    /// ```
+    /// # use graze2d::{Collider, Vec2};
+    /// let square = Collider::rectangle(2.0, 2.0).at(Vec2::ZERO)?;
+    /// let gap = square.separation(&Collider::circle(1.0).at(Vec2::new(4.0, 5.0))?);
+    /// assert_eq!(gap.distance, 4.0);
+    /// assert!(gap.point.abs_diff_eq(Vec2::ONE, 1e-6));
+    /// # Ok::<(), graze2d::ShapeError>(())
+    /// ```
+    pub fn separation(&self, other: &Self) -> Separation {
+        let (a, b, is_swapped) = in_order(self, other);
+        let contact = match a.kind {
+            Kind::Circle => circles::contact(a.into(), b.into(), Touching::Counted, FAR),
+            _ => sat::contact(a, b, Touching::Counted, FAR),
+        };
+        let Some(contact) = contact.map(|contact| contact.flipped_if(is_swapped)) else {
+            let (point, other_point) = (self.map.translation, other.map.translation);
+            let between = other_point.as_dvec2() - point.as_dvec2();
+            let (distance, normal) = (between.length() as f32, between.normalize().as_vec2());
+            return Separation { distance, normal, point, other_point };
+        };
+        let (midway, half) = (contact.points()[0], contact.normal * (0.5 * contact.depth));
+        Separation {
+            distance: 0.0 - contact.depth,
+            normal: contact.normal,
+            point: midway + half,
+            other_point: midway - half,
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! What tools may see of the last step.
+
+use super::Pipeline;
+use crate::{
+    Bounds, CollisionLayers, PlacedCollider,
+    broad::{Slot, flag},
+};
+
+/// A collider that took part in the last step.
+pub struct ColliderView<'a> {
+    /// Where it is stored.
+    pub slot: Slot,
+    /// The geometry that was tested.
+    pub shape: &'a PlacedCollider,
+    /// Its bounds in the broad phase.
+    pub bounds: Bounds,
+    /// Its layers.
+    pub layers: CollisionLayers,
+    /// Whether it has been still for long enough to go into the R-tree.
+    pub is_resting: bool,
+}
+
+impl Pipeline {
+    /// The collider in `slot`, if it took part.
+    pub fn collider(&self, slot: Slot) -> Option<ColliderView<'_>> {
+        let (shape, proxy) = (self.store.shape(slot)?, self.store.proxies().get(slot));
+        let is_resting = self.broad.is_resting(slot);
+        Some(ColliderView { slot, shape, bounds: proxy.bounds, layers: proxy.layers, is_resting })
+    }
+
+    /// The colliders whose bounds reach into `view`, by looking at all.
+    pub fn colliders_in(&self, view: Bounds) -> impl Iterator<Item = ColliderView<'_>> {
+        let proxies = (0..).zip(self.store.proxies().proxies);
+        let in_view = proxies.filter(move |(_, proxy)| proxy.bounds.intersects(&view));
+        in_view.filter_map(|(slot, _)| self.collider(slot))
+    }
+
+    /// The slots of the colliders that sit out.
+    pub fn faulty(&self) -> impl Iterator<Item = Slot> {
+        let flags = (0..).zip(self.store.proxies().flags);
+        flags.filter(|(_, flags)| *flags & flag::FAULTY != 0).map(|(slot, _)| slot)
+    }
+
+    /// The height of the sweep's strips, if it is in use. Their edges are its multiples, but for 0.
+    pub fn strip_height(&self) -> Option<f32> {
+        self.broad.strip_height()
+    }
+
+    /// Visits the bounds and depth of each R-tree node that reaches into `view`, in the trees that
+    /// hold colliders on one of `layers`.
+    pub fn visit_tree_nodes(
+        &self,
+        view: &Bounds,
+        layers: u32,
+        mut visit: impl FnMut(Bounds, usize),
+    ) {
+        self.broad.visit_branches(view, layers, &mut visit);
+    }
+}
