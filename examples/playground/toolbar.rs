@@ -1,0 +1,145 @@
+//! The bar of scenes and shapes, and the keys.
+
+use std::path::{Path, PathBuf};
+
+use bevy::prelude::*;
+use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui, input::egui_wants_any_keyboard_input};
+use bevy_graze2d::prelude::*;
+use bevy_graze2d_inspector::CollisionInspector;
+
+use crate::{
+    SCENES,
+    camera::ShowAll,
+    window::{self, Open},
+};
+
+const HINTS: &str = "Drag to move.  Shift-click a second shape to explain the pair.  \
+    M mirrors, Delete deletes.  Right-drag pans, the wheel zooms.";
+
+/// Each shape that can be added, for a size that suits the zoom.
+const SHAPES: [(&str, fn(f32) -> Collider); 7] = [
+    ("circle", |size| Collider::circle(size)),
+    ("rectangle", |size| Collider::rectangle(3.0 * size, 2.0 * size)),
+    ("capsule", |size| Collider::capsule(size / 2.0, 2.0 * size)),
+    ("segment", |size| Collider::segment(vec2(-2.0 * size, 0.0), vec2(2.0 * size, 0.0))),
+    ("ellipse", |size| Collider::ellipse(1.5 * size, size)),
+    ("hexagon", |size| Collider::regular_polygon(size, 6)),
+    ("triangle", |size| {
+        Triangle2d::new(Vec2::splat(-size), vec2(2.0, -1.0) * size, vec2(-size, size)).into()
+    }),
+];
+
+/// Whether the loose shapes turn, which keeps events coming.
+#[derive(Resource, Default, PartialEq)]
+struct Spin(bool);
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<Spin>()
+        .add_systems(EguiPrimaryContextPass, toolbar)
+        .add_systems(Update, keys.run_if(not(egui_wants_any_keyboard_input)))
+        .add_systems(Update, spin.run_if(resource_equals(Spin(true))));
+}
+
+fn toolbar(
+    mut contexts: EguiContexts,
+    open: Res<Open>,
+    mut spin: ResMut<Spin>,
+    mut inspector: ResMut<CollisionInspector>,
+    mut commands: Commands,
+) -> Result {
+    let context = contexts.ctx_mut()?;
+    let bar = egui::Window::new("toolbar").title_bar(false).auto_sized().fixed_pos([10.0, 10.0]);
+    bar.show(context, |ui| {
+        ui.horizontal(|ui| {
+            ui.menu_button(format!("Scene: {}", title(&open.path)), |ui| {
+                for path in built_in_scenes() {
+                    if ui.button(title(&path)).clicked() {
+                        commands.queue(move |world: &mut World| window::open(world, path));
+                    }
+                }
+            });
+            ui.menu_button("Add a shape", |ui| {
+                for (index, (name, _)) in SHAPES.into_iter().enumerate() {
+                    if ui.button(name).clicked() {
+                        commands.run_system_cached_with(add_shape, index);
+                    }
+                }
+            });
+            if ui.button("Show all").clicked() {
+                commands.insert_resource(ShowAll);
+            }
+            ui.checkbox(&mut spin.0, "Spin")
+                .on_hover_text("Turns the loose shapes, but not the level.");
+            ui.checkbox(&mut inspector.is_open, "Inspector");
+        });
+        if let Some(error) = &open.error {
+            ui.set_max_width(600.0);
+            ui.colored_label(ui.visuals().error_fg_color, error);
+        }
+    });
+
+    let corner = context.content_rect().left_bottom() + egui::vec2(12.0, -8.0);
+    let (painter, font) =
+        (context.layer_painter(egui::LayerId::background()), egui::FontId::proportional(13.0));
+    painter.text(corner, egui::Align2::LEFT_BOTTOM, HINTS, font, egui::Color32::GRAY);
+    Ok(())
+}
+
+fn built_in_scenes() -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(SCENES).into_iter().flatten().flatten();
+    let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+fn title(path: &Path) -> String {
+    path.file_prefix().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn add_shape(
+    In(index): In<usize>,
+    camera: Single<&Transform, With<Camera>>,
+    mut inspector: ResMut<CollisionInspector>,
+    mut commands: Commands,
+) {
+    let (name, make) = SHAPES[index];
+    // A power of two near 32 pixels, which keeps the numbers in a saved scene short.
+    let size = ops::exp2(ops::log2(32.0 * camera.scale.x).round());
+    let place = Transform::from_translation((camera.translation / size).round() * size);
+    inspector.selected = Some(commands.spawn((Name::new(name), make(size), place)).id());
+    inspector.compared = None;
+}
+
+fn keys(
+    keys: Res<ButtonInput<KeyCode>>,
+    inspector: Res<CollisionInspector>,
+    mut transforms: Query<&mut Transform>,
+    mut commands: Commands,
+) {
+    let Some(selected) = inspector.selected else { return };
+    if keys.any_just_pressed([KeyCode::Delete, KeyCode::Backspace]) {
+        commands.entity(selected).try_despawn();
+    }
+    if keys.just_pressed(KeyCode::KeyM)
+        && let Ok(mut transform) = transforms.get_mut(selected)
+    {
+        transform.scale.x = -transform.scale.x;
+    }
+}
+
+fn spin(
+    time: Res<Time>,
+    names: Res<LayerNames>,
+    mut shapes: Query<
+        (Entity, &mut Transform, Option<&CollisionLayers>),
+        (With<Collider>, Without<ChildOf>, Without<Children>),
+    >,
+) {
+    for (entity, mut transform, layers) in &mut shapes {
+        let layer = layers.and_then(|layers| names.get(layers.memberships.trailing_zeros()));
+        if layer != Some("Level") {
+            let turn = [0.5, -0.7, 0.9][entity.index_u32() as usize % 3] * time.delta_secs();
+            transform.rotation = (Quat::from_rotation_z(turn) * transform.rotation).normalize();
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! The windowed app, and the scene that it has open.
+
+use std::{
+    path::{Path, PathBuf},
+    time::{Duration, SystemTime},
+};
+
+use bevy::{prelude::*, time::common_conditions::on_real_timer};
+use bevy_egui::EguiPrimaryContextPass;
+use bevy_graze2d::prelude::*;
+use bevy_graze2d_inspector::{CollisionInspector, CollisionInspectorPlugin};
+
+use crate::{SCENES, camera, scenery, toolbar};
+
+/// The file that is open.
+#[derive(Resource, Default)]
+pub(crate) struct Open {
+    pub(crate) path: PathBuf,
+    /// Why it could not be read the last time. The scene from before is then still shown.
+    pub(crate) error: Option<String>,
+    modified: Option<SystemTime>,
+}
+
+pub(crate) fn run(path: PathBuf, scene: &CollisionScene) -> AppExit {
+    let window = Window { title: "graze2d playground".into(), ..default() };
+    let mut app = App::new();
+    app.add_plugins(DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }))
+        .add_plugins((CollisionPlugin, CollisionInspectorPlugin, camera::plugin, toolbar::plugin))
+        .insert_resource(ClearColor(Color::srgb_u8(17, 20, 28)))
+        .add_systems(Update, reload.run_if(on_real_timer(Duration::from_millis(500))))
+        .add_systems(EguiPrimaryContextPass, scenery::paint);
+    app.world_mut().resource_mut::<CollisionDebug>().normal_scale = 2.5;
+    show(app.world_mut(), path, scene);
+    app.run()
+}
+
+/// Opens another file, or keeps the scene and says why not.
+pub(crate) fn open(world: &mut World, path: PathBuf) {
+    match CollisionScene::load(&path) {
+        Ok(scene) => show(world, path, &scene),
+        Err(error) => world.resource_mut::<Open>().error = Some(error.to_string()),
+    }
+}
+
+fn show(world: &mut World, path: PathBuf, scene: &CollisionScene) {
+    replace_scene(world, scene);
+    // Saving does not write over the project's own scenes unless it is told to.
+    let is_built_in = path.starts_with(SCENES);
+    let save_path = if is_built_in { "playground.collision.ron".into() } else { path.clone() };
+    world.resource_mut::<CollisionInspector>().save_path = save_path;
+    world.insert_resource(Open { modified: modified(&path), path, error: None });
+    world.insert_resource(camera::ShowAll);
+}
+
+fn replace_scene(world: &mut World, scene: &CollisionScene) {
+    let mut roots =
+        world.query_filtered::<Entity, (With<Transform>, Without<ChildOf>, Without<Camera>)>();
+    for root in roots.iter(world).collect::<Vec<_>>() {
+        world.despawn(root);
+    }
+    world.insert_resource(LayerNames::default());
+    world.insert_resource(CollisionConfig::default());
+    scene.spawn(world);
+}
+
+/// Follows edits made to the file in a text editor. It may be anywhere, so it is no Bevy asset.
+fn reload(world: &mut World) {
+    let mut open = world.resource_mut::<Open>();
+    let now = modified(&open.path);
+    if std::mem::replace(&mut open.modified, now) == now {
+        return;
+    }
+    let scene = CollisionScene::load(&open.path);
+    open.error = scene.as_ref().err().map(ToString::to_string);
+    // The inspector's own Save changes the file too, and must not lose the selection.
+    if let Ok(scene) = scene
+        && CollisionScene::capture(world).ok().as_ref() != Some(&scene)
+    {
+        replace_scene(world, &scene);
+    }
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|metadata| metadata.modified()).ok()
+}
