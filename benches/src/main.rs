@@ -2,6 +2,7 @@
 
 mod engines;
 mod measure;
+mod queries;
 mod scenes;
 mod table;
 
@@ -9,16 +10,18 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use engines::Engine;
-use measure::Row;
+use measure::{Measured, Row};
+use queries::Answers;
 use scenes::{Case, Scene};
 
-/// The most by which an engine's contact count may differ from graze2d's.
+/// The most by which an engine's contacts, hits or distances may differ from graze2d's.
 const COUNT_TOLERANCE: f64 = 0.005;
 
 /// Times whole frames of graze2d, bevy_rapier2d and Avian on the same scenes.
 #[derive(Parser)]
 struct Arguments {
-    /// Scenes to run, as NAME or NAME:COUNT. By default, the whole table.
+    /// Scenes to run, as NAME or NAME:COUNT, with /rays, /overlaps or /casts to time queries.
+    /// By default, the whole table.
     cases: Vec<Case>,
     /// Engines to run. By default, all but graze2d's two fixed broad phases.
     #[arg(long, value_delimiter = ',')]
@@ -60,16 +63,22 @@ fn main() -> ExitCode {
 /// Says which engines did not do the same work as the first that detects collisions.
 fn unequal_work(row: &Row) -> Vec<String> {
     let mut results = row.results.iter().filter(|result| result.engine != Engine::Floor).peekable();
-    let Some(expected) = results.peek().map(|result| result.contacts) else { return Vec::new() };
-    results
-        .filter_map(|result| {
-            let (case, engine, found) = (row.case, result.engine.title(), result.contacts);
-            if found.abs_diff(expected) as f64 > COUNT_TOLERANCE * expected as f64 {
-                Some(format!("{case}: {engine} found {found} contacts, and not {expected}"))
-            } else {
-                (found > 0 && result.messages == 0)
-                    .then(|| format!("{case}: {engine} wrote no messages"))
+    let totals = |result: &Measured| {
+        let Answers { hits, distance } = result.answers;
+        [("contacts", result.contacts as f64), ("hits", hits as f64), ("total distance", distance)]
+    };
+    let Some(expected) = results.peek().copied().map(totals) else { return Vec::new() };
+    let mut faults = Vec::new();
+    for result in results {
+        let (case, engine) = (row.case, result.engine.title());
+        for ((what, found), (_, expected)) in totals(result).into_iter().zip(expected) {
+            if (found - expected).abs() > COUNT_TOLERANCE * expected {
+                faults.push(format!("{case}: {engine} has {what} of {found}, and not {expected}"));
             }
-        })
-        .collect()
+        }
+        if result.contacts > 0 && result.messages == 0 {
+            faults.push(format!("{case}: {engine} wrote no messages"));
+        }
+    }
+    faults
 }

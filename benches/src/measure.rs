@@ -7,6 +7,7 @@ use bevy_graze2d::CollisionStats;
 
 use crate::{
     engines::Engine,
+    queries::{Answers, Batch},
     scenes::{Case, Simulation},
 };
 
@@ -21,11 +22,14 @@ pub struct Row {
 /// What one engine did, over all its turns.
 pub struct Measured {
     pub engine: Engine,
+    /// The time of each frame, or of each batch of queries.
     pub frames: Vec<Duration>,
     /// For graze2d, those of each timed step.
     pub stats: Vec<CollisionStats>,
     /// The pairs that overlap after a turn's last step.
     pub contacts: usize,
+    /// What the queries after that step found.
+    pub answers: Answers,
     /// The start and end messages that are then waiting.
     pub messages: usize,
 }
@@ -43,9 +47,11 @@ pub fn compare(case: Case, engines: &[Engine], rounds: u32, steps: u32) -> Row {
         frames: Vec::new(),
         stats: Vec::new(),
         contacts: 0,
+        answers: Answers::default(),
         messages: 0,
     };
-    let mut results: Vec<Measured> = engines.iter().map(unmeasured).collect();
+    let mut results: Vec<Measured> =
+        engines.iter().filter(|engine| engine.runs(case)).map(unmeasured).collect();
     for _ in 0..rounds {
         for result in &mut results {
             take_turn(case, steps, result);
@@ -81,7 +87,14 @@ fn take_turn(case: Case, steps: u32, result: &mut Measured) {
             entities[index] = adapter.spawn(world, &simulation.bodies[index]);
         }
         app.update();
-        let time = start.elapsed();
+        let mut time = start.elapsed();
+
+        if let Some(kind) = case.queries {
+            let batch = Batch::new(kind, simulation.arena, step.into());
+            let start = Instant::now();
+            result.answers = adapter.ask(app.world_mut(), &batch);
+            time = start.elapsed();
+        }
 
         if step >= WARM_UP_STEPS {
             result.frames.push(time);

@@ -6,11 +6,15 @@ use bevy::prelude::*;
 use clap::ValueEnum;
 use fastrand::Rng;
 
+use crate::queries::Kind;
+
 #[derive(Clone, Copy, PartialEq, Debug, ValueEnum)]
 pub enum Scene {
     Swarm,
     Horde,
     Bullets,
+    /// Bullets, each of them `Swept`. Only graze2d runs it.
+    Swept,
     Level,
     Churn,
     Sizes,
@@ -22,6 +26,8 @@ pub enum Scene {
 pub struct Case {
     pub scene: Scene,
     pub count: usize,
+    /// If given, it is a batch of these that is timed, and not the frame.
+    pub queries: Option<Kind>,
 }
 
 #[derive(Clone, Copy)]
@@ -38,6 +44,7 @@ pub struct Body {
     /// Memberships and filters, where they are not the default.
     pub layers: Option<(u32, u32)>,
     pub is_mover: bool,
+    pub is_swept: bool,
     position: Vec2,
     angle: f32,
     velocity: Vec2,
@@ -49,24 +56,30 @@ pub struct Simulation {
     pub bodies: Vec<Body>,
     pub movers: usize,
     scene: Scene,
-    arena: Vec2,
+    pub arena: Vec2,
     rng: Rng,
 }
 
 impl Scene {
     pub fn table() -> Vec<Case> {
-        let swarms = [100, 1_000, 10_000, 100_000].map(|count| Case { scene: Self::Swarm, count });
+        let swarms =
+            [100, 1_000, 10_000, 100_000].map(|count| Case { count, ..Self::Swarm.usual_case() });
         let others = Self::value_variants()[1..].iter().map(|scene| scene.usual_case());
-        swarms.into_iter().chain(others).collect()
+        let queries = [Self::Swarm, Self::Level].into_iter().flat_map(|scene| {
+            Kind::value_variants()
+                .iter()
+                .map(move |&kind| Case { queries: Some(kind), ..scene.usual_case() })
+        });
+        swarms.into_iter().chain(others).chain(queries).collect()
     }
 
     fn usual_case(self) -> Case {
         let count = match self {
-            Self::Bullets => 50_000,
+            Self::Bullets | Self::Swept => 50_000,
             Self::Level => 100_000,
             _ => 10_000,
         };
-        Case { scene: self, count }
+        Case { scene: self, count, queries: None }
     }
 }
 
@@ -74,12 +87,16 @@ impl FromStr for Case {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
+        let (text, queries) = match text.split_once('/') {
+            Some((text, kind)) => (text, Some(Kind::from_str(kind, true)?)),
+            None => (text, None),
+        };
         let (name, count) = text.split_once(':').map_or((text, None), |(name, n)| (name, Some(n)));
         let scene = Scene::from_str(name, true)
             .map_err(|_| format!("the scenes are {:?}", Scene::value_variants()).to_lowercase())?;
         match count.map(str::parse) {
-            None => Ok(scene.usual_case()),
-            Some(Ok(count @ 100..=10_000_000)) => Ok(Self { scene, count }),
+            None => Ok(Self { queries, ..scene.usual_case() }),
+            Some(Ok(count @ 100..=10_000_000)) => Ok(Self { scene, count, queries }),
             Some(_) => Err("the count must be a whole number from 100 to 10000000".into()),
         }
     }
@@ -88,7 +105,8 @@ impl FromStr for Case {
 impl fmt::Display for Case {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let name = format!("{:?}", self.scene).to_lowercase();
-        write!(formatter, "{name} {}", crate::table::with_commas(self.count))
+        write!(formatter, "{name} {}", crate::table::with_commas(self.count))?;
+        self.queries.iter().try_for_each(|kind| write!(formatter, ", {kind}"))
     }
 }
 
@@ -100,12 +118,12 @@ impl Body {
 }
 
 impl Simulation {
-    pub fn new(Case { scene, count }: Case) -> Self {
+    pub fn new(Case { scene, count, .. }: Case) -> Self {
         let side = |spacing: f32| Vec2::splat(spacing * (count as f32).sqrt());
         let arena = match scene {
             Scene::Swarm | Scene::Churn => side(24.0),
             Scene::Horde => side(14.0),
-            Scene::Bullets => side(16.0),
+            Scene::Bullets | Scene::Swept => side(16.0),
             Scene::Level => side(32.0),
             Scene::Sizes => side(48.0),
             Scene::Column => Vec2::new(96.0, 6.0 * count as f32),
@@ -143,10 +161,10 @@ impl Simulation {
         let (shape, speed, layers) = match self.scene {
             Scene::Swarm | Scene::Churn | Scene::Column => (self.mixed_shape(), 2.0, None),
             Scene::Horde => (Shape::Circle { radius: 8.0 }, 1.0, None),
-            Scene::Bullets if self.rng.u32(..100) > 0 => {
+            Scene::Bullets | Scene::Swept if self.rng.u32(..100) > 0 => {
                 (Shape::Circle { radius: 2.0 }, 6.0, Some((1, 2)))
             }
-            Scene::Bullets => (Shape::Hexagon { radius: 16.0 }, 1.0, Some((2, 1))),
+            Scene::Bullets | Scene::Swept => (Shape::Hexagon { radius: 16.0 }, 1.0, Some((2, 1))),
             Scene::Level => (Shape::Capsule { radius: 6.0, length: 12.0 }, 2.0, Some((2, 3))),
             Scene::Sizes => (self.shape_of_any_size(), 2.0, None),
         };
@@ -155,6 +173,7 @@ impl Simulation {
             shape,
             layers,
             is_mover: true,
+            is_swept: self.scene == Scene::Swept && matches!(shape, Shape::Circle { .. }),
             position: Vec2::new(self.rng.f32(), self.rng.f32()) * self.arena,
             angle: turns * self.between(0.0, TAU),
             velocity: Vec2::new(self.between(-speed, speed), self.between(-speed, speed)),
@@ -190,6 +209,7 @@ impl Simulation {
                 shape: Shape::Rectangle { width: 16.0, height: 16.0 },
                 layers: Some((1, 2)),
                 is_mover: false,
+                is_swept: false,
                 position: UVec2::new(cell % cells, cell / cells).as_vec2() * 16.0 + 8.0,
                 angle: 0.0,
                 velocity: Vec2::ZERO,

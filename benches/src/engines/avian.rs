@@ -4,7 +4,10 @@ use avian2d::{physics_transform::PhysicsTransformConfig, prelude::*};
 use bevy::prelude::*;
 
 use super::{Adapter, spawn_with, waiting};
-use crate::scenes::{Body, Shape};
+use crate::{
+    queries::{Answers, Batch, CAST_SIZE, Kind, LENGTH, OVERLAP_RADIUS},
+    scenes::{Body, Shape},
+};
 
 pub struct Avian;
 
@@ -43,6 +46,10 @@ impl Adapter for Avian {
         }
     }
 
+    fn ask(&self, world: &mut World, batch: &Batch) -> Answers {
+        world.run_system_cached_with(ask, batch).expect("the plugin was added")
+    }
+
     fn contacts(&self, world: &mut World) -> usize {
         let graph = world.resource::<ContactGraph>();
         // Avian also counts as touching what is only near.
@@ -54,4 +61,26 @@ impl Adapter for Avian {
     fn messages(&self, world: &World) -> usize {
         waiting::<CollisionStart>(world) + waiting::<CollisionEnd>(world)
     }
+}
+
+fn ask(InRef(batch): InRef<Batch>, spatial: SpatialQuery) -> Answers {
+    let (circle, block) =
+        (Collider::circle(OVERLAP_RADIUS), Collider::rectangle(CAST_SIZE.x, CAST_SIZE.y));
+    let (all, config) =
+        (&SpatialQueryFilter::default(), ShapeCastConfig::from_max_distance(LENGTH));
+    let config = ShapeCastConfig { compute_contact_on_penetration: false, ..config };
+    batch.answer(|origin, direction, found| match batch.kind {
+        Kind::Rays => spatial
+            .cast_ray(origin, direction, LENGTH, true, all)
+            .into_iter()
+            .for_each(|hit| found(hit.distance)),
+        Kind::Overlaps => spatial.shape_intersections_callback(&circle, origin, 0.0, all, |_| {
+            found(0.0);
+            true
+        }),
+        Kind::Casts => spatial
+            .cast_shape(&block, origin, 0.0, direction, &config, all)
+            .into_iter()
+            .for_each(|hit| found(hit.distance)),
+    })
 }

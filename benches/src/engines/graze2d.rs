@@ -4,7 +4,10 @@ use bevy::{ecs::system::RunSystemOnce, prelude::*};
 use bevy_graze2d::prelude::*;
 
 use super::{Adapter, spawn_with, waiting};
-use crate::scenes::{Body, Shape};
+use crate::{
+    queries::{Answers, Batch, CAST_SIZE, Kind, LENGTH, OVERLAP_RADIUS},
+    scenes::{Body, Shape},
+};
 
 pub struct Graze2d(pub BroadPhase);
 
@@ -22,7 +25,15 @@ impl Adapter for Graze2d {
             Shape::Capsule { radius, length } => Collider::capsule(radius, length),
         };
         let layers = body.layers.map(|(on, accepts)| CollisionLayers::new(on, accepts));
-        spawn_with(world, (body.transform(), collider), layers)
+        if body.is_swept {
+            spawn_with(world, (body.transform(), collider, Swept), layers)
+        } else {
+            spawn_with(world, (body.transform(), collider), layers)
+        }
+    }
+
+    fn ask(&self, world: &mut World, batch: &Batch) -> Answers {
+        world.run_system_cached_with(ask, batch).expect("the plugin was added")
     }
 
     fn contacts(&self, world: &mut World) -> usize {
@@ -33,4 +44,21 @@ impl Adapter for Graze2d {
     fn messages(&self, world: &World) -> usize {
         waiting::<CollisionStarted>(world) + waiting::<CollisionEnded>(world)
     }
+}
+
+fn ask(InRef(batch): InRef<Batch>, spatial: SpatialQuery) -> Answers {
+    let (circle, block) =
+        (Collider::circle(OVERLAP_RADIUS), Collider::rectangle(CAST_SIZE.x, CAST_SIZE.y));
+    let all = &SpatialFilter::default();
+    batch.answer(|origin, direction, found| match batch.kind {
+        Kind::Rays => spatial
+            .cast_ray(origin, direction, LENGTH, all)
+            .into_iter()
+            .for_each(|hit| found(hit.distance)),
+        Kind::Overlaps => spatial.overlapping(&circle, origin, all).for_each(|_| found(0.0)),
+        Kind::Casts => spatial
+            .cast_shape(&block, origin, direction, LENGTH, all)
+            .into_iter()
+            .for_each(|hit| found(hit.distance)),
+    })
 }

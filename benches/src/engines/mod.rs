@@ -8,7 +8,10 @@ use bevy::prelude::*;
 use bevy_graze2d::BroadPhase;
 use clap::ValueEnum;
 
-use crate::scenes::Body;
+use crate::{
+    queries::{Answers, Batch},
+    scenes::{Body, Case, Scene},
+};
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Engine {
@@ -42,6 +45,15 @@ impl Engine {
         }
     }
 
+    pub fn runs(self, case: Case) -> bool {
+        match self {
+            Self::Graze2d | Self::Sweep | Self::Tree => true,
+            Self::Floor => case.queries.is_none(),
+            Self::Rapier | Self::Avian => case.scene != Scene::Swept,
+            Self::Sensors => case.scene != Scene::Swept && case.queries.is_none(),
+        }
+    }
+
     pub fn adapter(self) -> &'static dyn Adapter {
         match self {
             Self::Floor => &Floor,
@@ -60,6 +72,9 @@ pub trait Adapter {
 
     fn spawn(&self, world: &mut World, body: &Body) -> Entity;
 
+    /// Asks the queries one after the other, from one system.
+    fn ask(&self, world: &mut World, batch: &Batch) -> Answers;
+
     /// How many pairs overlap.
     fn contacts(&self, world: &mut World) -> usize;
 
@@ -74,6 +89,10 @@ impl Adapter for Floor {
 
     fn spawn(&self, world: &mut World, body: &Body) -> Entity {
         world.spawn(body.transform()).id()
+    }
+
+    fn ask(&self, _: &mut World, _: &Batch) -> Answers {
+        Answers::default()
     }
 
     fn contacts(&self, _: &mut World) -> usize {

@@ -4,7 +4,10 @@ use bevy::prelude::*;
 use bevy_rapier2d::prelude::*;
 
 use super::{Adapter, spawn_with, waiting};
-use crate::scenes::{Body, Shape};
+use crate::{
+    queries::{Answers, Batch, CAST_SIZE, Kind, LENGTH, OVERLAP_RADIUS},
+    scenes::{Body, Shape},
+};
 
 pub struct Rapier {
     pub sensors: bool,
@@ -37,6 +40,10 @@ impl Adapter for Rapier {
         }
     }
 
+    fn ask(&self, world: &mut World, batch: &Batch) -> Answers {
+        world.run_system_cached_with(ask, batch).expect("the plugin was added")
+    }
+
     fn contacts(&self, world: &mut World) -> usize {
         let mut contexts = world.query::<&RapierContextSimulation>();
         let pairs = &contexts.single(world).expect("there is one context").narrow_phase;
@@ -51,4 +58,26 @@ impl Adapter for Rapier {
     fn messages(&self, world: &World) -> usize {
         waiting::<CollisionEvent>(world)
     }
+}
+
+fn ask(InRef(batch): InRef<Batch>, context: ReadRapierContext) -> Answers {
+    let (circle, block) =
+        (Collider::ball(OVERLAP_RADIUS), Collider::cuboid(CAST_SIZE.x / 2.0, CAST_SIZE.y / 2.0));
+    let options = ShapeCastOptions::with_max_time_of_impact(LENGTH);
+    let options = ShapeCastOptions { compute_impact_geometry_on_penetration: false, ..options };
+    context.single().expect("there is one context").with_query_pipeline(default(), |spatial| {
+        batch.answer(|origin, direction, found| match batch.kind {
+            Kind::Rays => {
+                let hit = spatial.cast_ray_and_get_normal(origin, *direction, LENGTH, true);
+                hit.into_iter().for_each(|(_, hit)| found(hit.time_of_impact));
+            }
+            Kind::Overlaps => {
+                spatial.intersect_shape(origin, 0.0, &*circle.raw).for_each(|_| found(0.0))
+            }
+            Kind::Casts => {
+                let hit = spatial.cast_shape(origin, 0.0, *direction, &*block.raw, options);
+                hit.into_iter().for_each(|(_, hit)| found(hit.time_of_impact));
+            }
+        })
+    })
 }

@@ -1,4 +1,4 @@
-//! Markers that change how a collider takes part.
+//! Markers and messages that change how a collider takes part.
 
 use bevy_ecs::prelude::*;
 use bevy_reflect::prelude::*;
@@ -29,3 +29,39 @@ pub struct ColliderDisabled;
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 pub struct CollisionOwner;
+
+/// Tests this collider along its whole path since the last step, so that it passes through nothing.
+///
+/// If it meets another on the way, [`CollisionStarted`](crate::CollisionStarted) has the `fraction`
+/// of the step and the contact at impact. If the two are apart again by the end of the step, the pair
+/// ends in the next. Events come in the order of time, so a bullet's first is its nearest hit.
+///
+/// The path is the straight line from where the shape's centre was to where it is. **Turning is not
+/// swept:** the shape travels as it is turned and scaled at the end. The other collider, swept or not,
+/// travels its own path in the same time, so only their relative motion counts.
+///
+/// A collider is not swept in a step in which it was spawned, enabled, mended or [`Teleported`]. To
+/// others it then stands still where it is.
+/// Nothing is ever moved back: to stop a bullet where it hit, use the event.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
+pub struct Swept;
+
+/// Says that an entity and its descendants jumped to where the next step finds them, and did not
+/// travel there. [`Swept`] colliders then meet nothing along that line.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_graze2d::prelude::*;
+/// fn wrap_around(mut ships: Query<(Entity, &mut Transform)>, mut jumps: MessageWriter<Teleported>) {
+///     for (ship, mut transform) in &mut ships {
+///         if transform.translation.x > 640.0 {
+///             transform.translation.x = -640.0;
+///             jumps.write(Teleported(ship));
+///         }
+///     }
+/// }
+/// ```
+#[derive(Message, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
+#[reflect(Clone, Debug, PartialEq)]
+pub struct Teleported(pub Entity);

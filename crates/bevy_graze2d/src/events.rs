@@ -55,6 +55,9 @@ pub struct CollisionStarted {
     pub other_owner: Entity,
     /// Their first contact. Its normal points from `entity` to `other`.
     pub contact: Contact,
+    /// When in the step they met, from 0 to 1. It is 1 unless a [`Swept`](crate::Swept) collider met
+    /// the other on its way. The contact is then that at impact, and has no depth.
+    pub fraction: f32,
     /// The step that found it, counted from 1.
     pub step: u64,
     #[reflect(ignore, clone)]
@@ -110,13 +113,28 @@ impl CollisionStarted {
     /// An event in step 0 between two colliders that are their own owners, for tests.
     pub fn new(entity: Entity, other: Entity, contact: Contact) -> Self {
         let archetypes = StartArchetypes::default();
-        Self { entity, other, owner: entity, other_owner: other, contact, step: 0, archetypes }
+        Self {
+            entity,
+            other,
+            owner: entity,
+            other_owner: other,
+            contact,
+            fraction: 1.0,
+            step: 0,
+            archetypes,
+        }
     }
 
     /// Sets the two owners.
     #[must_use]
     pub fn with_owners(self, owner: Entity, other_owner: Entity) -> Self {
         Self { owner, other_owner, ..self }
+    }
+
+    /// Sets when in the step they met.
+    #[must_use]
+    pub fn with_fraction(self, fraction: f32) -> Self {
+        Self { fraction, ..self }
     }
 
     /// Sets the step.

@@ -37,6 +37,8 @@ pub enum Reason {
     RefusedByBoth,
     /// This entity owns both.
     SameOwner(Entity),
+    /// They are apart now, but one is [`Swept`](crate::Swept) and met the other in the last step.
+    Crossed(Contact),
     /// Their bounds do not overlap, so the broad phase rules them out.
     BoundsApart(Separation),
     /// Their bounds overlap, but an axis separates their shapes.
@@ -91,6 +93,7 @@ fn find_reason(world: &World, a: Entity, b: Entity) -> Result<Reason, Reason> {
         (false, true, _) => Reason::RefusedBy(a),
         (true, false, _) => Reason::RefusedBy(b),
         _ if owner == owner_of(world, b) => Reason::SameOwner(owner),
+        (.., None) if let Some(contact) = crossing(world, a, b) => Reason::Crossed(contact),
         _ if !shape_a.bounds().intersects(&shape_b.bounds()) => Reason::BoundsApart(separation),
         (.., None) if separation.distance > 0.0 => Reason::Separated(separation),
         (.., None) => Reason::OnlyTouching(separation),
@@ -109,6 +112,14 @@ fn taking_part(world: &World, entity: Entity) -> Result<PlacedCollider, Reason> 
 
 fn layers_of(world: &World, entity: Entity) -> CollisionLayers {
     world.get(entity).copied().unwrap_or_default()
+}
+
+fn crossing(world: &World, a: Entity, b: Entity) -> Option<Contact> {
+    let (overlap, sides) =
+        world.get_resource::<Pairs>()?.0.between(a.index_u32(), b.index_u32())?;
+    let contact = [([a, b], overlap.contact), ([b, a], overlap.contact.flipped())];
+    let (_, contact) = contact.into_iter().find(|(entities, _)| *entities == sides.entities)?;
+    overlap.has_crossed.then_some(contact)
 }
 
 fn was_filtered(world: &World, a: Entity, b: Entity) -> bool {
@@ -149,6 +160,10 @@ fn sentence(world: &World, a: Entity, b: Entity, reason: Reason) -> String {
         Reason::SameOwner(owner) => {
             format!("{both} have one owner, {}, so they never collide.", name(owner))
         }
+        Reason::Crossed(contact) => format!(
+            "{both} met {} during the last step, and are apart again.",
+            along(contact.normal)
+        ),
         Reason::BoundsApart(gap) => {
             format!("{both} are {} apart, and not even their bounds overlap.", short(gap.distance))
         }

@@ -39,6 +39,8 @@
 //! | Ask what collides, by component | [`Collisions`] |
 //! | Read or observe events | [`CollisionStarted`], [`CollisionEnded`] |
 //! | Choose what meets what | [`CollisionLayers`], [`CollisionOwner`], [`PairFilter`] |
+//! | Cast rays and shapes, or ask what is at a place | [`SpatialQuery`] |
+//! | Keep fast things from passing through others | [`Swept`] |
 //! | Switch a collider off | [`ColliderDisabled`] |
 //! | Step on a fixed timestep | [`CollisionPlugin::in_schedule`] |
 //! | Order your systems | [`CollisionSystems`], [`CollisionPhase`] |
@@ -48,6 +50,7 @@
 //! # Features
 //!
 //! - `debug`: `CollisionDebugPlugin`, which draws shapes, contacts and the broad phase with gizmos.
+//! - `picking`: a `bevy_picking` backend, so that pointer observers work on colliders.
 //! - `scene`: `.collision.ron` files, and an asset loader for them.
 
 mod components;
@@ -59,31 +62,39 @@ mod explain;
 mod layer_names;
 mod live;
 mod params;
+#[cfg(feature = "picking")]
+pub mod picking;
 mod plugin;
 #[cfg(feature = "scene")]
 pub mod scene;
 mod step;
 
-pub use components::{ColliderDisabled, CollisionOwner};
+pub use components::{ColliderDisabled, CollisionOwner, Swept, Teleported};
 pub use diagnostics::CollisionStats;
 pub use events::{Collision, CollisionEnded, CollisionStarted};
 pub use explain::{Explanation, Reason, explain_pair};
 pub use graze2d::{
     Bounds, BroadPhase, Collider, CollisionConfig, CollisionCounts, CollisionLayer,
-    CollisionLayers, Contact, ConvexHull, LayerBits, MAX_SIZE, MAX_VERTICES, MIN_SIZE,
+    CollisionLayers, Contact, ConvexHull, Impact, LayerBits, MAX_SIZE, MAX_VERTICES, MIN_SIZE,
     PlacedCollider, Pose, Separation, Shape, ShapeError, TestedAxis, Touching, collision_layers,
 };
 pub use layer_names::LayerNames;
-pub use params::{CandidatePairs, Collisions, PairFilter};
+pub use params::{
+    CandidatePairs, Collisions, Hit, PairFilter, ShapeOverlap, SpatialFilter, SpatialQuery,
+};
 pub use plugin::{
     CollisionPhase, CollisionPlugin, CollisionSystems, PairFilterSystems, ScheduledCollisionPlugin,
 };
+pub use step::refresh_spatial_query;
 
 /// The names that most games need.
 pub mod prelude {
     #[cfg(feature = "debug")]
     #[doc(no_inline)]
     pub use crate::debug::{ColliderDebug, CollisionDebug, CollisionDebugPlugin, DebugPart};
+    #[cfg(feature = "picking")]
+    #[doc(no_inline)]
+    pub use crate::picking::CollisionPickingPlugin;
     #[cfg(feature = "scene")]
     #[doc(no_inline)]
     pub use crate::scene::{CollisionScene, CollisionScenePlugin, CollisionSceneRoot};
@@ -92,7 +103,8 @@ pub mod prelude {
         BroadPhase, CandidatePairs, Collider, ColliderDisabled, Collision, CollisionConfig,
         CollisionEnded, CollisionLayer, CollisionLayers, CollisionOwner, CollisionPhase,
         CollisionPlugin, CollisionStarted, CollisionStats, CollisionSystems, Collisions, Contact,
-        LayerNames, PairFilter, PairFilterSystems, Pose, ShapeError, Touching, collision_layers,
+        Hit, LayerNames, PairFilter, PairFilterSystems, Pose, ShapeError, SpatialFilter,
+        SpatialQuery, Swept, Teleported, Touching, collision_layers, refresh_spatial_query,
     };
 }
 

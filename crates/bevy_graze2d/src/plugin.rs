@@ -1,6 +1,6 @@
 //! The plugin and its system sets.
 
-use bevy_app::{AnimationSystems, App, Plugin, PostUpdate};
+use bevy_app::{AnimationSystems, App, Plugin, PostStartup, PostUpdate};
 use bevy_ecs::{
     prelude::*,
     schedule::{InternedScheduleLabel, ScheduleLabel},
@@ -10,7 +10,7 @@ use graze2d::{Collider, CollisionConfig, CollisionLayers};
 
 use crate::{
     ColliderDisabled, Collision, CollisionEnded, CollisionOwner, CollisionStarted, CollisionStats,
-    LayerNames, diagnostics, step,
+    Hit, LayerNames, Swept, Teleported, diagnostics, step,
 };
 
 /// Finds collisions once a frame, in `PostUpdate`, after animation and before transform propagation.
@@ -74,10 +74,21 @@ impl Plugin for ScheduledCollisionPlugin {
             .insert_resource(StepSchedule(self.schedule))
             .init_resource::<LayerNames>()
             .init_resource::<CollisionStats>()
+            .register_type::<Swept>()
+            .register_type::<Hit>()
+            .init_resource::<step::Memory>()
             .init_resource::<step::Step>()
             .init_resource::<step::Pairs>()
             .init_resource::<step::Refusals>()
             .init_resource::<step::ObserverQueues>()
+            .add_systems(
+                PostStartup,
+                step::refresh_spatial_query
+                    .in_set(CollisionSystems)
+                    .before(Update)
+                    .before(TransformSystems::Propagate),
+            )
+            .add_message::<Teleported>()
             .add_message::<CollisionStarted>()
             .add_message::<CollisionEnded>();
         diagnostics::register(app);

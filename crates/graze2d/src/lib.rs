@@ -33,6 +33,7 @@ mod layers;
 mod narrow;
 mod pairs;
 mod pose;
+mod query;
 mod shape;
 mod step;
 mod threads;
@@ -42,7 +43,7 @@ pub use config::{BroadPhase, CollisionConfig, Touching};
 #[doc(no_inline)]
 pub use glam::Vec2;
 pub use layers::{CollisionLayer, CollisionLayers, LayerBits};
-pub use narrow::{Contact, Separation, TestedAxis};
+pub use narrow::{Contact, Impact, Separation, TestedAxis};
 pub use pose::Pose;
 pub use shape::{
     Collider, ConvexHull, MAX_SIZE, MAX_VERTICES, MIN_SIZE, PlacedCollider, Shape, ShapeError,
@@ -56,7 +57,8 @@ pub mod internal {
     pub use crate::bevy::{Frame, degrees_of, turn_of};
     pub use crate::{
         broad::{Pair, Slot},
-        pairs::{Overlap, Tracker},
+        pairs::{Overlap, Start, Tracker},
+        query::{Query, Traveller},
         step::{ColliderView, Pipeline, Store},
         threads::{OneThread, Threads},
     };

@@ -51,6 +51,7 @@ pub(super) fn draw(
     scene.draw_tree(&mut pen);
     scene.draw_absentees(&mut pen);
     scene.draw_colliders(&mut pen, &mut is_colliding);
+    scene.draw_paths(&mut pen);
     scene.draw_candidates(&mut pen);
     scene.draw_contacts(&mut pen);
 }
@@ -116,6 +117,20 @@ impl Scene<'_, '_> {
                     _ => colors.free,
                 };
                 pen.shape(collider.shape, color);
+            }
+        }
+    }
+
+    fn draw_paths(&self, pen: &mut Pen) {
+        for &(slot, motion) in self.step.pipeline.store.paths() {
+            let Some(collider) = self.step.pipeline.collider(slot) else { continue };
+            let side = (self.step.registry.get(slot).entity, collider.layers);
+            if pen.view.bounds.intersects(&collider.bounds) && self.shows(DebugPart::Paths, [side])
+            {
+                let end = collider.shape.bounds();
+                let end = end.min.midpoint(end.max);
+                pen.line(end - motion, end, self.debug.colors.paths);
+                pen.shifted_shape(collider.shape, -motion, self.debug.colors.paths);
             }
         }
     }

@@ -20,13 +20,20 @@ pub(super) struct Pen<'a> {
 
 impl Pen<'_> {
     pub(super) fn shape(&mut self, shape: &PlacedCollider, color: Color) {
+        self.shifted_shape(shape, Vec2::ZERO, color);
+    }
+
+    pub(super) fn shifted_shape(&mut self, shape: &PlacedCollider, shift: Vec2, color: Color) {
         let bounds = shape.bounds();
         if (bounds.max - bounds.min).max_element() < self.view.pixel {
-            return self.dot(bounds.min, color);
+            return self.dot(bounds.min + shift, color);
         }
         // This many segments keep a circle within a fifth of a pixel.
         let segments = 5.0 * (shape.radius() / self.view.pixel).sqrt();
-        self.gizmos.lineloop_2d(shape.outline(segments.clamp(6.0, 256.0) as u16), color);
+        self.gizmos.lineloop_2d(
+            shape.outline(segments.clamp(6.0, 256.0) as u16).map(|point| point + shift),
+            color,
+        );
     }
 
     pub(super) fn bounds(&mut self, Bounds { min, max }: Bounds, color: Color) {

@@ -19,6 +19,8 @@ pub enum DebugPart {
     Strips,
     /// A line between the two sides of each candidate pair.
     Candidates,
+    /// The path of each swept collider in the last step, and a faint shape where it began.
+    Paths,
     /// Contact points.
     Points,
     /// Contact normals, as long as the depth times [`CollisionDebug::normal_scale`].
@@ -33,6 +35,7 @@ impl DebugPart {
         Self::Tree,
         Self::Strips,
         Self::Candidates,
+        Self::Paths,
         Self::Points,
         Self::Normals,
     ];
@@ -40,7 +43,7 @@ impl DebugPart {
 
 const PARTS: usize = DebugPart::ALL.len();
 
-/// What is drawn. By default that is shapes, contact points and normals, on every layer.
+/// What is drawn. By default that is shapes, swept paths, contact points and normals, on every layer.
 ///
 /// ```
 /// # use bevy_graze2d::debug::{CollisionDebug, DebugPart};
@@ -83,7 +86,7 @@ impl Default for CollisionDebug {
     fn default() -> Self {
         let colors = DebugColors::default();
         let mut debug = Self { enabled: true, normal_scale: 1.0, colors, layers: [0; PARTS] };
-        for part in [DebugPart::Shapes, DebugPart::Points, DebugPart::Normals] {
+        for part in [DebugPart::Shapes, DebugPart::Paths, DebugPart::Points, DebugPart::Normals] {
             debug.show(part, true);
         }
         debug
@@ -145,6 +148,8 @@ pub struct DebugColors {
     pub strips: Color,
     /// Candidate pairs.
     pub candidates: Color,
+    /// Swept paths.
+    pub paths: Color,
     /// Contact points.
     pub points: Color,
     /// Contact normals.
@@ -163,6 +168,7 @@ impl Default for DebugColors {
             tree: Color::srgba_u8(150, 110, 255, 60),
             strips: Color::srgba_u8(90, 220, 220, 40),
             candidates: Color::srgba_u8(240, 120, 220, 200),
+            paths: Color::srgba_u8(150, 240, 255, 90),
             points: Color::WHITE,
             normals: Color::srgb_u8(255, 232, 100),
         }

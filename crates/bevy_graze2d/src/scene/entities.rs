@@ -5,7 +5,7 @@ use bevy_transform::components::Transform;
 use graze2d::{Collider, CollisionConfig, CollisionLayers};
 
 use super::{CollisionScene, CollisionSceneRoot, MAX_DEPTH, Node, SceneError, text::too_deep};
-use crate::{ColliderDisabled, CollisionOwner, LayerNames, live};
+use crate::{ColliderDisabled, CollisionOwner, LayerNames, Swept, live};
 
 pub(super) fn spawn(
     scene: &CollisionScene,
@@ -34,6 +34,7 @@ fn spawn_node(node: &Node, world: &mut World, parent: Option<Entity>) -> Entity 
     insert(&mut entity, Some(node.layers).filter(|&layers| layers != CollisionLayers::DEFAULT));
     insert(&mut entity, node.is_owner.then_some(CollisionOwner));
     insert(&mut entity, node.is_disabled.then_some(ColliderDisabled));
+    insert(&mut entity, node.is_swept.then_some(Swept));
     let entity = entity.id();
     for child in &node.children {
         spawn_node(child, world, Some(entity));
@@ -100,6 +101,7 @@ impl Capture<'_> {
             layers: world.get(entity).copied().unwrap_or_default(),
             is_owner: world.get::<CollisionOwner>(entity).is_some(),
             is_disabled: live::is_disabled(world, entity),
+            is_swept: world.get::<Swept>(entity).is_some(),
             children: Vec::new(),
         };
         // A scene's own root would otherwise add a level each time that it is saved and loaded.

@@ -55,6 +55,8 @@ pub(super) struct Entry<'a> {
     pub(super) owner: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub(super) disabled: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) swept: bool,
     #[serde(borrow, skip_serializing_if = "Vec::is_empty")]
     pub(super) children: Vec<Entry<'a>>,
 }

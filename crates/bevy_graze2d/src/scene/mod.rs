@@ -62,6 +62,7 @@ struct Node {
     layers: CollisionLayers,
     is_owner: bool,
     is_disabled: bool,
+    is_swept: bool,
     children: Vec<Node>,
 }
 

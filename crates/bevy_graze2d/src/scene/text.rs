@@ -93,6 +93,7 @@ impl Reader<'_> {
             layers,
             is_owner: entry.owner,
             is_disabled: entry.disabled,
+            is_swept: entry.swept,
             children: self.nodes(entry.children, depth + 1)?,
         })
     }
@@ -166,6 +167,7 @@ fn entry<'a>(node: &Node, names: &'a LayerNames) -> Entry<'a> {
         ignores: list(if accepts_most { !layers.filters } else { 0 }),
         owner: node.is_owner,
         disabled: node.is_disabled,
+        swept: node.is_swept,
         children: node.children.iter().map(|child| entry(child, names)).collect(),
     }
 }

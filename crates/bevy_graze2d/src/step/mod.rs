@@ -19,7 +19,8 @@ pub(crate) use observers::ObserverQueues;
 use registry::Registry;
 pub(crate) use report::{Pairs, Sides, report_collisions};
 use threads::ComputeThreads;
-pub(crate) use update::update_system;
+pub use update::refresh_spatial_query;
+pub(crate) use update::{Memory, update_system};
 
 use crate::CollisionStats;
 

@@ -39,9 +39,11 @@ impl Registry {
         Collision::new(a.entity, b.entity, contact).with_owners(a.owner, b.owner)
     }
 
-    pub(super) fn slot_of(&self, entity: Entity) -> Option<Slot> {
+    /// The slot of a collider that is there, or has left since the last step.
+    pub(super) fn slot_of(&self, store: &Store, entity: Entity) -> Option<Slot> {
         let slot = *self.slots.get(entity.index_u32() as usize)?;
-        (self.identities.get(slot as usize)?.entity == entity).then_some(slot)
+        (self.identities.get(slot as usize)?.entity == entity && store.is_taken(slot))
+            .then_some(slot)
     }
 
     pub(super) fn insert(
@@ -58,11 +60,6 @@ impl Registry {
         self.slots.resize(self.slots.len().max(index as usize + 1), 0);
         self.slots[index as usize] = slot;
         slot
-    }
-
-    pub(super) fn remove(&mut self, store: &mut Store, slot: Slot) {
-        store.remove(slot);
-        self.identities[slot as usize] = NOBODY;
     }
 
     pub(super) fn set_owner(&mut self, store: &mut Store, slot: Slot, owner: Entity) {

@@ -3,7 +3,10 @@
 use bevy_diagnostic::Diagnostics;
 use bevy_ecs::{archetype::ArchetypeId, entity::Entities, prelude::*, system::NonSendMarker};
 use bevy_platform::time::Instant;
-use graze2d::{Contact, internal::Tracker};
+use graze2d::{
+    Contact,
+    internal::{Start, Tracker},
+};
 
 use super::{Refusals, Step, observers::trigger_observers};
 use crate::{Collision, CollisionEnded, CollisionStarted, CollisionStats, events::StartArchetypes};
@@ -31,10 +34,19 @@ impl Sides {
 impl Pairs {
     pub(super) fn started(&self) -> impl Iterator<Item = CollisionStarted> {
         let step = self.0.step();
-        self.0.started().map(move |(overlap, sides)| {
+        self.0.started().map(move |(&Start { fraction, contact, .. }, sides)| {
             let ([entity, other], [owner, other_owner]) = (sides.entities, sides.owners);
-            let (contact, archetypes) = (overlap.contact, StartArchetypes(Some(sides.archetypes)));
-            CollisionStarted { entity, other, owner, other_owner, contact, step, archetypes }
+            let archetypes = StartArchetypes(Some(sides.archetypes));
+            CollisionStarted {
+                entity,
+                other,
+                owner,
+                other_owner,
+                contact,
+                fraction,
+                step,
+                archetypes,
+            }
         })
     }
 

@@ -2,10 +2,7 @@
 
 use std::ops::Range;
 
-use bevy_ecs::{
-    change_detection::Tick, entity::Entities, prelude::*, query::ContiguousQueryData,
-    system::SystemChangeTick,
-};
+use bevy_ecs::{change_detection::Tick, entity::Entities, prelude::*, query::ContiguousQueryData};
 use bevy_transform::components::Transform;
 use graze2d::{Collider, CollisionLayers, internal::Store};
 
@@ -14,7 +11,7 @@ use super::{
     registry::{Identity, Registry},
     tables::{Place, Tables},
 };
-use crate::{ColliderDisabled, CollisionOwner};
+use crate::{ColliderDisabled, CollisionOwner, Swept};
 
 /// Rows are checked in runs of this many, so that those at rest are passed over with SIMD.
 const RUN: usize = 128;
@@ -25,7 +22,7 @@ type Parts = (
     Ref<'static, Transform>,
     Option<Ref<'static, CollisionLayers>>,
     Option<Ref<'static, ChildOf>>,
-    Has<CollisionOwner>,
+    (Has<CollisionOwner>, Has<Swept>),
 );
 type Columns<'w, 's> = <Parts as ContiguousQueryData>::Contiguous<'w, 's>;
 pub(super) type Colliders<'w, 's> = Query<'w, 's, Parts, Without<ColliderDisabled>>;
@@ -37,7 +34,7 @@ pub(super) struct PoseColumns<'w> {
     pub(super) parents: &'w [ChildOf],
 }
 
-/// Tells which ticks are later than this system's last run, in a form that compiles to SIMD.
+/// Tells which ticks are later than the last scan, in a form that compiles to SIMD.
 #[derive(Clone, Copy)]
 pub(super) struct Changes {
     now: u32,
@@ -45,9 +42,8 @@ pub(super) struct Changes {
 }
 
 impl Changes {
-    pub(super) fn new(ticks: &SystemChangeTick) -> Self {
-        let now = ticks.this_run().get();
-        Self { now, since: now.wrapping_sub(ticks.last_run().get()) }
+    pub(super) fn new(last_scan: Tick, now: Tick) -> Self {
+        Self { now: now.get(), since: now.get().wrapping_sub(last_scan.get()) }
     }
 
     #[inline]
@@ -70,6 +66,7 @@ struct Edit<'a> {
     layers: Option<&'a CollisionLayers>,
     parent: Option<&'a ChildOf>,
     is_owner: bool,
+    is_swept: bool,
 }
 
 /// What a pass reads and writes.
@@ -108,7 +105,7 @@ impl Scan<'_, '_, '_> {
     }
 
     fn table<'w>(&mut self, table: u32, columns: Columns<'w, '_>) -> PoseColumns<'w> {
-        let (entities, colliders, transforms, layers, parents, is_owner) = columns;
+        let (entities, colliders, transforms, layers, parents, (is_owner, is_swept)) = columns;
         let (shape_ticks, pose_ticks) =
             (colliders.changed_ticks_slice(), transforms.changed_ticks_slice());
         let layer_ticks = layers.as_ref().map_or(&[][..], |layers| layers.changed_ticks_slice());
@@ -137,6 +134,7 @@ impl Scan<'_, '_, '_> {
                             layers: layers.get(row),
                             parent: parents.get(row),
                             is_owner,
+                            is_swept,
                         };
                         self.apply(Place { table, row: row as u32 }, &edit);
                     }
@@ -177,10 +175,20 @@ impl Scan<'_, '_, '_> {
     pub(super) fn one_by_one(&mut self, colliders: &Colliders) {
         let table = self.tables.index_of(0);
         self.tables.resize(table, colliders.count());
-        for (row, (entity, collider, _, layers, parent, is_owner)) in (0..).zip(colliders) {
+        for (row, (entity, collider, _, layers, parent, (is_owner, is_swept))) in
+            (0..).zip(colliders)
+        {
             let (layers, parent) = (layers.as_deref(), parent.as_deref());
-            let is_new_shape = collider.is_changed();
-            let edit = Edit { entity, collider: &collider, is_new_shape, layers, parent, is_owner };
+            let is_new_shape = self.changes.has(collider.last_changed());
+            let edit = Edit {
+                entity,
+                collider: &collider,
+                is_new_shape,
+                layers,
+                parent,
+                is_owner,
+                is_swept,
+            };
             self.apply(Place { table, row }, &edit);
         }
         self.remove_gone();
@@ -192,9 +200,9 @@ impl Scan<'_, '_, '_> {
             edit.parent.map(|parent| self.hierarchy.resolve(parent.parent(), self.ancestors));
         let owner =
             parent.and_then(|parent| parent.owner).filter(|_| !edit.is_owner).unwrap_or(entity);
-        let slot = match self.registry.slot_of(entity) {
+        let slot = match self.registry.slot_of(self.store, entity) {
             Some(slot) => {
-                if edit.is_new_shape {
+                if edit.is_new_shape || self.store.is_leaving(slot) {
                     self.store.set_collider(slot, edit.collider);
                 }
                 self.registry.set_owner(self.store, slot, owner);
@@ -204,12 +212,13 @@ impl Scan<'_, '_, '_> {
             None => self.registry.insert(self.store, Identity { entity, owner }, edit.collider),
         };
         self.store.set_layers(slot, edit.layers.copied().unwrap_or_default());
+        self.store.set_swept(slot, edit.is_swept);
         self.tables.occupy(place, entity, slot);
     }
 
     fn remove_gone(&mut self) {
         for slot in self.tables.drain_gone() {
-            self.registry.remove(self.store, slot);
+            self.store.remove(slot);
         }
     }
 }

@@ -1,11 +1,13 @@
 //! The update phase: brings the pipeline's colliders into line with the world.
 
 use bevy_ecs::{
+    change_detection::Tick,
     entity::Entities,
+    entity_disabling::Disabled,
     prelude::*,
     schedule::ScheduleConfigs,
     system::{
-        NonSendMarker, ParamBuilder, QueryParamBuilder, ScheduleSystem, SystemChangeTick,
+        NonSendMarker, ParamBuilder, QueryParamBuilder, ScheduleSystem, SystemChangeTick, SystemId,
         SystemParam,
     },
 };
@@ -19,12 +21,15 @@ use super::{
     scan::{Changes, Colliders, PoseColumns, Scan},
     tables::{Place, Tables},
 };
+use crate::Teleported;
 
 /// What the phase remembers of the world.
-#[derive(Default)]
-struct Memory {
+#[derive(Resource, Default)]
+pub(crate) struct Memory {
     tables: Tables,
     hierarchy: Hierarchy,
+    /// A step and a refresh are different systems, so neither's own last run will do.
+    last_scan: Tick,
     /// Always empty: it keeps the memory of a list whose items live for one step.
     spare_poses: Vec<PoseColumns<'static>>,
 }
@@ -32,6 +37,7 @@ struct Memory {
 #[derive(SystemParam)]
 struct Inputs<'w, 's> {
     _main_thread: NonSendMarker,
+    memory: ResMut<'w, Memory>,
     config: Res<'w, CollisionConfig>,
     colliders: Colliders<'w, 's>,
     names: Query<'w, 's, &'static Name>,
@@ -40,29 +46,88 @@ struct Inputs<'w, 's> {
 }
 
 pub(crate) fn update_system() -> ScheduleConfigs<ScheduleSystem> {
-    (ParamBuilder, ParamBuilder, ParamBuilder, QueryParamBuilder::new(include_disabled))
+    let ancestors = QueryParamBuilder::new(include_disabled);
+    (ParamBuilder, ParamBuilder, ancestors, ParamBuilder, ParamBuilder)
         .build_system(update_colliders)
         .into_configs()
 }
 
 fn update_colliders(
     mut step: ResMut<Step>,
-    mut memory: Local<Memory>,
     inputs: Inputs,
     ancestors: Ancestors,
+    mut jumps: MessageReader<Teleported>,
+    children: Query<&Children, Allow<Disabled>>,
 ) {
     let start = Instant::now();
+    // Children that form a loop would never end.
+    let most = inputs.entities.len() as usize;
+    read_colliders(&mut step, inputs, &ancestors);
+
     let Step { pipeline, registry, stats } = &mut *step;
-    let Memory { tables, hierarchy, spare_poses } = &mut *memory;
-    let Inputs { config, colliders, names, entities, ticks, .. } = inputs;
+    for &Teleported(top) in jumps.read() {
+        for entity in [top].into_iter().chain(children.iter_descendants(top).take(most)) {
+            registry
+                .slot_of(&pipeline.store, entity)
+                .inspect(|&slot| pipeline.store.teleport(slot));
+        }
+    }
+    pipeline.begin();
+    stats.update_time = start.elapsed();
+}
+
+/// Lets [`SpatialQuery`](crate::SpatialQuery) see the colliders as they are now, and not as the last
+/// step left them. It causes no event, and changes none.
+///
+/// Add it as a system, queue it as a command, or call it. It costs what a step's first phase does.
+/// Between two phases of a step it does nothing.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_graze2d::prelude::*;
+/// # fn move_doors() {}
+/// # fn look_around() {}
+/// # let mut app = App::new();
+/// app.add_plugins(CollisionPlugin);
+/// app.add_systems(Update, (move_doors, refresh_spatial_query, look_around).chain());
+/// # app.update();
+/// ```
+pub fn refresh_spatial_query(world: &mut World) {
+    let system = match world.get_resource::<Refresher>() {
+        Some(refresher) => refresher.0,
+        None => {
+            let refresh = |mut step: ResMut<Step>, inputs: Inputs, ancestors: Ancestors| {
+                if !step.pipeline.is_stepping() {
+                    read_colliders(&mut step, inputs, &ancestors);
+                }
+            };
+            let parameters = (ParamBuilder, ParamBuilder, QueryParamBuilder::new(include_disabled));
+            let system = world.register_system(parameters.build_system(refresh));
+            world.insert_resource(Refresher(system));
+            system
+        }
+    };
+    if let Err(error) = world.run_system(system) {
+        log::warn!("Queries cannot be refreshed. Has the `CollisionPlugin` been added? {error}");
+    }
+}
+
+#[derive(Resource)]
+struct Refresher(SystemId);
+
+fn read_colliders(step: &mut Step, inputs: Inputs, ancestors: &Ancestors) {
+    let Step { pipeline, registry, .. } = step;
+    let Inputs { mut memory, config, colliders, names, entities, ticks, .. } = inputs;
+    let Memory { tables, hierarchy, last_scan, spare_poses } = &mut *memory;
     hierarchy.begin_step();
-    let (store, changes) = (&mut pipeline.store, Changes::new(&ticks));
-    let mut scan = Scan { store, registry, tables, hierarchy, ancestors: &ancestors, changes };
+    let (store, changes) = (&mut pipeline.store, Changes::new(*last_scan, ticks.this_run()));
+    *last_scan = ticks.this_run();
+    let mut scan = Scan { store, registry, tables, hierarchy, ancestors, changes };
 
     if let Ok(columns) = colliders.contiguous_iter() {
         let mut poses: Vec<PoseColumns> = std::mem::take(spare_poses);
         scan.tables(columns, entities, &mut poses);
-        pipeline.update(&config, &ComputeThreads, |slot| {
+        pipeline.place(&config, &ComputeThreads, |slot| {
             let Place { table, row } = tables.place_of(slot);
             let PoseColumns { transforms, parents } = poses[table as usize];
             pose_of(&transforms[row as usize], parents.get(row as usize), hierarchy)
@@ -71,7 +136,7 @@ fn update_colliders(
         *spare_poses = poses.into_iter().map_while(|_| None).collect();
     } else {
         scan.one_by_one(&colliders);
-        pipeline.update(&config, &ComputeThreads, |slot| {
+        pipeline.place(&config, &ComputeThreads, |slot| {
             let row = colliders.get(registry.get(slot).entity);
             row.map_or(Pose::IDENTITY, |(_, _, transform, _, parent, _)| {
                 pose_of(&transform, parent.as_deref(), hierarchy)
@@ -88,7 +153,6 @@ fn update_colliders(
         let name = names.get(entity).map(|name| format!(" ({name})")).unwrap_or_default();
         log::warn!("The collider of {entity}{name} sits out until it is mended: {fault}");
     }
-    stats.update_time = start.elapsed();
 }
 
 #[inline]

@@ -119,3 +119,17 @@ fn each_part_can_be_switched_as_a_whole_by_layer_and_by_entity() {
         }
     }
 }
+
+#[test]
+fn a_swept_path_is_drawn_from_where_it_began() {
+    let mut game = game();
+    let bullet = game.add((Collider::circle(1.0), Swept, at(-10.0, 0.0)));
+    game.step();
+    game.set(bullet, at(10.0, 5.0));
+    game.step();
+    let points = drawn(&game, |colors| colors.paths);
+    assert_eq!(points[..2], [vec2(-10.0, 0.0), vec2(10.0, 5.0)]);
+    expect_circles(&points[2..], &[vec2(-10.0, 0.0)]);
+    game.step();
+    assert_eq!(drawn(&game, |colors| colors.paths), []);
+}

@@ -103,9 +103,15 @@ fn every_exclusion_gives_one_ended_that_both_sides_hear() {
 fn an_exclusion_that_is_undone_before_the_step_gives_nothing() {
     for (index, [exclude, restore]) in EXCLUSIONS.into_iter().enumerate() {
         let (mut game, a, b) = touching();
-        exclude(&mut game, a, b);
-        restore(&mut game, a, b);
-        assert_eq!(game.step(), [], "{index}");
+        for refreshes in 0..3 {
+            for _ in 0..refreshes.max(1) {
+                exclude(&mut game, a, b);
+                (0..refreshes).for_each(|_| refresh_spatial_query(&mut game));
+                restore(&mut game, a, b);
+                (1..refreshes).for_each(|_| refresh_spatial_query(&mut game));
+            }
+            assert_eq!(game.step(), [], "{index}");
+        }
     }
 }
 

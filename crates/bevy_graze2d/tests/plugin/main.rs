@@ -9,10 +9,14 @@ mod filter;
 mod game;
 mod invalid;
 mod model;
+#[cfg(feature = "picking")]
+mod picking;
 mod poses;
+mod queries;
 mod reflection;
 #[cfg(feature = "scene")]
 mod scene_assets;
 #[cfg(feature = "scene")]
 mod scene_files;
 mod schedule;
+mod swept;

@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use bevy::{ecs::entity_disabling::Disabled, prelude::*};
+use bevy::{
+    ecs::{entity_disabling::Disabled, system::SystemState},
+    prelude::*,
+};
 use bevy_graze2d::{PlacedCollider, prelude::*};
 use fastrand::Rng;
 
@@ -65,6 +68,7 @@ fn edit(game: &mut Game, entities: &mut Vec<Entity>, rng: &mut Rng, side: i32) {
         7 => toggle(game, entity, CollisionOwner, rng.bool()),
         8 => toggle(game, entity, ColliderDisabled, seldom),
         9 => toggle(game, entity, Disabled, seldom),
+        13 if seldom => refresh_spatial_query(game),
         10 => toggle(game, entity, Tag, rng.bool()),
         11 => toggle(game, entity, Dormant, seldom),
         12 if seldom => {
@@ -77,9 +81,12 @@ fn edit(game: &mut Game, entities: &mut Vec<Entity>, rng: &mut Rng, side: i32) {
     }
 }
 
-/// The collisions that the world should have, in order.
-fn model(world: &World, entities: &[Entity], heeds_dormant: bool) -> Vec<Collision> {
-    let describe = |&entity: &Entity| -> Option<(Entity, Entity, CollisionLayers, PlacedCollider)> {
+/// A collider that takes part: its entity, owner, layers and shape.
+type Described = (Entity, Entity, CollisionLayers, PlacedCollider);
+
+/// The colliders that should take part, in order.
+fn colliders_of(world: &World, entities: &[Entity], heeds_dormant: bool) -> Vec<Described> {
+    let describe = |&entity: &Entity| -> Option<Described> {
         let parts = world.entity(entity);
         let is_off = parts.contains::<ColliderDisabled>() || parts.contains::<Disabled>();
         if is_off || (heeds_dormant && parts.contains::<Dormant>()) {
@@ -93,9 +100,12 @@ fn model(world: &World, entities: &[Entity], heeds_dormant: bool) -> Vec<Collisi
     };
     let mut colliders: Vec<_> = entities.iter().filter_map(describe).collect();
     colliders.sort_by_key(|(entity, ..)| entity.index_u32());
+    colliders
+}
+
+fn collisions_of(colliders: &[Described], touching: Touching) -> Vec<Collision> {
     let bounds: Vec<_> = colliders.iter().map(|collider| collider.3.bounds()).collect();
 
-    let touching = world.resource::<CollisionConfig>().touching;
     let mut collisions = Vec::new();
     for (i, (a, owner_a, layers_a, shape_a)) in colliders.iter().enumerate() {
         for j in (i + 1..colliders.len()).filter(|&j| bounds[i].intersects(&bounds[j])) {
@@ -108,6 +118,87 @@ fn model(world: &World, entities: &[Entity], heeds_dormant: bool) -> Vec<Collisi
         }
     }
     collisions
+}
+
+/// Asks each kind of query none, one or several times, since how many there are chooses the index.
+fn check_queries(game: &mut Game, colliders: &[Described], rng: &mut Rng, side: i32) {
+    let touching = game.resource::<CollisionConfig>().touching;
+    let mut state = SystemState::<SpatialQuery>::new(game);
+    let spatial = state.get(game).unwrap();
+    for _ in 0..[0, 1, 1, 4][rng.usize(..4)] {
+        let (actor, owner, own_layers, _) = colliders[rng.usize(..colliders.len())];
+        let (kind, is_odd) = (rng.u8(..4), |entity: Entity| entity.index_u32() % 2 == 1);
+        let filter = match kind {
+            0 => SpatialFilter::default(),
+            1 => SpatialFilter::for_entity(actor),
+            2 => SpatialFilter::default().with_layers(0b10).without_entities([actor]),
+            _ => SpatialFilter::default().without_owner(owner),
+        };
+        let filter = filter.with_predicate(|entity| kind != 3 || is_odd(entity));
+        let admitted = || {
+            colliders.iter().filter(|&&(entity, its_owner, layers, _)| match kind {
+                0 => true,
+                1 => its_owner != owner && layers.meets(own_layers),
+                2 => layers.memberships & 0b10 != 0 && entity != actor,
+                _ => its_owner != owner && is_odd(entity),
+            })
+        };
+        let by_distance = |measure: &dyn Fn(&PlacedCollider) -> Option<f32>| {
+            let mut found: Vec<_> =
+                admitted().filter_map(|c| Some((c.0, measure(&c.3)?))).collect();
+            found.sort_by(|a, b| a.1.total_cmp(&b.1));
+            found
+        };
+        let listed = |hit: Hit| (hit.entity, hit.distance);
+        let those = |test: &dyn Fn(&PlacedCollider) -> bool| {
+            admitted().filter(|c| test(&c.3)).map(|c| c.0).collect::<Vec<_>>()
+        };
+
+        let origin = transform(rng, side).translation.xy();
+        let direction =
+            [Dir2::X, Dir2::NEG_Y, Dir2::from_xy(rng.f32() - 0.5, rng.f32() - 0.5).unwrap()]
+                [rng.usize(..3)];
+        let length = [3.0, 20.0, f32::INFINITY][rng.usize(..3)];
+        let shape = Collider::capsule(rng.i32(..2).max(0) as f32, 2.0);
+        let (placed, dot) = (shape.at(origin).unwrap(), Collider::circle(0.0).at(origin).unwrap());
+
+        let expected =
+            by_distance(&|other| Some(other.cast_ray(origin, *direction, length)?.distance));
+        assert_eq!(
+            spatial.cast_ray(origin, direction, length, &filter).map(listed),
+            expected.first().copied()
+        );
+        assert!(spatial.ray_hits(origin, direction, length, &filter).map(listed).eq(expected));
+        let expected = by_distance(&|other| Some(placed.cast(*direction, length, other)?.distance));
+        assert_eq!(
+            spatial.cast_shape(&shape, origin, direction, length, &filter).map(listed),
+            expected.first().copied()
+        );
+        assert!(
+            spatial.shape_hits(&shape, origin, direction, length, &filter).map(listed).eq(expected)
+        );
+        let expected = by_distance(&|other| Some(other.separation(&dot).distance.max(0.0)));
+        assert!(spatial.nearest(origin, 5, &filter).map(listed).eq(expected.into_iter().take(5)));
+
+        assert!(spatial.at_point(origin, &filter).eq(those(&|other| other.contains_point(origin))));
+        let area = Collider::from_corner_size(origin, vec2(5.0, 3.0)).at(Vec2::ZERO).unwrap();
+        let in_box = spatial.in_box(Rect::from_corners(origin, origin + vec2(5.0, 3.0)), &filter);
+        let (surely, maybe) = (
+            those(&|other| area.separation(other).distance < -1e-4),
+            those(&|other| area.separation(other).distance < 1e-4),
+        );
+        let in_box: Vec<Entity> = in_box.collect();
+        assert!(
+            surely.iter().all(|e| in_box.contains(e)) && in_box.iter().all(|e| maybe.contains(e))
+        );
+        let expected = admitted().filter_map(|c| Some((c.0, c.1, placed.contact(&c.3, touching)?)));
+        assert!(
+            spatial
+                .overlapping(&shape, origin, &filter)
+                .map(|o| (o.entity, o.owner, o.contact))
+                .eq(expected)
+        );
+    }
 }
 
 fn check(seed: u64, population: usize, steps: usize, heeds_dormant: bool) {
@@ -126,7 +217,9 @@ fn check(seed: u64, population: usize, steps: usize, heeds_dormant: bool) {
             edit(&mut game, &mut entities, &mut rng, side);
         }
         let mut heard = game.step();
-        let expected = model(&game, &entities, heeds_dormant);
+        let colliders = colliders_of(&game, &entities, heeds_dormant);
+        let expected = collisions_of(&colliders, game.resource::<CollisionConfig>().touching);
+        check_queries(&mut game, &colliders, &mut rng, side);
         assert!(game.collisions() == expected, "seed {seed}, step {step}");
 
         let now: BTreeSet<_> = expected.iter().map(|hit| (hit.entity, hit.other)).collect();
@@ -163,7 +256,7 @@ fn check(seed: u64, population: usize, steps: usize, heeds_dormant: bool) {
 }
 
 #[test]
-fn random_edits_give_the_events_of_the_model() {
+fn random_edits_give_the_events_and_query_results_of_the_model() {
     (0..12).for_each(|seed| check(seed, 60 + 20 * seed as usize, 250, false));
 }
 

@@ -103,6 +103,7 @@ fn saving_and_loading_gives_the_same_contacts_bit_for_bit() {
             0 => game.set(entity, ColliderDisabled),
             1 => game.set(entity, Disabled),
             2 => game.set(entity, CollisionOwner),
+            7 => game.set(entity, Swept),
             3 => game.unset::<Collider>(entity),
             4..7 if index > 0 => {
                 game.set(entity, (ChildOf(entities[rng.usize(..index)]), at(x, y)))
@@ -119,6 +120,7 @@ fn saving_and_loading_gives_the_same_contacts_bit_for_bit() {
     let mut copy = spawned(&CollisionScene::load(&path).unwrap());
     assert!(contacts(&mut game).len() > 300);
     assert_eq!(contacts(&mut copy), contacts(&mut game));
+    assert!(copy.query::<&Swept>().iter(&copy).count() > 10);
     assert!(CollisionScene::capture(&copy).unwrap() == scene);
 }
 

@@ -51,12 +51,16 @@ fn identity(ui: &mut Ui, panel: &mut Panel, entity: Entity) {
         let label = ui.label("Name");
         panel.edit_component(entity, |name: &mut Name| {
             let mut text = name.to_string();
-            let field =
-                TextEdit::singleline(&mut text).hint_text(entity.to_string()).desired_width(130.0);
+            let field = TextEdit::singleline(&mut text)
+                .hint_text(entity.to_string())
+                .desired_width(f32::INFINITY);
             if ui.add(field).labelled_by(label.id).changed() {
                 name.set(text);
             }
         });
+    });
+    ui.horizontal(|ui| {
+        marker::<Swept>(ui, panel, entity, "Swept");
         marker::<ColliderDisabled>(ui, panel, entity, "Disabled");
         marker::<CollisionOwner>(ui, panel, entity, "Owner");
     });

@@ -35,6 +35,14 @@ pub(crate) mod flag {
     pub(crate) const STALE: u8 = 4;
     /// It sits out, and that has been reported.
     pub(crate) const FAULTY: u8 = 8;
+    /// It has been removed, and becomes free when the step ends.
+    pub(crate) const LEAVING: u8 = 16;
+    /// It is tested along its path.
+    pub(crate) const SWEPT: u8 = 32;
+    /// Where its path began has been noted since the last step.
+    pub(crate) const HAS_START: u8 = 64;
+    /// It is in the queries' lasting tree, and has not changed since, unless [`CHANGED`] says so.
+    pub(crate) const INDEXED: u8 = 128;
 
     /// How many slots are ruled out at once.
     pub(crate) const RUN: usize = 64;

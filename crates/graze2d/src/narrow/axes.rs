@@ -49,11 +49,7 @@ impl PlacedCollider {
         directions.dedup_by(|a, b| is_same(*a, *b));
 
         let tested = |direction: Vec2| {
-            let [projection, other_projection] = cores.each_ref().map(|core| {
-                let reach =
-                    |axis: Vec2| core.vertex(core.lowest_vertex(-axis)).dot(axis) + core.radius;
-                [-reach(-direction), reach(direction)]
-            });
+            let [projection, other_projection] = cores.map(|core| core.shadow(direction));
             TestedAxis {
                 direction,
                 projection,

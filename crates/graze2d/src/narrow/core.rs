@@ -42,6 +42,23 @@ impl<'a> Core<'a> {
     }
 
     #[inline]
+    pub(super) fn point(point: Vec2) -> Self {
+        let map = Pose { x_axis: Vec2::ZERO, y_axis: Vec2::ZERO, translation: point };
+        Self { polygon: Polygon::point(), map, radius: 0.0, winding: 1.0 }
+    }
+
+    /// The least and greatest `point.dot(axis)` of the shape, for an axis of unit length.
+    #[inline]
+    pub(super) fn shadow(&self, axis: Vec2) -> [f32; 2] {
+        let signs = f32x4::from_array([1.0, -1.0, 1.0, -1.0]);
+        let lowest = self
+            .polygon
+            .lowest(signs * self.map.x_axis.dot(axis), signs * self.map.y_axis.dot(axis));
+        let ([low, high, ..], center) = (lowest.to_array(), self.map.translation.dot(axis));
+        [center + (low - self.radius), center - (high - self.radius)]
+    }
+
+    #[inline]
     pub(super) fn vertex(&self, index: usize) -> Vec2 {
         self.map.transform_point(self.polygon.vertices[index])
     }
@@ -91,8 +108,8 @@ impl<'a> Core<'a> {
 
     /// A bound on the coordinates of the vertices, and so on their rounding.
     #[inline]
-    pub(super) fn magnitude(&self) -> f32 {
-        (self.map.x_axis.abs() + self.map.y_axis.abs() + self.map.translation.abs()).max_element()
+    pub(super) fn extent(&self) -> Vec2 {
+        self.map.x_axis.abs() + self.map.y_axis.abs() + self.map.translation.abs()
     }
 
     #[inline]

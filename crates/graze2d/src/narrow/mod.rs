@@ -5,6 +5,7 @@
 
 mod axes;
 mod boxes;
+mod cast;
 mod circles;
 mod clip;
 mod contact;
@@ -20,6 +21,8 @@ use std::{cmp::Ordering, hint::select_unpredictable};
 
 pub use axes::TestedAxis;
 use boxes::UprightBox;
+pub use cast::Impact;
+pub(crate) use cast::Path;
 use circles::Circle;
 pub use contact::Contact;
 pub use separation::Separation;

@@ -24,7 +24,7 @@ use crate::{PlacedCollider, Touching, shape::LANES};
 
 /// Two distances count as equal within this fraction of the pair's coordinates. That is about
 /// eight roundings, and well below the 1e-5 promised for depths.
-const TOLERANCE: f32 = 1.0 / (1 << 20) as f32;
+pub(super) const TOLERANCE: f32 = 1.0 / (1 << 20) as f32;
 
 /// An edge of one core, taken as an axis.
 #[derive(Clone, Copy)]
@@ -47,21 +47,36 @@ pub(super) fn contact(
     margin: f32,
 ) -> Option<Contact> {
     let origin = a.map.translation;
-    let (a, b) = (Core::new(a, origin), Core::new(b, origin));
+    Some(test(&Core::new(a, origin), &Core::new(b, origin), touching, margin)?.translated(origin))
+}
+
+/// The same for two cores in one frame, which may both be points.
+pub(super) fn between(a: &Core, b: &Core, touching: Touching, margin: f32) -> Option<Contact> {
+    if a.polygon.edges.is_empty() && b.polygon.edges.is_empty() {
+        let [a, b] =
+            [a, b].map(|core| Circle { center: core.map.translation, radius: core.radius });
+        return circles::contact(a, b, touching, margin);
+    }
+    test(a, b, touching, margin)
+}
+
+/// At least one of the two has an edge.
+#[inline(always)]
+fn test(a: &Core, b: &Core, touching: Touching, margin: f32) -> Option<Contact> {
     let reach = a.radius + b.radius + margin;
 
     let mut best = BestAxes::new();
-    best.try_edges(&a, &b, false, reach)?;
-    best.try_edges(&b, &a, true, reach)?;
+    best.try_edges(a, b, false, reach)?;
+    best.try_edges(b, a, true, reach)?;
     let (face, is_on_b) = best.finish();
     if !touching.collides(face.separation, reach) {
         return None;
     }
 
-    let reference = select_unpredictable(is_on_b, &b, &a);
-    let incident = select_unpredictable(is_on_b, &a, &b);
+    let reference = select_unpredictable(is_on_b, b, a);
+    let incident = select_unpredictable(is_on_b, a, b);
     let mut edges = FacingEdges::new(reference, incident, face);
-    let tolerance = TOLERANCE * (a.magnitude() + b.magnitude());
+    let tolerance = TOLERANCE * (a.extent() + b.extent()).max_element();
     let mut corners = None;
     if !edges.meet_within_reference(tolerance) {
         if face.separation > -tolerance {
@@ -80,7 +95,7 @@ pub(super) fn contact(
         )?,
         None => edges.contact(reference.radius, incident.radius),
     };
-    Some(contact.flipped_if(is_on_b).translated(origin))
+    Some(contact.flipped_if(is_on_b))
 }
 
 /// The axis of greatest separation that each lane has seen.

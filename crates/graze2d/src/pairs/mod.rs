@@ -9,4 +9,4 @@ mod tracker;
 
 pub use overlaps::Overlap;
 pub(crate) use overlaps::OverlapFinder;
-pub use tracker::Tracker;
+pub use tracker::{Start, Tracker};

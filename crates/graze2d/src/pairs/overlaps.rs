@@ -17,6 +17,8 @@ pub struct Overlap {
     pub pair: Pair,
     /// Their contact, seen from the first.
     pub contact: Contact,
+    /// Whether they met only on the way, and are apart again. The contact is then that at impact.
+    pub has_crossed: bool,
     /// Whether a filter has refused the pair in this step.
     pub is_refused: bool,
 }
@@ -35,7 +37,7 @@ impl OverlapFinder {
         &mut self,
         candidates: &[Vec<Pair>],
         threads: &dyn Threads,
-        contact_of: impl Fn(&Pair) -> Option<Contact> + Sync,
+        overlap_of: impl Fn(&Pair) -> Option<Overlap> + Sync,
     ) {
         self.found.resize_with(candidates.len(), Vec::new);
         let count = candidates.iter().map(Vec::len).sum();
@@ -44,11 +46,7 @@ impl OverlapFinder {
             // Neighbouring batches share a cache line, so the list is filled where it has its own.
             let mut found = std::mem::take(batch);
             found.clear();
-            for &pair in pairs {
-                if let Some(contact) = contact_of(&pair) {
-                    found.push(Overlap { pair, contact, is_refused: false });
-                }
-            }
+            found.extend(pairs.iter().filter_map(&overlap_of));
             *batch = found;
         });
     }
@@ -60,6 +58,7 @@ impl OverlapFinder {
         }));
         let mut kept = last
             .iter()
+            .filter(|overlap| !overlap.has_crossed)
             .filter(|overlap| !overlap.pair.slots.iter().any(|&slot| proxies.has_changed(slot)))
             .map(|&overlap| Overlap { is_refused: false, ..overlap })
             .peekable();

@@ -6,7 +6,17 @@ use std::{
 };
 
 use super::{Overlap, sort::IdSorter};
-use crate::broad::Pair;
+use crate::{Contact, broad::Pair};
+
+/// How a pair began.
+pub struct Start {
+    /// When in the step, from 0 to 1. Only a swept collider meets anything before the end.
+    pub fraction: f32,
+    /// The contact at that time.
+    pub contact: Contact,
+    /// The pair's place in the list of overlaps.
+    place: u32,
+}
 
 /// The pairs that collided in the last step, each with a record that the caller made when it
 /// started, and the changes that the step brought.
@@ -16,8 +26,7 @@ pub struct Tracker<Record> {
     /// For each overlap, its record, unless it is refused.
     records: Vec<Option<Record>>,
     spare_records: Vec<Option<Record>>,
-    /// Places in `overlaps`.
-    started: Vec<u32>,
+    started: Vec<Start>,
     ended: Vec<Record>,
     /// Places in `overlaps`, in the order of the second id. It is built when first needed.
     by_second_id: OnceLock<IdSorter<u32>>,
@@ -46,11 +55,13 @@ impl<Record> Default for Tracker<Record> {
 impl<Record: Copy> Tracker<Record> {
     /// Takes `next` as the new list, and leaves the old one there to be reused.
     ///
-    /// `start` makes the record of a pair that starts, or refuses it.
+    /// `start` makes the record of a pair that starts, or refuses it. `impact` tells when and
+    /// how it met, if that was before the end of the step.
     pub(crate) fn advance(
         &mut self,
         next: &mut Vec<Overlap>,
         mut start: impl FnMut(&Pair) -> Option<Record>,
+        impact: impl Fn(&Pair) -> Option<(f32, Contact)>,
     ) {
         self.started.clear();
         self.ended.clear();
@@ -60,8 +71,9 @@ impl<Record: Copy> Tracker<Record> {
             let mut record = None;
             let key = overlap.pair.key();
             while let Some((old, &old_record)) = last.next_if(|(old, _)| old.pair.key() <= key) {
-                // The slots tell a collider from an earlier one that had its id.
-                if old.pair == overlap.pair && !overlap.is_refused {
+                // The slots tell a collider from an earlier one that had its id. A crossing was
+                // over when its step ended, so whatever follows it is a new collision.
+                if old.pair == overlap.pair && !old.has_crossed && !overlap.is_refused {
                     record = old_record;
                 } else {
                     self.ended.extend(old_record);
@@ -69,11 +81,16 @@ impl<Record: Copy> Tracker<Record> {
             }
             if record.is_none() && !overlap.is_refused {
                 record = start(&overlap.pair);
-                self.started.extend(record.map(|_| place));
+                self.started.extend(record.map(|_| {
+                    let (fraction, contact) =
+                        impact(&overlap.pair).unwrap_or((1.0, overlap.contact));
+                    Start { fraction, contact, place }
+                }));
             }
             self.spare_records.push(record);
         }
         self.ended.extend(last.filter_map(|(_, &record)| record));
+        self.started.sort_unstable_by_key(|start| (start.fraction.to_bits(), start.place));
 
         mem::swap(&mut self.overlaps, next);
         mem::swap(&mut self.records, &mut self.spare_records);
@@ -100,9 +117,9 @@ impl<Record: Copy> Tracker<Record> {
         pairs.filter_map(|(overlap, record)| Some((&overlap.pair, record.as_mut()?)))
     }
 
-    /// The pairs that started in the last step, in the order of their ids.
-    pub fn started(&self) -> impl Iterator<Item = (&Overlap, &Record)> {
-        self.started.iter().filter_map(|&place| self.at(place as usize))
+    /// The pairs that started in the last step, in the order of time and then of their ids.
+    pub fn started(&self) -> impl Iterator<Item = (&Start, &Record)> {
+        self.started.iter().filter_map(|start| Some((start, self.at(start.place as usize)?.1)))
     }
 
     /// The records of the pairs that ended in the last step, in the order of their ids.

@@ -94,6 +94,13 @@ impl Polygon {
         }
     }
 
+    /// The origin alone.
+    #[inline]
+    pub(crate) fn point() -> &'static Self {
+        static POINT: LazyLock<Polygon> = LazyLock::new(|| unit(&[Vec2::ZERO]));
+        &POINT
+    }
+
     /// The index of a vertex that lies lowest along `axis`.
     #[inline]
     pub(crate) fn lowest_vertex(&self, axis: Vec2) -> usize {
@@ -195,8 +202,7 @@ impl Stretched {
     }
 
     pub(super) fn point(point: Vec2) -> Self {
-        static POINT: LazyLock<Polygon> = LazyLock::new(|| unit(&[Vec2::ZERO]));
-        Self::new(PolygonRef::BuiltIn(&POINT), Vec2::ZERO, point)
+        Self::new(PolygonRef::BuiltIn(Polygon::point()), Vec2::ZERO, point)
     }
 
     /// The segment from `center - half` to `center + half`, or a point.

@@ -2,6 +2,7 @@
 
 mod counts;
 mod inspect;
+mod paths;
 mod pipeline;
 mod store;
 mod world;

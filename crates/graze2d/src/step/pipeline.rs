@@ -5,6 +5,7 @@ use crate::{
     CollisionConfig, Pose,
     broad::{Broad, Pair, Slot},
     pairs::{Overlap, OverlapFinder, Tracker},
+    query::{Index, Query},
     threads::Threads,
 };
 
@@ -24,18 +25,20 @@ enum Phase {
 /// step is complete. An engine may therefore skip any phase without corrupting the next step.
 #[derive(Default)]
 pub struct Pipeline {
-    /// The colliders. Edit them only before [`Self::update`].
+    /// The colliders. Edit them only before [`Self::place`].
     pub store: Store,
     config: CollisionConfig,
     pub(super) broad: Broad,
+    index: Index,
     finder: OverlapFinder,
     overlaps: Vec<Overlap>,
     phase: Phase,
 }
 
 impl Pipeline {
-    /// Starts a step: takes its settings, and places the colliders that have moved.
-    pub fn update(
+    /// Places the colliders that have moved, so that queries see them. It comes before each step,
+    /// and may come more often, but not while [`Self::is_stepping`].
+    pub fn place(
         &mut self,
         config: &CollisionConfig,
         threads: &dyn Threads,
@@ -46,7 +49,33 @@ impl Pipeline {
         }
         self.config.clone_from(config);
         self.store.place(threads, pose_of);
+        if let Some(slots) =
+            self.index.outdate(self.store.proxies(), |slot| self.broad.is_resting(slot))
+        {
+            self.store.mark_indexed(&slots);
+        }
+    }
+
+    /// Starts a step, right after [`Self::place`].
+    pub fn begin(&mut self) {
+        self.store.widen_bounds();
         self.phase = Phase::Update;
+    }
+
+    /// Whether a step has begun and not ended.
+    pub fn is_stepping(&self) -> bool {
+        self.phase != Phase::Report
+    }
+
+    /// A query of the colliders as last placed: those on one of `layers`, if given, that `admits`.
+    pub fn query<F>(&self, layers: Option<u32>, admits: F) -> Query<'_, F> {
+        Query {
+            store: &self.store,
+            index: &self.index,
+            touching: self.config.touching,
+            layers,
+            admits,
+        }
     }
 
     /// The broad phase.
@@ -66,8 +95,13 @@ impl Pipeline {
     pub fn find_overlaps<R: Copy>(&mut self, tracker: &Tracker<R>, threads: &dyn Threads) {
         if self.advance(Phase::Broad, Phase::Narrow) {
             let (store, touching) = (&self.store, self.config.touching);
-            self.finder
-                .test(self.broad.candidates(), threads, |pair| store.contact(pair, touching));
+            self.finder.test(self.broad.candidates(), threads, |&pair| {
+                let (contact, has_crossed) = match store.contact(&pair, touching) {
+                    Some(contact) => (contact, false),
+                    None => (store.impact(&pair)?.1, true),
+                };
+                Some(Overlap { pair, contact, has_crossed, is_refused: false })
+            });
             self.finder.merge(tracker.overlaps(), store.proxies(), &mut self.overlaps);
         }
     }
@@ -95,7 +129,7 @@ impl Pipeline {
         if !self.advance(Phase::Narrow, Phase::Report) {
             return None;
         }
-        tracker.advance(&mut self.overlaps, start);
+        tracker.advance(&mut self.overlaps, start, |pair| self.store.impact(pair));
         self.store.end_step();
         Some(CollisionCounts {
             colliders: self.broad.active(),

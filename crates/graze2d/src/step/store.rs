@@ -2,6 +2,8 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use glam::Vec2;
+
 use crate::{
     Collider, CollisionLayers, Contact, PlacedCollider, Pose, ShapeError, Touching,
     broad::{Pair, Proxies, Proxy, Slot, flag},
@@ -21,13 +23,18 @@ const VACANT: Result<PlacedCollider, ShapeError> =
 #[derive(Default)]
 pub struct Store {
     shapes: Vec<Result<PlacedCollider, ShapeError>>,
-    proxies: Vec<Proxy>,
-    flags: Vec<u8>,
+    pub(super) proxies: Vec<Proxy>,
+    pub(super) flags: Vec<u8>,
+    /// Where each centre was in the last step, if the flags say so. NaN if it took no part.
+    pub(super) starts: Vec<Vec2>,
     free: Vec<Slot>,
-    /// Slots that become free when the step ends. Until then, pairs may still refer to them.
+    /// Slots that may become free when the step ends. Until then, pairs may still refer to them.
     leaving: Vec<Slot>,
     /// At least as many as there are slots whose pose is stale.
-    stale: usize,
+    pub(super) stale: usize,
+    /// How many colliders are swept.
+    pub(super) swept: usize,
+    pub(super) paths: Vec<(Slot, Vec2)>,
     new_faults: Vec<(Slot, ShapeError)>,
 }
 
@@ -37,6 +44,7 @@ impl Store {
         let slot = self.free.pop().unwrap_or_else(|| {
             self.shapes.push(VACANT);
             self.proxies.push(Proxy::default());
+            self.starts.push(Vec2::NAN);
             self.flags.push(0);
             self.flags.len() as Slot - 1
         });
@@ -47,15 +55,28 @@ impl Store {
 
     /// Removes a collider. Its id may be used again at once.
     pub fn remove(&mut self, slot: Slot) {
+        self.set_swept(slot, false);
         self.shapes[slot as usize] = VACANT;
-        self.flags[slot as usize] = flag::CHANGED;
+        self.flags[slot as usize] = flag::CHANGED | flag::LEAVING;
         self.leaving.push(slot);
     }
 
-    /// Replaces a collider's shape.
+    /// Whether `slot` holds a collider, or held one since the last step.
+    pub fn is_taken(&self, slot: Slot) -> bool {
+        self.flags[slot as usize] & !flag::CHANGED != 0
+    }
+
+    /// Whether the collider in `slot` has been removed since the last step.
+    pub fn is_leaving(&self, slot: Slot) -> bool {
+        self.flags[slot as usize] & flag::LEAVING != 0
+    }
+
+    /// Replaces a collider's shape. One that is leaving stays after all, and keeps its pairs.
     pub fn set_collider(&mut self, slot: Slot, collider: &Collider) {
-        self.shapes[slot as usize] = PlacedCollider::unplaced(collider);
-        self.flags[slot as usize] |= flag::CHANGED;
+        let (shape, flags) = (&mut self.shapes[slot as usize], &mut self.flags[slot as usize]);
+        note_start(shape, flags, &mut self.starts[slot as usize]);
+        *shape = PlacedCollider::unplaced(collider);
+        *flags = (*flags | flag::CHANGED) & !flag::LEAVING;
         self.mark_moved([slot]);
     }
 
@@ -101,18 +122,22 @@ impl Store {
         let tasks = (self.flags.chunks_mut(SLOTS_PER_TASK))
             .zip(self.shapes.chunks_mut(SLOTS_PER_TASK))
             .zip(self.proxies.chunks_mut(SLOTS_PER_TASK))
+            .zip(self.starts.chunks_mut(SLOTS_PER_TASK))
             .zip((0..).step_by(SLOTS_PER_TASK));
         let workers = 0..useful_threads(threads, stale, STALE_PER_THREAD);
-        share(threads, workers, tasks, |_, (((flags, shapes), proxies), first)| {
+        share(threads, workers, tasks, |_, ((((flags, shapes), proxies), starts), first)| {
             for (flags, run) in flags.chunks_mut(flag::RUN).zip((0..).step_by(flag::RUN)) {
                 if !flag::any(flags, flag::STALE) {
                     continue;
                 }
                 let slots = flags.iter_mut().zip(&mut shapes[run..]).zip(&mut proxies[run..]);
-                for (((flags, shape), proxy), slot) in slots.zip(first + run as Slot..) {
-                    if *flags & flag::STALE != 0
-                        && let Some(fault) = place_one(shape, proxy, flags, &pose_of(slot))
-                    {
+                let slots = slots.zip(&mut starts[run..]).zip(first + run as Slot..);
+                for ((((flags, shape), proxy), start), slot) in slots {
+                    if *flags & flag::STALE == 0 {
+                        continue;
+                    }
+                    note_start(shape, flags, start);
+                    if let Some(fault) = place_one(shape, proxy, flags, &pose_of(slot)) {
                         faults.lock().unwrap_or_else(PoisonError::into_inner).push((slot, fault));
                     }
                 }
@@ -123,12 +148,13 @@ impl Store {
 
     /// The collider in `slot`, if it takes part.
     #[inline]
-    pub(super) fn shape(&self, slot: Slot) -> Option<&PlacedCollider> {
+    pub(crate) fn shape(&self, slot: Slot) -> Option<&PlacedCollider> {
         let is_active = self.flags[slot as usize] & flag::ACTIVE != 0;
         self.shapes[slot as usize].as_ref().ok().filter(|_| is_active)
     }
 
-    pub(super) fn proxies(&self) -> Proxies<'_> {
+    #[inline]
+    pub(crate) fn proxies(&self) -> Proxies<'_> {
         Proxies { proxies: &self.proxies, flags: &self.flags }
     }
 
@@ -143,9 +169,33 @@ impl Store {
         self.flags.iter_mut().for_each(|flags| *flags |= flag::CHANGED);
     }
 
+    /// Notes that the queries' lasting tree holds exactly `slots`.
+    pub(super) fn mark_indexed(&mut self, slots: &[Slot]) {
+        self.flags.iter_mut().for_each(|flags| *flags &= !flag::INDEXED);
+        slots.iter().for_each(|&slot| self.flags[slot as usize] |= flag::INDEXED);
+    }
+
     pub(super) fn end_step(&mut self) {
-        self.flags.iter_mut().for_each(|flags| *flags &= !flag::CHANGED);
-        self.free.append(&mut self.leaving);
+        for flags in &mut self.flags {
+            let outdated = if *flags & flag::CHANGED != 0 { flag::INDEXED } else { 0 };
+            *flags &= !(flag::CHANGED | flag::HAS_START | outdated);
+        }
+        for slot in self.leaving.drain(..) {
+            if self.flags[slot as usize] & flag::LEAVING != 0 {
+                self.flags[slot as usize] = 0;
+                self.free.push(slot);
+            }
+        }
+    }
+}
+
+/// Remembers where a collider was in the last step, before the first change since.
+#[inline(always)]
+fn note_start(shape: &Result<PlacedCollider, ShapeError>, flags: &mut u8, start: &mut Vec2) {
+    if *flags & flag::HAS_START == 0 {
+        let placed = shape.as_ref().ok().filter(|_| *flags & flag::ACTIVE != 0);
+        *start = placed.map_or(Vec2::NAN, |shape| shape.map.translation);
+        *flags |= flag::HAS_START;
     }
 }
 
@@ -158,16 +208,17 @@ fn place_one(
     pose: &Pose,
 ) -> Option<ShapeError> {
     let was = *flags;
+    let kept = was & (flag::SWEPT | flag::HAS_START | flag::INDEXED);
     let placed = shape.as_mut().map_err(|fault| *fault);
     match placed.and_then(|shape| Ok((shape.move_to(pose)?, shape.bounds()))) {
         Ok((has_moved, bounds)) => {
             proxy.bounds = bounds;
             let has_changed = has_moved | (was & (flag::ACTIVE | flag::CHANGED) != flag::ACTIVE);
-            *flags = flag::ACTIVE | (u8::from(has_changed) * flag::CHANGED);
+            *flags = kept | flag::ACTIVE | (u8::from(has_changed) * flag::CHANGED);
             None
         }
         Err(fault) => {
-            *flags = flag::FAULTY | flag::CHANGED;
+            *flags = kept | flag::FAULTY | flag::CHANGED;
             (was & flag::FAULTY == 0).then_some(fault)
         }
     }

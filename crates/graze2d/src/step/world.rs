@@ -73,7 +73,8 @@ impl CollisionWorld {
     /// Finds the pairs that collide now, and how they differ from those of the last step.
     pub fn step(&mut self) -> CollisionCounts {
         let Self { config, pipeline, tracker, entries, faults, .. } = self;
-        pipeline.update(config, &OneThread, |slot| entries[slot as usize].1);
+        pipeline.place(config, &OneThread, |slot| entries[slot as usize].1);
+        pipeline.begin();
         pipeline.find_candidates(&OneThread);
         pipeline.find_overlaps(tracker, &OneThread);
 
@@ -91,7 +92,7 @@ impl CollisionWorld {
 
     /// The pairs that began to collide in the last step.
     pub fn started(&self) -> impl Iterator<Item = ([u32; 2], Contact)> {
-        self.tracker.started().map(ids_and_contact)
+        self.tracker.started().map(|(start, &ids)| (ids, start.contact))
     }
 
     /// The pairs that ceased to collide in the last step.

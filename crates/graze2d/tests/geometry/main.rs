@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod cases;
+mod casts;
 mod oracle;
 mod parry;
 mod properties;

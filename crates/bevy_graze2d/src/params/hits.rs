@@ -1,0 +1,45 @@
+//! What a query finds.
+
+use bevy_ecs::prelude::*;
+use bevy_math::Vec2;
+use bevy_reflect::prelude::*;
+use graze2d::Contact;
+
+/// Where a ray or a moving shape meets a collider, or the point of one that is nearest.
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The collider.
+    pub entity: Entity,
+    /// Its [owner](crate::CollisionOwner).
+    pub owner: Entity,
+    /// How far the ray or the shape travelled.
+    pub distance: f32,
+    /// Where they meet, in world space. For a ray that started inside, its origin.
+    pub point: Vec2,
+    /// The unit normal that points out of the surface that was hit. From inside, the shortest way out.
+    pub normal: Vec2,
+    /// Whether it overlapped the collider from the start. The distance is then 0.
+    pub started_inside: bool,
+}
+
+impl Hit {
+    /// A hit from outside on a collider that is its own owner, for tests.
+    pub fn new(entity: Entity, distance: f32, point: Vec2, normal: Vec2) -> Self {
+        Self { entity, owner: entity, distance, point, normal, started_inside: false }
+    }
+}
+
+/// A collider that overlaps a query's shape.
+#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ShapeOverlap {
+    /// The collider.
+    pub entity: Entity,
+    /// Its [owner](crate::CollisionOwner).
+    pub owner: Entity,
+    /// The contact, seen from the query's shape, which `push_out()` would free.
+    pub contact: Contact,
+}

@@ -1,0 +1,201 @@
+//! Asking the world what is there.
+
+use bevy_ecs::{entity::Entities, entity_disabling::Disabled, prelude::*, system::SystemParam};
+use bevy_math::{Dir2, Rect, Vec2};
+use graze2d::{
+    Bounds, Collider, CollisionLayers, Impact, Pose,
+    internal::{self, Slot, Traveller},
+};
+
+use super::{Hit, ShapeOverlap, SpatialFilter};
+use crate::{CollisionOwner, step::Step};
+
+/// Rays, shape casts, overlaps and nearest colliders.
+///
+/// It sees the world of the last step, and before the first, the world as `Startup` left it. To see
+/// later edits sooner, run [`refresh_spatial_query`](crate::refresh_spatial_query). It never returns
+/// an entity that has been despawned. Results of equal distance, or of none, are in the order of
+/// their entities' indices.
+///
+/// It can be shared between threads, and conflicts with no `Query<&mut Transform>`. It does read
+/// `CollisionLayers`. Its index is built when first asked, so a game without queries pays nothing.
+///
+/// | Argument | Result |
+/// |---|---|
+/// | A `max_distance` of 0 | Only what is met at once |
+/// | An infinite `max_distance`, or box | No limit |
+/// | A negative or NaN `max_distance` | Nothing |
+/// | A point, origin or direction that is not finite, a zero direction, or a box with a NaN | Nothing |
+/// | A shape or pose that would sit out as a collider | Nothing |
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_graze2d::prelude::*;
+/// # #[derive(Component)] struct Turret;
+/// fn aim(spatial: SpatialQuery, turrets: Query<(Entity, &Transform), With<Turret>>) {
+///     for (turret, transform) in &turrets {
+///         let filter = SpatialFilter::for_entity(turret);
+///         if let Some(hit) = spatial.cast_ray(transform.translation.xy(), Dir2::X, 500.0, &filter) {
+///             println!("{} is {} away", hit.entity, hit.distance);
+///         }
+///     }
+/// }
+/// # App::new().add_plugins(CollisionPlugin).add_systems(Update, aim).update();
+/// ```
+#[derive(SystemParam)]
+pub struct SpatialQuery<'w, 's> {
+    step: Res<'w, Step>,
+    entities: &'w Entities,
+    actors: Query<
+        'w,
+        's,
+        (Option<&'static CollisionLayers>, Option<&'static ChildOf>, Has<CollisionOwner>),
+        Allow<Disabled>,
+    >,
+}
+
+impl<'w, 's> SpatialQuery<'w, 's> {
+    /// The first collider that a ray meets. It hits what it grazes, and what it starts inside.
+    pub fn cast_ray(
+        &self,
+        origin: Vec2,
+        direction: Dir2,
+        max_distance: f32,
+        filter: &SpatialFilter<impl Fn(Entity) -> bool>,
+    ) -> Option<Hit> {
+        let hit = self.query(filter).first_hit(Traveller::Ray(origin), *direction, max_distance);
+        hit.map(|hit| self.hit(hit))
+    }
+
+    /// Every collider that a ray meets, nearest first.
+    pub fn ray_hits<P: Fn(Entity) -> bool>(
+        &self,
+        origin: Vec2,
+        direction: Dir2,
+        max_distance: f32,
+        filter: &SpatialFilter<P>,
+    ) -> impl Iterator<Item = Hit> + use<'_, 'w, 's, P> {
+        let hits = self.query(filter).all_hits(Traveller::Ray(origin), *direction, max_distance);
+        hits.into_iter().map(|hit| self.hit(hit))
+    }
+
+    /// The first collider that `shape` meets if it moves from `pose` without turning.
+    ///
+    /// It hits what it starts inside, and otherwise only what further motion would overlap. So it
+    /// can slide along a surface, and leave one that it touches.
+    pub fn cast_shape(
+        &self,
+        shape: &Collider,
+        pose: impl Into<Pose>,
+        direction: Dir2,
+        max_distance: f32,
+        filter: &SpatialFilter<impl Fn(Entity) -> bool>,
+    ) -> Option<Hit> {
+        let shape = shape.at(pose).ok()?;
+        let hit = self.query(filter).first_hit(Traveller::Shape(&shape), *direction, max_distance);
+        hit.map(|hit| self.hit(hit))
+    }
+
+    /// Every collider that a moving shape meets, nearest first.
+    pub fn shape_hits<At: Into<Pose>, P: Fn(Entity) -> bool>(
+        &self,
+        shape: &Collider,
+        pose: At,
+        direction: Dir2,
+        max_distance: f32,
+        filter: &SpatialFilter<P>,
+    ) -> impl Iterator<Item = Hit> + use<'_, 'w, 's, At, P> {
+        let hits =
+            |shape| self.query(filter).all_hits(Traveller::Shape(&shape), *direction, max_distance);
+        shape.at(pose).map(hits).unwrap_or_default().into_iter().map(|hit| self.hit(hit))
+    }
+
+    /// The colliders that `point` is inside or on.
+    pub fn at_point<P: Fn(Entity) -> bool>(
+        &self,
+        point: Vec2,
+        filter: &SpatialFilter<P>,
+    ) -> impl Iterator<Item = Entity> + use<'_, 'w, 's, P> {
+        let slots = self.query(filter).at_point(point);
+        slots.into_iter().map(|slot| self.step.registry.get(slot).entity)
+    }
+
+    /// The colliders whose shapes reach into or touch an upright box.
+    pub fn in_box<P: Fn(Entity) -> bool>(
+        &self,
+        area: Rect,
+        filter: &SpatialFilter<P>,
+    ) -> impl Iterator<Item = Entity> + use<'_, 'w, 's, P> {
+        let slots = self.query(filter).in_box(Bounds { min: area.min, max: area.max });
+        slots.into_iter().map(|slot| self.step.registry.get(slot).entity)
+    }
+
+    /// The colliders that would collide with `shape` at `pose`, each with its contact.
+    pub fn overlapping<At: Into<Pose>, P: Fn(Entity) -> bool>(
+        &self,
+        shape: &Collider,
+        pose: At,
+        filter: &SpatialFilter<P>,
+    ) -> impl Iterator<Item = ShapeOverlap> + use<'_, 'w, 's, At, P> {
+        let found = shape.at(pose).map(|shape| self.query(filter).overlapping(&shape));
+        let registry = &self.step.registry;
+        found.unwrap_or_default().into_iter().map(|(slot, contact)| {
+            let side = registry.get(slot);
+            ShapeOverlap { entity: side.entity, owner: side.owner, contact }
+        })
+    }
+
+    /// The `count` colliders whose surfaces are nearest to `point`, nearest first.
+    ///
+    /// Each hit has the nearest point. One that holds `point` is at distance 0.
+    pub fn nearest<P: Fn(Entity) -> bool>(
+        &self,
+        point: Vec2,
+        count: usize,
+        filter: &SpatialFilter<P>,
+    ) -> impl Iterator<Item = Hit> + use<'_, 'w, 's, P> {
+        self.query(filter).nearest(point, count).into_iter().map(|hit| self.hit(hit))
+    }
+
+    #[inline]
+    fn query<P: Fn(Entity) -> bool>(
+        &self,
+        filter: &SpatialFilter<P>,
+    ) -> internal::Query<'_, impl Fn(Slot, CollisionLayers) -> bool> {
+        let actor =
+            filter.acting_as.map(|entity| (entity, self.owner_of(entity), self.layers_of(entity)));
+        let layers = match (filter.layers, actor) {
+            (None, Some((.., own))) => Some(own.filters),
+            (layers, _) => layers,
+        };
+        self.step.pipeline.query(layers, move |slot, layers| {
+            let side = self.step.registry.get(slot);
+            actor.is_none_or(|(entity, owner, own)| {
+                own.meets(layers) && side.owner != owner && side.entity != entity
+            }) && !filter.excluded.contains(&side.entity)
+                && !filter.excluded_owners.contains(&side.owner)
+                && self.entities.contains_spawned(side.entity)
+                && filter.predicate.as_ref().is_none_or(|predicate| predicate(side.entity))
+        })
+    }
+
+    fn layers_of(&self, entity: Entity) -> CollisionLayers {
+        self.actors.get(entity).ok().and_then(|(layers, ..)| layers.copied()).unwrap_or_default()
+    }
+
+    fn owner_of(&self, entity: Entity) -> Entity {
+        let parent = |&entity: &Entity| Some(self.actors.get(entity).ok()?.1?.parent());
+        // Ancestors that form a loop would never end.
+        let mut lineage =
+            std::iter::successors(Some(entity), parent).take(self.entities.len() as usize);
+        lineage
+            .find(|&above| self.actors.get(above).is_ok_and(|(.., is_owner)| is_owner))
+            .unwrap_or(entity)
+    }
+
+    fn hit(&self, (slot, impact): (Slot, Impact)) -> Hit {
+        let (side, Impact { distance, point, normal, started_inside, .. }) =
+            (self.step.registry.get(slot), impact);
+        Hit { entity: side.entity, owner: side.owner, distance, point, normal, started_inside }
+    }
+}

@@ -1,0 +1,202 @@
+//! Colliders that are tested along their path.
+
+use bevy::prelude::*;
+use bevy_graze2d::{explain_pair, prelude::*};
+use fastrand::Rng;
+
+use crate::game::{
+    Game,
+    Heard::{Ended, Started},
+    at,
+};
+
+/// A bullet of radius 1 at X = -100, and a thin wall at X = 0, after one step.
+fn range() -> (Game, Entity, Entity) {
+    let mut game = Game::new();
+    let bullet = game.add((Collider::circle(1.0), Swept, at(-100.0, 0.0)));
+    let wall = game.add(Collider::segment(vec2(0.0, -10.0), vec2(0.0, 10.0)));
+    game.step();
+    (game, bullet, wall)
+}
+
+fn starts(game: &mut Game) -> Vec<CollisionStarted> {
+    game.app.update();
+    game.resource_mut::<Messages<CollisionStarted>>().drain().collect()
+}
+
+#[test]
+fn a_crossing_starts_at_its_impact_and_ends_in_the_next_step() {
+    for broad_phase in [BroadPhase::Auto, BroadPhase::SweepAndPrune, BroadPhase::RTree] {
+        let (mut game, bullet, wall) = range();
+        game.resource_mut::<CollisionConfig>().broad_phase = broad_phase;
+        (0..10).for_each(|_| assert_eq!(game.step(), []));
+        game.set(bullet, at(296.0, 0.0));
+        let impact = CollisionStarted::new(bullet, wall, Contact::new(Vec2::X, 0.0, Vec2::ZERO));
+        assert_eq!(starts(&mut game), [impact.with_fraction(0.25).with_step(12)]);
+        assert!(explain_pair(&game, wall, bullet).to_string().contains("met along (-1, 0) during"));
+        assert_eq!([game.step(), game.step()], [vec![Ended(bullet, wall)], vec![]]);
+    }
+}
+
+#[test]
+fn without_the_marker_it_passes_through_and_a_near_miss_is_no_hit() {
+    let (mut game, bullet, _) = range();
+    for place in
+        [at(-100.0, 11.01), at(100.0, 11.01), at(100.0, 11.0), at(-100.0, 11.0), at(-1.01, 0.0)]
+    {
+        game.set(bullet, place);
+        assert_eq!(game.step(), [], "{place:?}");
+    }
+    game.unset::<Swept>(bullet);
+    game.set(bullet, at(100.0, 0.0));
+    assert_eq!(game.step(), []);
+}
+
+#[test]
+fn a_bullet_that_ends_past_the_middle_of_a_wall_has_the_normal_of_its_impact() {
+    let (mut game, bullet, wall) = range();
+    game.set(bullet, at(0.5, 0.0));
+    assert_eq!(starts(&mut game)[0].contact.normal, Vec2::X);
+    game.expect(bullet, wall, 0.5, Vec2::NEG_X);
+    assert_eq!(game.step(), []);
+    game.set(bullet, at(100.0, 0.0));
+    assert_eq!(game.step(), [Ended(bullet, wall)], "leaving is no new crossing");
+}
+
+#[test]
+fn crossing_back_at_once_is_a_second_hit() {
+    let (mut game, bullet, wall) = range();
+    game.set(bullet, at(100.0, 0.0));
+    game.step();
+    game.set(bullet, at(-100.0, 0.0));
+    assert_eq!(game.step(), [Ended(bullet, wall), Started(bullet, wall)]);
+}
+
+#[test]
+fn a_bullets_hits_come_in_the_order_of_time() {
+    let (mut game, bullet, wall) = range();
+    let [last, first, third] =
+        [100.0, -50.0, 30.0].map(|x| game.add((Collider::circle(2.0), at(x, 0.0))));
+    game.observe(Some(bullet));
+    game.set(bullet, at(100.0, 0.0));
+    let in_order = [first, wall, third, last].map(|target| Started(bullet, target));
+    assert_eq!((game.step(), game.take_observed()), (in_order.to_vec(), in_order.to_vec()));
+}
+
+#[test]
+fn only_relative_motion_counts() {
+    let mut game = Game::new();
+    let bullet = game.add((Collider::circle(1.0), Swept, at(-100.0, 0.0)));
+    let paths = [
+        // It keeps pace ahead, crosses the path too early, and meets the bullet halfway.
+        (at(-90.0, 0.0), at(110.0, 0.0)),
+        (at(50.0, -20.0), at(50.0, 180.0)),
+        (at(0.0, 100.0), at(0.0, -100.0)),
+    ];
+    let others = paths.map(|(from, _)| game.add((Collider::circle(1.0), from)));
+    game.step();
+    game.set(bullet, at(100.0, 0.0));
+    others.into_iter().zip(paths).for_each(|(other, (_, to))| game.set(other, to));
+    let [hit] = starts(&mut game)[..] else { panic!("one should be hit") };
+    let before = 2.0_f32.sqrt();
+    assert!(
+        hit.other == others[2] && (hit.fraction - (100.0 - before) / 200.0).abs() < 1e-6,
+        "{hit:?}"
+    );
+    assert!(hit.contact.points()[0].abs_diff_eq(vec2(-before, before) / 2.0, 1e-4), "{hit:?}");
+}
+
+#[test]
+fn spawning_enabling_mending_and_teleporting_do_not_sweep() {
+    let jumps: [fn(&mut Game, Entity); 4] = [
+        |game, bullet| {
+            game.set(bullet, ColliderDisabled);
+            game.step();
+            game.unset::<ColliderDisabled>(bullet);
+        },
+        |game, bullet| {
+            game.set(bullet, at(f32::NAN, 0.0));
+            game.step();
+        },
+        |game, bullet| assert!(game.write_message(Teleported(bullet)).is_some()),
+        |game, bullet| {
+            let parent = game.add(Transform::IDENTITY);
+            game.set(bullet, ChildOf(parent));
+            game.write_message(Teleported(parent));
+        },
+    ];
+    for (index, jump) in jumps.into_iter().enumerate() {
+        let (mut game, bullet, wall) = range();
+        jump(&mut game, bullet);
+        game.set(bullet, at(100.0, 0.0));
+        game.add((Collider::circle(1.0), Swept, at(-50.0, 5.0)));
+        assert_eq!(game.step(), [], "{index}");
+        game.set(bullet, at(-100.0, 0.0));
+        assert_eq!(game.step(), [Started(bullet, wall)], "{index}");
+    }
+}
+
+#[test]
+fn a_refresh_or_a_new_shape_does_not_shorten_the_path() {
+    let (mut game, bullet, wall) = range();
+    game.set(bullet, at(50.0, 0.0));
+    refresh_spatial_query(&mut game);
+    game.set(bullet, (at(100.0, 0.0), Collider::circle(2.0)));
+    assert_eq!(game.step(), [Started(bullet, wall)]);
+}
+
+/// Two moving circles are at their nearest where a quadratic is least.
+#[test]
+fn random_flights_of_circles_match_a_quadratic() {
+    let mut rng = Rng::with_seed(1);
+    let mut game = Game::new();
+    let mut point = |reach: f32| (vec2(rng.f32(), rng.f32()) - 0.5) * reach;
+    let mut places: Vec<Vec2> = (0..240).map(|_| point(400.0)).collect();
+    let entities: Vec<Entity> =
+        places.iter().map(|p| game.add((Collider::circle(1.5), at(p.x, p.y)))).collect();
+    entities.iter().step_by(4).for_each(|&entity| game.set(entity, Swept));
+    game.step();
+
+    let mut crossings = 0;
+    for step in 0..60 {
+        // Half stand still for good, and the rest now and then.
+        let moves = |index: usize| index < 120 && (index + step) % 5 > 0;
+        let motions: Vec<Vec2> =
+            (0..240).map(|index| if moves(index) { point(90.0) } else { Vec2::ZERO }).collect();
+        let before = places.clone();
+        for ((place, motion), &entity) in places.iter_mut().zip(&motions).zip(&entities) {
+            *place += *motion;
+            game.set(entity, at(place.x, place.y));
+        }
+        let (events, now) = (starts(&mut game), game.collisions());
+        for (i, j) in (0..240).flat_map(|i| (i + 1..240).map(move |j| (i, j))) {
+            let (from, to) =
+                ((before[j] - before[i]).as_dvec2(), (places[j] - places[i]).as_dvec2());
+            let along = to - from;
+            let nearest = (from
+                + along * (-from.dot(along) / along.dot(along).max(1e-30)).clamp(0.0, 1.0))
+            .length();
+            if [from.length(), to.length(), nearest]
+                .iter()
+                .any(|distance| (distance - 3.0).abs() < 1e-2)
+            {
+                continue;
+            }
+            let meets_on_the_way =
+                (i % 4 == 0 || j % 4 == 0) && from.length() > 3.0 && nearest < 3.0;
+            let is_pair = |a, b| (a, b) == (entities[i], entities[j]);
+            assert_eq!(
+                now.iter().any(|hit| is_pair(hit.entity, hit.other)),
+                meets_on_the_way || to.length() < 3.0
+            );
+            if meets_on_the_way {
+                let hit = events.iter().find(|hit| is_pair(hit.entity, hit.other)).unwrap();
+                let then = from + along * f64::from(hit.fraction);
+                assert!((then / 3.0).as_vec2().abs_diff_eq(hit.contact.normal, 1e-3), "{hit:?}");
+                crossings += 1;
+            }
+        }
+        assert!(events.is_sorted_by_key(|hit| hit.fraction));
+    }
+    assert!(crossings > 300, "{crossings}");
+}

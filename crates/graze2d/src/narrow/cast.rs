@@ -1,0 +1,261 @@
+//! When a shape that moves in a straight line first meets another. A ray is a moving point.
+//!
+//! 1. Look along the path. If the two shadows across it do not overlap, the shapes never meet. This
+//!    alone decides between a hit and a near miss, or a slide along a surface.
+//! 2. Along each edge normal, the gap closes at some distance. The last of those is where the two
+//!    would meet if their corners were sharp.
+//! 3. If a gap is left there, two rounded corners face each other, and meet as two circles do.
+
+use glam::Vec2;
+use wide::f32x4;
+
+use super::{
+    core::{Core, Vectors},
+    sat::{self, TOLERANCE},
+};
+use crate::{PlacedCollider, Touching, shape::LANES};
+
+/// A ray that meets an edge more steeply than this needs no second look. On a flatter path,
+/// rounding could put the crossing beyond the edge's end.
+const STEEP: f32 = 0.125;
+
+/// A shape that overlaps another by less than this fraction of their sizes only touches it. A cast
+/// leaves about that much when it stops a shape that has come twenty sizes.
+const SKIN: f32 = 4.0 * TOLERANCE;
+
+/// One look at the two shapes is enough, unless rounding has put a grazing path beside its corner.
+/// Each further one is a step of Newton's method towards it.
+const MOST_LOOKS: usize = 12;
+
+/// Where a ray or a moving shape first meets a shape. Everything is in world space.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Impact {
+    /// How far it travelled.
+    pub distance: f32,
+    /// Where they meet. If it started inside, a point where they overlap.
+    pub point: Vec2,
+    /// The unit normal that points out of the surface that was hit. If it started inside, the
+    /// shortest way out.
+    pub normal: Vec2,
+    /// Whether it overlapped the shape from the start. The distance is then 0.
+    pub started_inside: bool,
+}
+
+impl PlacedCollider {
+    /// Whether `point` is inside the shape or on its surface.
+    pub fn contains_point(&self, point: Vec2) -> bool {
+        let (point, shape) = (Core::point(Vec2::ZERO), Core::new(self, point));
+        sat::between(&shape, &point, Touching::Counted, 0.0).is_some()
+    }
+
+    /// Where a ray first meets the shape, within `max_distance`. It hits what it only grazes.
+    ///
+    /// `direction` may have any length, and `max_distance` may be infinite. There is no hit if the
+    /// direction is zero, the distance is negative, or anything else is not finite.
+    ///
+    /// ```
+    /// # use graze2d::{Collider, Vec2};
+    /// let ball = Collider::circle(5.0).at(Vec2::new(10.0, 3.0))?;
+    /// let hit = ball.cast_ray(Vec2::ZERO, Vec2::X, f32::INFINITY).unwrap();
+    /// assert_eq!((hit.distance, hit.normal), (6.0, Vec2::new(-0.8, -0.6)));
+    /// # Ok::<(), graze2d::ShapeError>(())
+    /// ```
+    pub fn cast_ray(&self, origin: Vec2, direction: Vec2, max_distance: f32) -> Option<Impact> {
+        Path::new(direction, max_distance)?.of_ray(origin, self)
+    }
+
+    /// Where this shape first meets `target` if it moves along `direction`, without turning.
+    ///
+    /// It hits only what further motion would overlap, so it can slide along a surface and leave
+    /// one that it touches. The arguments are as for [`Self::cast_ray`].
+    pub fn cast(&self, direction: Vec2, max_distance: f32, target: &Self) -> Option<Impact> {
+        Path::new(direction, max_distance)?.of_shape(self, Vec2::ZERO, target)
+    }
+}
+
+/// A direction of unit length, and how far to go.
+#[derive(Clone, Copy)]
+pub(crate) struct Path {
+    pub(crate) direction: Vec2,
+    pub(crate) length: f32,
+}
+
+impl Path {
+    pub(crate) fn new(direction: Vec2, length: f32) -> Option<Self> {
+        let direction = direction.as_dvec2();
+        let direction = (direction / direction.length()).as_vec2();
+        (direction.is_finite() && length >= 0.0).then_some(Self { direction, length })
+    }
+
+    #[inline]
+    pub(crate) fn of_ray(self, origin: Vec2, target: &PlacedCollider) -> Option<Impact> {
+        let cast = Cast::new(
+            Core::point(Vec2::ZERO),
+            Core::new(target, origin),
+            origin,
+            self.direction,
+            TOLERANCE,
+        );
+        let impact = cast.impact(true, self.length)?;
+        Some(Impact { point: origin + self.direction * impact.distance, ..impact })
+    }
+
+    /// `shape` starts `shift` away from where it is placed.
+    #[inline]
+    pub(crate) fn of_shape(
+        self,
+        shape: &PlacedCollider,
+        shift: Vec2,
+        target: &PlacedCollider,
+    ) -> Option<Impact> {
+        let center = shape.map.translation;
+        let (mover, mut target) = (Core::new(shape, center), Core::new(target, center));
+        target.map.translation -= shift;
+        let impact =
+            Cast::new(mover, target, center, self.direction, SKIN).impact(false, self.length)?;
+        Some(Impact { point: impact.point + (center + shift), ..impact })
+    }
+}
+
+/// Two cores in a frame whose origin is where the mover starts.
+struct Cast<'a> {
+    mover: Core<'a>,
+    target: Core<'a>,
+    direction: Vec2,
+    /// The rounding along X and along Y. They are kept apart so that a very long, level floor
+    /// costs no accuracy in height.
+    rounding: Vec2,
+}
+
+impl<'a> Cast<'a> {
+    #[inline]
+    fn new(mover: Core<'a>, target: Core<'a>, origin: Vec2, direction: Vec2, skin: f32) -> Self {
+        let size = |core: &Core| core.map.x_axis.abs() + core.map.y_axis.abs() + core.radius;
+        let coordinates = 3.0 * target.map.translation.abs() + origin.abs();
+        let sizes = [size(&mover), size(&target)];
+        let smaller = sizes[0].max_element().min(sizes[1].max_element());
+        let rounding = (sizes[0] + sizes[1]).max(Vec2::splat(2.0 * smaller)) * skin
+            + coordinates * f32::EPSILON;
+        Self { mover, target, direction, rounding }
+    }
+
+    #[inline]
+    fn tolerance(&self, axis: Vec2) -> f32 {
+        axis.abs().dot(self.rounding)
+    }
+
+    #[inline(always)]
+    fn impact(&self, is_ray: bool, max_distance: f32) -> Option<Impact> {
+        let across = self.direction.perp();
+        let (mover, target) = (self.mover.shadow(across), self.target.shadow(across));
+        let shared = (mover[1] - target[0]).min(target[1] - mover[0]);
+        let is_in_the_way = if is_ray {
+            shared >= -self.tolerance(across)
+        } else {
+            shared > self.tolerance(across)
+        };
+        // A NaN in either shadow comes from an origin that is not finite.
+        if !(is_in_the_way && self.target.map.translation.is_finite()) {
+            return None;
+        }
+
+        let (entry, entry_normal) = self.last_entry();
+        let (start, reach) = (entry.max(0.0), self.mover.radius + self.target.radius);
+        let is_steep = entry_normal.dot(self.direction) > STEEP;
+        if is_steep && start > max_distance {
+            return None;
+        }
+        let hit = |distance: f32, point: Vec2, normal: Vec2| {
+            let normal = Vec2::ZERO - normal;
+            (distance <= max_distance).then_some(Impact {
+                distance,
+                point,
+                normal,
+                started_inside: false,
+            })
+        };
+        if is_ray && is_steep && reach == 0.0 && entry > 0.0 {
+            return hit(entry, Vec2::ZERO, entry_normal);
+        }
+
+        let mut distance = start;
+        for looks_left in (0..MOST_LOOKS).rev() {
+            let mut moved = self.mover;
+            moved.map.translation = self.direction * distance;
+            let contact = sat::between(&moved, &self.target, Touching::Counted, f32::INFINITY)?;
+            let (gap, normal, point) = (-contact.depth, contact.normal, contact.points()[0]);
+            let (tolerance, closing) = (self.tolerance(normal), normal.dot(self.direction));
+            if distance == 0.0 && gap < -tolerance {
+                return hit(0.0, point, normal)
+                    .map(|impact| Impact { started_inside: true, ..impact });
+            }
+            let is_touching = gap <= tolerance;
+            if distance == 0.0 && closing <= 0.0 && !(is_ray && is_touching) {
+                return None;
+            }
+            if is_touching || looks_left == 0 {
+                // At a sharp corner the contact's normal is a tie, and the edge that was crossed is not.
+                let was_crossed =
+                    (distance - entry) * entry_normal.dot(self.direction) <= tolerance;
+                return hit(
+                    distance,
+                    point,
+                    if reach == 0.0 && was_crossed { entry_normal } else { normal },
+                );
+            }
+
+            // Seen from the mover's corner, the target's is a circle of radius `reach` at `center`.
+            let center = normal * (gap + reach);
+            let (along, aside) = (center.dot(self.direction), center.dot(across));
+            if aside.abs() <= reach + 2.0 * self.tolerance(across) {
+                let half_chord = ((reach - aside) * (reach + aside)).max(0.0).sqrt();
+                let towards = match (reach > 0.0, entry > 0.0) {
+                    (true, _) => {
+                        (self.direction * half_chord + across * aside) / reach.max(aside.abs())
+                    }
+                    (false, true) => entry_normal,
+                    (false, false) => self.direction,
+                };
+                let corner = point + normal * (0.5 * gap + self.target.radius);
+                let distance = (distance + along - half_chord).max(0.0);
+                return hit(distance, corner - towards * self.target.radius, towards);
+            }
+            distance = (distance + gap / closing).max(0.0);
+        }
+        None
+    }
+
+    /// The distance at which the last gap along an edge normal closes, and that normal as it points
+    /// from the mover to the target. With no edge ahead, the distance is minus infinity.
+    #[inline(always)]
+    fn last_entry(&self) -> (f32, Vec2) {
+        let reach = self.mover.radius + self.target.radius;
+        let length =
+            |core: &Core| 2.0 * (core.map.x_axis.abs() + core.map.y_axis.abs()).element_sum();
+        let longest_edge = length(&self.mover) + length(&self.target);
+        let mut latest = f32x4::splat(f32::NEG_INFINITY);
+        let mut best = Vectors { x: f32x4::ZERO, y: f32x4::ZERO };
+        for (core, other, sign) in
+            [(&self.mover, &self.target, 1.0), (&self.target, &self.mover, -1.0)]
+        {
+            for edges in &core.polygon.edges {
+                let normals = core.normals(edges);
+                let (x, y) = (normals.x * sign, normals.y * sign);
+                let closing = x * self.direction.x + y * self.direction.y;
+                let entry = (core.separations(edges, normals, other) - reach) / closing;
+                // An edge along the path is left to the shadows: its entry would be mere rounding.
+                let rounding = x.abs() * self.rounding.x + y.abs() * self.rounding.y;
+                let is_ahead = closing.simd_gt(STEEP) | (closing * longest_edge).simd_gt(rounding);
+                let is_later = is_ahead & entry.simd_gt(latest);
+                latest = is_later.select(entry, latest);
+                best = Vectors { x: is_later.select(x, best.x), y: is_later.select(y, best.y) };
+            }
+        }
+        let entry = latest.fast_reduce_max();
+        (
+            entry + 0.0,
+            best.lane(latest.simd_eq(entry).to_bitmask().trailing_zeros() as usize % LANES),
+        )
+    }
+}

@@ -1,0 +1,101 @@
+//! The index that queries search. It is built only when they are made, and changes no result.
+//!
+//! What rests is in a *lasting* tree, kept from step to step; a collider that changes is simply no
+//! longer current there. All else is *fresh*. The first few queries after a step scan the fresh
+//! colliders, and a later one builds a tree over them for the rest.
+
+use std::sync::{
+    Mutex, OnceLock, PoisonError,
+    atomic::{AtomicU32, Ordering::Relaxed},
+};
+
+use super::{
+    bvh::{Bvh, Node, Search, WIDTH},
+    probe::Probe,
+};
+use crate::broad::{Proxies, Slot, flag};
+
+/// Building a tree costs about as much as this many scans.
+const SCANS_BEFORE_BUILDING: u32 = 8;
+
+/// The lasting tree is built again once the resting colliders that it lacks are this many, and an
+/// eighth of those that it has.
+const MIN_BACKLOG: usize = 64;
+
+#[derive(Default)]
+pub(crate) struct Index {
+    lasting: Bvh,
+    fresh: OnceLock<Bvh>,
+    spare: Mutex<Bvh>,
+    /// The searches since the colliders last changed, counted only as far as it matters.
+    searches: AtomicU32,
+    was_busy: bool,
+}
+
+impl Index {
+    /// Forgets the fresh tree. Returns the slots of a new lasting tree, if it is time for one.
+    pub(crate) fn outdate(
+        &mut self,
+        proxies: Proxies,
+        is_resting: impl Fn(Slot) -> bool,
+    ) -> Option<Vec<Slot>> {
+        let searches = std::mem::take(self.searches.get_mut());
+        self.was_busy = searches > SCANS_BEFORE_BUILDING;
+        if let Some(tree) = self.fresh.take() {
+            self.spare = Mutex::new(tree);
+        }
+        let rests = |&slot: &Slot| !proxies.has_changed(slot) && is_resting(slot);
+        if searches == 0
+            || fresh_slots(proxies).filter(rests).count() < MIN_BACKLOG.max(self.lasting.len() / 8)
+        {
+            return None;
+        }
+        let active = (0..).zip(proxies.flags).filter(|(_, flags)| *flags & flag::ACTIVE != 0);
+        let slots: Vec<Slot> = active.map(|(slot, _)| slot).filter(rests).collect();
+        self.lasting.build(slots.iter().copied(), proxies);
+        Some(slots)
+    }
+
+    #[inline]
+    pub(super) fn search<P: Probe, V: FnMut(Slot, f32) -> f32>(
+        &self,
+        proxies: Proxies,
+        mut search: Search<P, V>,
+    ) {
+        if let Some(root) = self.lasting.nodes.last() {
+            search.run(root, &self.lasting.nodes, |slot| is_lasting(proxies.flags[slot as usize]));
+        }
+        // Once the count is past the limit it is only read, so that threads do not fight over it.
+        let is_busy = self.searches.load(Relaxed) > SCANS_BEFORE_BUILDING
+            || self.searches.fetch_add(1, Relaxed) >= SCANS_BEFORE_BUILDING;
+        if is_busy || self.was_busy {
+            let nodes = &self.fresh.get_or_init(|| self.build_fresh(proxies)).nodes;
+            nodes.last().inspect(|root| search.run(root, nodes, |_| true));
+        } else {
+            let mut slots = fresh_slots(proxies).peekable();
+            while slots.peek().is_some() {
+                search.run(&Node::of_slots(slots.by_ref().take(WIDTH), proxies), &[], |_| true);
+            }
+        }
+    }
+
+    fn build_fresh(&self, proxies: Proxies) -> Bvh {
+        let mut tree =
+            std::mem::take(&mut *self.spare.lock().unwrap_or_else(PoisonError::into_inner));
+        tree.build(fresh_slots(proxies), proxies);
+        tree
+    }
+}
+
+#[inline]
+fn is_lasting(flags: u8) -> bool {
+    flags & (flag::INDEXED | flag::CHANGED) == flag::INDEXED
+}
+
+fn fresh_slots(proxies: Proxies) -> impl Iterator<Item = Slot> {
+    let is_fresh = |flags: u8| (flags & flag::ACTIVE != 0) & !is_lasting(flags);
+    let runs = (0..).step_by(flag::RUN).zip(proxies.flags.chunks(flag::RUN));
+    runs.filter(move |(_, run)| run.iter().fold(false, |any, &flags| any | is_fresh(flags)))
+        .flat_map(|(first, run)| (first..).zip(run))
+        .filter_map(move |(slot, &flags)| is_fresh(flags).then_some(slot))
+}

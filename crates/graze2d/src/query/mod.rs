@@ -1,0 +1,241 @@
+//! Questions put to a world of colliders: what is here, and what lies along this path.
+//!
+//! Results are in the order of distance and then of id, so they do not depend on the index.
+
+mod bvh;
+mod index;
+mod probe;
+
+use std::collections::BinaryHeap;
+
+use bvh::Search;
+use glam::Vec2;
+pub(crate) use index::Index;
+use probe::{MovingBox, Probe};
+
+use crate::{
+    Bounds, Collider, CollisionLayers, Contact, Impact, MIN_SIZE, PlacedCollider, Touching,
+    broad::Slot, narrow::Path, step::Store,
+};
+
+/// A world, and which of its colliders are of interest.
+#[derive(Clone, Copy)]
+pub struct Query<'a, F> {
+    pub(crate) store: &'a Store,
+    pub(crate) index: &'a Index,
+    pub(crate) touching: Touching,
+    /// Unless it is `None`, only colliders on one of these layers count.
+    pub(crate) layers: Option<u32>,
+    /// It is asked only of colliders that would otherwise count.
+    pub(crate) admits: F,
+}
+
+/// What travels along a path.
+#[derive(Clone, Copy)]
+pub enum Traveller<'a> {
+    /// A ray from this origin.
+    Ray(Vec2),
+    /// A shape, from where it is placed.
+    Shape(&'a PlacedCollider),
+}
+
+/// A hit, ordered by distance and then by id.
+struct Ranked {
+    /// The bits of a distance, which sort as it does since it is not negative.
+    rank: (u32, u32),
+    hit: (Slot, Impact),
+}
+
+impl<F: Fn(Slot, CollisionLayers) -> bool> Query<'_, F> {
+    /// The first collider that `traveller` meets.
+    pub fn first_hit(
+        &self,
+        traveller: Traveller,
+        direction: Vec2,
+        max_distance: f32,
+    ) -> Option<(Slot, Impact)> {
+        let mut first: Option<Ranked> = None;
+        self.cast(traveller, direction, max_distance, |hit| {
+            let nearer = first.take().filter(|first| *first < hit).unwrap_or(hit);
+            first.insert(nearer).distance()
+        });
+        first.map(|first| first.hit)
+    }
+
+    /// Every collider that `traveller` meets, nearest first.
+    pub fn all_hits(
+        &self,
+        traveller: Traveller,
+        direction: Vec2,
+        max_distance: f32,
+    ) -> Vec<(Slot, Impact)> {
+        let mut hits = Vec::new();
+        self.cast(traveller, direction, max_distance, |hit| {
+            hits.push(hit);
+            max_distance
+        });
+        hits.sort_unstable();
+        hits.into_iter().map(|ranked| ranked.hit).collect()
+    }
+
+    /// The `count` colliders nearest to `point`, nearest first, each with its nearest point.
+    pub fn nearest(&self, point: Vec2, count: usize) -> Vec<(Slot, Impact)> {
+        let mut nearest = BinaryHeap::new();
+        if let (Ok(dot), 1..) = (Collider::circle(0.0).at(point), count) {
+            let measure = |shape: &PlacedCollider, _| {
+                let gap = shape.separation(&dot);
+                let started_inside = gap.distance < 0.0;
+                let point = if started_inside { point } else { gap.point };
+                Some(Impact {
+                    distance: gap.distance.max(0.0),
+                    point,
+                    normal: gap.normal,
+                    started_inside,
+                })
+            };
+            self.search_ranked(point, f32::INFINITY, measure, |hit| {
+                nearest.push(hit);
+                if nearest.len() > count {
+                    nearest.pop();
+                }
+                nearest
+                    .peek()
+                    .filter(|_| nearest.len() == count)
+                    .map_or(f32::INFINITY, Ranked::distance)
+            });
+        }
+        nearest.into_sorted_vec().into_iter().map(|ranked| ranked.hit).collect()
+    }
+
+    /// The colliders that `point` is inside or on, by id.
+    pub fn at_point(&self, point: Vec2) -> Vec<Slot> {
+        let found = self.within(Bounds { min: point, max: point }, |shape| {
+            shape.contains_point(point).then_some(())
+        });
+        found.into_iter().map(|(slot, ())| slot).collect()
+    }
+
+    /// The colliders that reach into or touch `area`, which may be infinite, by id.
+    pub fn in_box(&self, area: Bounds) -> Vec<Slot> {
+        let reaches_in = |shape: &PlacedCollider| {
+            // Only the part of the area near the shape matters, and that is of a valid size.
+            let bounds = shape.bounds();
+            let (min, max) = (area.min.max(bounds.min), area.max.min(bounds.max));
+            let size = (max - min).map(|side| if side < MIN_SIZE { 0.0 } else { side });
+            let part = Collider::rectangle(size.x, size.y).at(min * 0.5 + max * 0.5);
+            let is_met = min.cmple(max).all()
+                && part.map_or(true, |part| part.overlaps(shape, Touching::Counted));
+            is_met.then_some(())
+        };
+        self.within(area, reaches_in).into_iter().map(|(slot, ())| slot).collect()
+    }
+
+    /// The colliders that collide with `shape`, by id, each with the contact as seen from `shape`.
+    pub fn overlapping(&self, shape: &PlacedCollider) -> Vec<(Slot, Contact)> {
+        self.within(shape.bounds(), |other| shape.contact(other, self.touching))
+    }
+
+    #[inline]
+    fn cast(
+        &self,
+        traveller: Traveller,
+        direction: Vec2,
+        max_distance: f32,
+        on_hit: impl FnMut(Ranked) -> f32,
+    ) {
+        let Some(path) = Path::new(direction, max_distance) else { return };
+        match traveller {
+            Traveller::Ray(origin) if origin.is_finite() => {
+                let probe = MovingBox::new(Bounds { min: origin, max: origin }, path.direction);
+                let test = |target: &_, length| Path { length, ..path }.of_ray(origin, target);
+                self.search_ranked(probe, max_distance, test, on_hit);
+            }
+            Traveller::Ray(_) => {}
+            Traveller::Shape(shape) => {
+                let probe = MovingBox::new(shape.bounds(), path.direction);
+                let test = |target: &_, length| {
+                    Path { length, ..path }.of_shape(shape, Vec2::ZERO, target)
+                };
+                self.search_ranked(probe, max_distance, test, on_hit);
+            }
+        }
+    }
+
+    /// `test` is given the limit so far, and `on_hit` returns the limit from then on.
+    #[inline]
+    fn search_ranked(
+        &self,
+        probe: impl Probe,
+        mut limit: f32,
+        test: impl Fn(&PlacedCollider, f32) -> Option<Impact>,
+        mut on_hit: impl FnMut(Ranked) -> f32,
+    ) {
+        self.search(probe, limit, |slot, least| {
+            if let Some((id, impact)) = self.try_slot(slot, |shape| test(shape, limit)) {
+                // A search is cut short by distances to bounds, so a hit never ranks before its own.
+                let distance = impact.distance.max(least) + 0.0;
+                limit = on_hit(Ranked { rank: (distance.to_bits(), id), hit: (slot, impact) });
+            }
+            limit
+        });
+    }
+
+    #[inline]
+    fn within<T>(
+        &self,
+        area: Bounds,
+        test: impl Fn(&PlacedCollider) -> Option<T>,
+    ) -> Vec<(Slot, T)> {
+        let mut found = Vec::new();
+        self.search(area, 0.0, |slot, _| {
+            found.extend(self.try_slot(slot, &test).map(|(_, value)| (slot, value)));
+            0.0
+        });
+        found.sort_unstable_by_key(|&(slot, _)| self.store.proxies().get(slot).id);
+        found
+    }
+
+    #[inline]
+    fn search(&self, probe: impl Probe, limit: f32, visit: impl FnMut(Slot, f32) -> f32) {
+        self.index
+            .search(self.store.proxies(), Search { probe, layers: self.layers, limit, visit });
+    }
+
+    /// The id of the collider in `slot` and what `test` finds, if it finds anything and is admitted.
+    #[inline]
+    fn try_slot<T>(
+        &self,
+        slot: Slot,
+        test: impl Fn(&PlacedCollider) -> Option<T>,
+    ) -> Option<(u32, T)> {
+        let found = test(self.store.shape(slot)?)?;
+        let proxy = self.store.proxies().get(slot);
+        (self.admits)(slot, proxy.layers).then_some((proxy.id, found))
+    }
+}
+
+impl Ranked {
+    fn distance(&self) -> f32 {
+        f32::from_bits(self.rank.0)
+    }
+}
+
+impl PartialEq for Ranked {
+    fn eq(&self, other: &Self) -> bool {
+        self.rank == other.rank
+    }
+}
+
+impl Eq for Ranked {}
+
+impl PartialOrd for Ranked {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Ranked {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        self.rank.cmp(&other.rank)
+    }
+}
