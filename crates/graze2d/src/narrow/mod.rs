@@ -12,6 +12,7 @@ mod contact;
 mod core;
 mod corner;
 mod outline;
+mod polygon_circle;
 mod sat;
 mod separation;
 #[cfg(test)]

@@ -18,7 +18,7 @@ use super::{
     circles::{self, Circle},
     clip::FacingEdges,
     core::{Core, Vectors},
-    corner,
+    corner, polygon_circle,
 };
 use crate::{PlacedCollider, Touching, shape::LANES};
 
@@ -73,6 +73,22 @@ fn test(a: &Core, b: &Core, touching: Touching, margin: f32) -> Option<Contact> 
         return None;
     }
 
+    if b.polygon.edges.is_empty()
+        && let Some(contact) = polygon_circle::contact(a, face, b, touching, margin)
+    {
+        return contact;
+    }
+    clip_or_corner(a, b, (face, is_on_b), touching, margin)
+}
+
+/// Steps 2 and 3, for the best face and whether it is on `b`.
+fn clip_or_corner(
+    a: &Core,
+    b: &Core,
+    (face, is_on_b): (Face, bool),
+    touching: Touching,
+    margin: f32,
+) -> Option<Contact> {
     let reference = select_unpredictable(is_on_b, b, a);
     let incident = select_unpredictable(is_on_b, a, b);
     let mut edges = FacingEdges::new(reference, incident, face);

@@ -66,3 +66,34 @@ fn a_box_and_a_circle_equal_the_general_test() {
 fn two_boxes_equal_the_general_test() {
     check(Kind::UprightBox, Kind::UprightBox);
 }
+
+#[test]
+fn a_polygon_and_a_circle_equal_the_general_test() {
+    let mut rng = Rng::with_seed(2);
+    let mut hits = 0;
+    for round in 0..20_000 {
+        let [a, b, x, y] = [(); 4].map(|()| number(&mut rng, round % 2 == 0));
+        let shapes = [
+            Collider::capsule(a / 4.0, b),
+            Collider::regular_polygon(a, 5),
+            Collider::rectangle(a, b).rounded(0.5),
+        ];
+        let pose =
+            Pose::new(Vec2::new(x, y), rng.f32() * 7.0, Vec2::new([1.0, -1.0][round % 2], 1.0));
+        let (polygon, circle) =
+            (shapes[round % 3].at(pose).unwrap(), placed(&mut rng, Kind::Circle, false));
+        // The fast path is taken only when the circle comes second.
+        let general = sat::contact(&circle, &polygon, Touching::Ignored, 0.0)
+            .map(|contact| contact.flipped());
+        let fast = polygon.contact(&circle, Touching::Ignored);
+        assert_eq!(fast.is_some(), general.is_some());
+        if let Some((fast, general)) = fast.zip(general) {
+            hits += 1;
+            let is_same = fast.normal.abs_diff_eq(general.normal, 1e-3)
+                && (fast.depth - general.depth).abs() < 1e-5
+                && fast.points()[0].abs_diff_eq(general.points()[0], 1e-3);
+            assert!(is_same, "{fast:?} {general:?}\n{polygon:?}\n{circle:?}");
+        }
+    }
+    assert!(hits > 5_000, "{hits} hits is no fair test");
+}

@@ -117,8 +117,27 @@ impl<P: Probe, V: FnMut(Slot, f32) -> f32> Search<P, V> {
 pub(super) struct Bvh {
     /// The root is the last.
     pub(super) nodes: Vec<Node>,
-    /// The centre and slot of each collider.
-    items: Vec<(Vec2, Slot)>,
+    items: Vec<Item>,
+}
+
+#[derive(Clone, Copy)]
+struct Item {
+    /// Through [`ordered`], since whole numbers compare sooner.
+    center: [i32; 2],
+    slot: Slot,
+}
+
+/// The bits of `value` as a number that sorts as it does. Applied to such bits, it undoes itself.
+fn ordered(value: f32) -> i32 {
+    let bits = value.to_bits().cast_signed();
+    bits ^ ((bits >> 31) & i32::MAX)
+}
+
+impl Item {
+    fn center(&self) -> Vec2 {
+        let restore = |key: i32| ordered(f32::from_bits(key.cast_unsigned())).cast_unsigned();
+        self.center.map(|key| f32::from_bits(restore(key))).into()
+    }
 }
 
 impl Bvh {
@@ -127,7 +146,7 @@ impl Bvh {
         self.items.clear();
         self.items.extend(slots.map(|slot| {
             let bounds = proxies.get(slot).bounds;
-            (bounds.min * 0.5 + bounds.max * 0.5, slot)
+            Item { center: (bounds.min * 0.5 + bounds.max * 0.5).to_array().map(ordered), slot }
         }));
         if !self.items.is_empty() {
             add_node(&mut self.items, proxies, &mut self.nodes);
@@ -142,9 +161,9 @@ impl Bvh {
 /// Adds the nodes over `items`, their root last.
 ///
 /// Splits are by count and not by place, so no stray or cluster can unbalance the tree.
-fn add_node(items: &mut [(Vec2, Slot)], proxies: Proxies, nodes: &mut Vec<Node>) {
+fn add_node(items: &mut [Item], proxies: Proxies, nodes: &mut Vec<Node>) {
     if items.len() <= WIDTH {
-        return nodes.push(Node::of_slots(items.iter().map(|&(_, slot)| slot), proxies));
+        return nodes.push(Node::of_slots(items.iter().map(|item| item.slot), proxies));
     }
     let mut node = Node::EMPTY;
     let quarters = halve(items).into_iter().flat_map(halve);
@@ -156,17 +175,18 @@ fn add_node(items: &mut [(Vec2, Slot)], proxies: Proxies, nodes: &mut Vec<Node>)
 }
 
 /// Splits across the longer side, at a multiple of [`WIDTH`] so that the lowest nodes are full.
-fn halve(items: &mut [(Vec2, Slot)]) -> [&mut [(Vec2, Slot)]; 2] {
+fn halve(items: &mut [Item]) -> [&mut [Item]; 2] {
     let middle = (items.len() / 2).next_multiple_of(WIDTH).min(items.len());
     if middle < items.len() {
         let spread = items.iter().step_by(items.len().div_ceil(16));
         let empty = (Vec2::INFINITY, Vec2::NEG_INFINITY);
-        let (min, max) = spread.fold(empty, |(min, max), item| (min.min(item.0), max.max(item.0)));
-        let axis = usize::from(max.y - min.y > max.x - min.x);
-        items.select_nth_unstable_by(middle, |a, b| {
-            let (a, b) = (a.0.to_array()[axis], b.0.to_array()[axis]);
-            (a > b).cmp(&(a < b))
-        });
+        let (min, max) =
+            spread.map(Item::center).fold(empty, |(min, max), at| (min.min(at), max.max(at)));
+        if max.y - min.y > max.x - min.x {
+            items.select_nth_unstable_by_key(middle, |item| item.center[1]);
+        } else {
+            items.select_nth_unstable_by_key(middle, |item| item.center[0]);
+        }
     }
     items.split_at_mut(middle).into()
 }

@@ -23,6 +23,9 @@ pub(crate) const LANES: usize = 4;
 /// `1 / cos(π / 48) - 1`, or 0.21% of the radius.
 const DISC_SIDES: u32 = 48;
 
+/// Rounding its vertices can turn an edge shorter than this by over 1e-6 radians.
+const SHORT_EDGE: f32 = 0.1;
+
 /// Up to this many vertices, trying each is quicker than a binary search.
 const FEW_VERTICES: usize = 16;
 
@@ -32,6 +35,8 @@ pub(crate) struct Polygon {
     pub(crate) vertices: Box<[Vec2]>,
     /// Edge `i` runs from vertex `i` to the next. A single point has none.
     pub(crate) edges: Box<[Edges]>,
+    /// Whether every edge is long enough for its two vertices to tell its direction.
+    pub(crate) is_plain: bool,
     /// How far the vertices reach from the origin along each axis.
     pub(super) half_size: Vec2,
     /// How far they reach in any direction.
@@ -84,7 +89,9 @@ impl Polygon {
             .max_by(|&a, &b| drop_before(a).total_cmp(&drop_before(b)))
             .unwrap_or(0);
         angles.rotate_left(first_edge);
+        let length = |edge: usize| vertices[edge].distance(vertices[(edge + 1) % count]);
         Self {
+            is_plain: (0..count).all(|edge| length(edge) > SHORT_EDGE),
             half_size: vertices.iter().fold(Vec2::ZERO, |size, vertex| size.max(vertex.abs())),
             circumradius: vertices.iter().fold(0.0, |radius, vertex| vertex.length().max(radius)),
             vertices,
