@@ -160,7 +160,7 @@ fn random_flights_of_circles_match_a_quadratic() {
     let mut crossings = 0;
     for step in 0..60 {
         // Half stand still for good, and the rest now and then.
-        let moves = |index: usize| index < 120 && (index + step) % 5 > 0;
+        let moves = |index: usize| index < 120 && !(index + step).is_multiple_of(5);
         let motions: Vec<Vec2> =
             (0..240).map(|index| if moves(index) { point(90.0) } else { Vec2::ZERO }).collect();
         let before = places.clone();
