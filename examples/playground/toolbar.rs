@@ -108,22 +108,25 @@ fn add_shape(
     let place = Transform::from_translation((camera.translation / size).round() * size);
     inspector.selected = Some(commands.spawn((Name::new(name), make(size), place)).id());
     inspector.compared = None;
+    inspector.note_edit();
 }
 
 fn keys(
     keys: Res<ButtonInput<KeyCode>>,
-    inspector: Res<CollisionInspector>,
+    mut inspector: ResMut<CollisionInspector>,
     mut transforms: Query<&mut Transform>,
     mut commands: Commands,
 ) {
     let Some(selected) = inspector.selected else { return };
     if keys.any_just_pressed([KeyCode::Delete, KeyCode::Backspace]) {
         commands.entity(selected).try_despawn();
+        inspector.note_edit();
     }
     if keys.just_pressed(KeyCode::KeyM)
         && let Ok(mut transform) = transforms.get_mut(selected)
     {
         transform.scale.x = -transform.scale.x;
+        inspector.note_edit();
     }
 }
 

@@ -45,7 +45,9 @@ pub(crate) fn open(world: &mut World, path: PathBuf) {
 fn show(world: &mut World, path: PathBuf, scene: &CollisionScene) {
     replace_scene(world, scene);
     // Saving does not write over the project's own scenes unless it is told to.
-    let is_built_in = path.starts_with(SCENES);
+    let is_built_in = (path.canonicalize().ok())
+        .zip(Path::new(SCENES).canonicalize().ok())
+        .is_some_and(|(path, scenes)| path.starts_with(scenes));
     let save_path = if is_built_in { "playground.collision.ron".into() } else { path.clone() };
     world.resource_mut::<CollisionInspector>().save_path = save_path;
     world.insert_resource(Open { modified: modified(&path), path, error: None });
@@ -61,10 +63,14 @@ fn replace_scene(world: &mut World, scene: &CollisionScene) {
     world.insert_resource(LayerNames::default());
     world.insert_resource(CollisionConfig::default());
     scene.spawn(world);
+    world.resource_mut::<CollisionInspector>().note_edit();
 }
 
 /// Follows edits made to the file in a text editor. It may be anywhere, so it is no Bevy asset.
-fn reload(world: &mut World) {
+fn reload(world: &mut World, mut last_saves: Local<u32>) {
+    // The inspector's own Save changes the file too, and must not undo what was done since.
+    let saves = world.resource::<CollisionInspector>().saves;
+    let has_saved = std::mem::replace(&mut *last_saves, saves) != saves;
     let mut open = world.resource_mut::<Open>();
     let now = modified(&open.path);
     if std::mem::replace(&mut open.modified, now) == now {
@@ -72,10 +78,7 @@ fn reload(world: &mut World) {
     }
     let scene = CollisionScene::load(&open.path);
     open.error = scene.as_ref().err().map(ToString::to_string);
-    // The inspector's own Save changes the file too, and must not lose the selection.
-    if let Ok(scene) = scene
-        && CollisionScene::capture(world).ok().as_ref() != Some(&scene)
-    {
+    if let Some(scene) = scene.ok().filter(|_| !has_saved) {
         replace_scene(world, &scene);
     }
 }

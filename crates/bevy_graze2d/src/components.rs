@@ -1,4 +1,4 @@
-//! Markers and messages that change how a collider takes part.
+//! Markers that change how a collider takes part.
 
 use bevy_ecs::prelude::*;
 use bevy_reflect::prelude::*;
@@ -42,26 +42,26 @@ pub struct CollisionOwner;
 ///
 /// A collider is not swept in a step in which it was spawned, enabled, mended or [`Teleported`]. To
 /// others it then stands still where it is.
-/// Nothing is ever moved back: to stop a bullet where it hit, use the event.
+/// Nothing is ever moved back: to stop a bullet where it hit, see [`Teleported`].
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 pub struct Swept;
 
-/// Says that an entity and its descendants jumped to where the next step finds them, and did not
-/// travel there. [`Swept`] colliders then meet nothing along that line.
+/// Says that this entity and its descendants jumped to where the next step finds them, and did not
+/// travel there. [`Swept`] colliders then meet nothing along that line. That step removes it.
+///
+/// Use it to wrap around the screen or to respawn, and to put a bullet back where it hit: its way
+/// back would otherwise cross the wall again.
 ///
 /// ```
 /// # use bevy::prelude::*;
 /// # use bevy_graze2d::prelude::*;
-/// fn wrap_around(mut ships: Query<(Entity, &mut Transform)>, mut jumps: MessageWriter<Teleported>) {
-///     for (ship, mut transform) in &mut ships {
-///         if transform.translation.x > 640.0 {
-///             transform.translation.x = -640.0;
-///             jumps.write(Teleported(ship));
-///         }
-///     }
+/// fn stick(hit: On<CollisionStarted>, mut commands: Commands) {
+///     let impact = Transform::from_translation(hit.contact.points()[0].extend(0.0));
+///     commands.entity(hit.entity).insert((impact, Teleported));
 /// }
 /// ```
-#[derive(Message, Clone, Copy, Debug, PartialEq, Eq, Reflect)]
-#[reflect(Clone, Debug, PartialEq)]
-pub struct Teleported(pub Entity);
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[component(storage = "SparseSet")]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
+pub struct Teleported;

@@ -12,7 +12,7 @@ use bevy_picking::{
 use bevy_reflect::prelude::*;
 use bevy_transform::components::GlobalTransform;
 
-use crate::{SpatialFilter, SpatialQuery};
+use crate::{LayerBits, SpatialFilter, SpatialQuery};
 
 /// Makes colliders pickable. Add it beside the `CollisionPlugin`.
 ///
@@ -41,6 +41,20 @@ pub struct CollisionPicking {
     pub layers: Option<u32>,
     /// Whether only colliders with a `Pickable` component.
     pub requires_marker: bool,
+}
+
+impl CollisionPicking {
+    /// Keeps picking to colliders on one of `layers`.
+    #[must_use]
+    pub fn with_layers(self, layers: impl LayerBits) -> Self {
+        Self { layers: Some(layers.layer_bits()), ..self }
+    }
+
+    /// Sets whether only colliders with a `Pickable` component can be picked.
+    #[must_use]
+    pub fn with_requires_marker(self, requires_marker: bool) -> Self {
+        Self { requires_marker, ..self }
+    }
 }
 
 impl Plugin for CollisionPickingPlugin {

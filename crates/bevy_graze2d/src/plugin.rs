@@ -88,7 +88,7 @@ impl Plugin for ScheduledCollisionPlugin {
                     .before(Update)
                     .before(TransformSystems::Propagate),
             )
-            .add_message::<Teleported>()
+            .register_type::<Teleported>()
             .add_message::<CollisionStarted>()
             .add_message::<CollisionEnded>();
         diagnostics::register(app);

@@ -7,15 +7,13 @@ use crate::CollisionInspector;
 
 #[derive(Resource, Default)]
 pub(crate) struct Pause {
-    /// What the next frame of a paused game should do.
-    request: Option<Advance>,
     /// Whether collision detection runs in this frame of a paused game.
     is_stepping: bool,
     /// Whether it was the inspector that paused virtual time, and not the game.
     holds_time: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Advance {
     /// Detect collisions again, so that an edit shows, and let no time pass.
     Detection,
@@ -23,18 +21,12 @@ pub(crate) enum Advance {
     Time,
 }
 
-impl Pause {
-    pub(crate) fn request(&mut self, advance: Advance) {
-        self.request = self.request.max(Some(advance));
-    }
-}
-
 pub(crate) fn may_step(inspector: Res<CollisionInspector>, pause: Res<Pause>) -> bool {
     !inspector.is_paused || pause.is_stepping
 }
 
 pub(crate) fn hold_time(
-    inspector: Res<CollisionInspector>,
+    mut inspector: ResMut<CollisionInspector>,
     mut pause: ResMut<Pause>,
     mut clock: ResMut<Time<Virtual>>,
     mut time: ResMut<Time>,
@@ -47,7 +39,7 @@ pub(crate) fn hold_time(
         clock.unpause();
     }
 
-    let request = pause.request.take();
+    let request = inspector.bypass_change_detection().request.take();
     pause.is_stepping = request.is_some();
     if inspector.is_paused && request == Some(Advance::Time) {
         // Exactly one tick, so that a game on a fixed timestep and one on frames both step once.

@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use bevy_ecs::prelude::*;
 use bevy_input::keyboard::KeyCode;
 
+use crate::pause::Advance;
+
 /// The inspector's state. Insert it to start otherwise than by default, or change it at any time.
 #[derive(Resource, Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -23,6 +25,10 @@ pub struct CollisionInspector {
     pub compared: Option<Entity>,
     /// Where the Save button writes the scene.
     pub save_path: PathBuf,
+    /// How many times it has done so. A watcher of that file can tell its changes by this.
+    pub saves: u32,
+    /// What the next frame of a paused game should do.
+    pub(crate) request: Option<Advance>,
 }
 
 impl CollisionInspector {
@@ -30,6 +36,11 @@ impl CollisionInspector {
     #[must_use]
     pub fn with_open(self, is_open: bool) -> Self {
         Self { is_open, ..self }
+    }
+
+    /// Has a paused game detect collisions once more, with no time passing, so that an edit shows.
+    pub fn note_edit(&mut self) {
+        self.request = self.request.max(Some(Advance::Detection));
     }
 
     /// Selects `entity`, or makes it the second of a pair.
@@ -63,6 +74,8 @@ impl Default for CollisionInspector {
             picks_in_world: true,
             selected: None,
             compared: None,
+            saves: 0,
+            request: None,
             save_path: "scene.collision.ron".into(),
         }
     }

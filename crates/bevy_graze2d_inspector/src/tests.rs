@@ -85,7 +85,7 @@ impl Rig {
         self.harness.get_all_by_role_and_label(role, label).next().unwrap().focus();
         self.harness.run_steps(2);
         self.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
-        self.harness.event(Event::Text(text.into()));
+        text.chars().for_each(|letter| self.harness.event(Event::Text(letter.into())));
         self.harness.key_press(Key::Enter);
         self.harness.run_steps(3);
     }
@@ -233,6 +233,20 @@ fn a_vertex_can_be_dragged_through_the_hull_and_a_new_one_out_of_an_edge() {
         rig.get::<Collider>(entity),
         hull(&[a, b, c, vec2(-120.0, 150.0), vec2(-90.0, -90.0)])
     );
+}
+
+#[test]
+fn typing_a_vertex_does_not_lose_it_on_the_way() {
+    let mut rig = Rig::new();
+    let kite = |x| {
+        Collider::convex_hull([vec2(-50.0, 0.0), vec2(20.0, -50.0), vec2(x, 0.0), vec2(20.0, 50.0)])
+            .unwrap()
+    };
+    let entity = rig.wall;
+    rig.world().entity_mut(entity).insert(kite(60.0));
+    rig.select(entity);
+    rig.enter(Role::SpinButton, "Vertex 2", "120");
+    assert_eq!(rig.get::<Collider>(entity), kite(120.0));
 }
 
 #[test]

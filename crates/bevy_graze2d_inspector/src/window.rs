@@ -9,7 +9,7 @@ use crate::{
     catalog::Catalog,
     overlay::{self, Drag, Lens},
     panels::{self, Panel},
-    pause::{Advance, Pause},
+    pause::Advance,
 };
 
 const WIDTH: f32 = 330.0;
@@ -69,7 +69,7 @@ pub(crate) fn show(context: &Context, world: &mut World, lens: Option<Lens>) {
             .show(context, |ui| has_edited |= contents(ui, world, &mut inspector, &mut session));
         inspector.is_open = is_open;
         if has_edited {
-            world.resource_mut::<Pause>().request(Advance::Detection);
+            inspector.note_edit();
         }
     }
     *world.resource_mut::<Session>() = session;
@@ -127,11 +127,11 @@ fn contents(
     panel.has_edited
 }
 
-fn header(ui: &mut Ui, world: &mut World, inspector: &mut CollisionInspector) {
+fn header(ui: &mut Ui, world: &World, inspector: &mut CollisionInspector) {
     ui.horizontal(|ui| {
         ui.toggle_value(&mut inspector.is_paused, "Pause");
         if ui.add_enabled(inspector.is_paused, Button::new("Step once")).clicked() {
-            world.resource_mut::<Pause>().request(Advance::Time);
+            inspector.request = Some(Advance::Time);
         }
         ui.checkbox(&mut inspector.picks_in_world, "Pick")
             .on_hover_text("Clicks in the world select and drag colliders.");
@@ -156,6 +156,7 @@ fn save_bar(ui: &mut Ui, world: &World, inspector: &mut CollisionInspector, sess
         if save.clicked() {
             let saved =
                 CollisionScene::capture(world).and_then(|scene| scene.save(&inspector.save_path));
+            inspector.saves += u32::from(saved.is_ok());
             let step = world.resource::<CollisionStats>().step;
             session.last_save =
                 Some(saved.map(|()| format!("Saved at step {step}.")).map_err(|e| e.to_string()));

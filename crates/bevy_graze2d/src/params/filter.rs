@@ -4,7 +4,7 @@ use bevy_ecs::{prelude::*, system::SystemParam};
 
 use crate::{
     Collision,
-    step::{Refusals, Step},
+    step::{Pairs, Refusals, Step},
 };
 
 /// Refuses pairs by a rule of your own, from a system in
@@ -35,6 +35,7 @@ use crate::{
 #[derive(SystemParam)]
 pub struct PairFilter<'w, 's> {
     step: Res<'w, Step>,
+    pairs: Res<'w, Pairs>,
     refusals: ResMut<'w, Refusals>,
     has_warned: Local<'s, bool>,
 }
@@ -43,13 +44,16 @@ impl PairFilter<'_, '_> {
     /// Refuses, for this step, each pair for which `keep` is false.
     ///
     /// It sees each pair once, with the lower index as `entity`, but not those that another filter
-    /// has refused. Outside [`PairFilterSystems`](crate::PairFilterSystems) it only warns.
+    /// has refused. A [`Swept`](crate::Swept) pair that has just met has its contact at impact.
+    /// Outside [`PairFilterSystems`](crate::PairFilterSystems) it only warns.
     pub fn retain(&mut self, mut keep: impl FnMut(&Collision) -> bool) {
         if let Some(overlaps) = self.step.pipeline.overlaps() {
             self.refusals.0.resize(overlaps.len(), false);
-            for (overlap, is_refused) in overlaps.iter().zip(&mut self.refusals.0) {
-                *is_refused = *is_refused
-                    || !keep(&self.step.registry.collision(&overlap.pair, overlap.contact));
+            let open =
+                overlaps.iter().zip(&mut self.refusals.0).filter(|(_, is_refused)| !**is_refused);
+            for (overlap, is_refused) in open {
+                let contact = self.step.pipeline.first_contact(overlap, &self.pairs.0);
+                *is_refused = !keep(&self.step.registry.collision(&overlap.pair, contact));
             }
         } else if !std::mem::replace(&mut *self.has_warned, true) {
             log::warn!(

@@ -29,6 +29,18 @@ impl Hit {
     pub fn new(entity: Entity, distance: f32, point: Vec2, normal: Vec2) -> Self {
         Self { entity, owner: entity, distance, point, normal, started_inside: false }
     }
+
+    /// Sets the owner.
+    #[must_use]
+    pub fn with_owner(self, owner: Entity) -> Self {
+        Self { owner, ..self }
+    }
+
+    /// Sets whether it started inside.
+    #[must_use]
+    pub fn with_started_inside(self, started_inside: bool) -> Self {
+        Self { started_inside, ..self }
+    }
 }
 
 /// A collider that overlaps a query's shape.
@@ -42,4 +54,11 @@ pub struct ShapeOverlap {
     pub owner: Entity,
     /// The contact, seen from the query's shape, which `push_out()` would free.
     pub contact: Contact,
+}
+
+impl ShapeOverlap {
+    /// An overlap with the collider of `entity`, whose owner is `owner`, for tests.
+    pub fn new(entity: Entity, owner: Entity, contact: Contact) -> Self {
+        Self { entity, owner, contact }
+    }
 }

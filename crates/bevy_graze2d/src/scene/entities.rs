@@ -7,6 +7,10 @@ use graze2d::{Collider, CollisionConfig, CollisionLayers};
 use super::{CollisionScene, CollisionSceneRoot, MAX_DEPTH, Node, SceneError, text::too_deep};
 use crate::{ColliderDisabled, CollisionOwner, LayerNames, Swept, live};
 
+/// Marks an entity of a scene that has no collider, such as a spawn point, so that a save keeps it.
+#[derive(Component)]
+struct Landmark;
+
 pub(super) fn spawn(
     scene: &CollisionScene,
     world: &mut World,
@@ -35,6 +39,7 @@ fn spawn_node(node: &Node, world: &mut World, parent: Option<Entity>) -> Entity 
     insert(&mut entity, node.is_owner.then_some(CollisionOwner));
     insert(&mut entity, node.is_disabled.then_some(ColliderDisabled));
     insert(&mut entity, node.is_swept.then_some(Swept));
+    insert(&mut entity, node.collider.is_none().then_some(Landmark));
     let entity = entity.id();
     for child in &node.children {
         spawn_node(child, world, Some(entity));
@@ -44,16 +49,13 @@ fn spawn_node(node: &Node, world: &mut World, parent: Option<Entity>) -> Entity 
 
 pub(super) fn capture(world: &World) -> Result<CollisionScene, SceneError> {
     // Queries would leave out disabled entities.
-    let archetypes = world.archetypes().iter();
-    let colliders = archetypes
-        .filter(|archetype| {
-            world.component_id::<Collider>().is_some_and(|id| archetype.contains(id))
-        })
+    let ids = [world.component_id::<Collider>(), world.component_id::<Landmark>()];
+    let members = (world.archetypes().iter())
+        .filter(|archetype| ids.iter().flatten().any(|&id| archetype.contains(id)))
         .flat_map(|archetype| archetype.entities().iter().map(|entry| entry.id()));
 
     let (mut wanted, mut roots) = (EntityHashSet::new(), Vec::new());
-    for collider in colliders {
-        let mut entity = collider;
+    for mut entity in members {
         while wanted.insert(entity) {
             match world.get::<ChildOf>(entity) {
                 Some(parent) => entity = parent.parent(),

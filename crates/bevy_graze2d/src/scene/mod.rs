@@ -67,7 +67,8 @@ struct Node {
 }
 
 impl CollisionScene {
-    /// Every collider of `world`, disabled and invalid ones too, with its ancestors.
+    /// Every collider of `world`, disabled and invalid ones too, with its ancestors. Entities that a
+    /// scene spawned without a collider are kept too.
     ///
     /// # Errors
     ///

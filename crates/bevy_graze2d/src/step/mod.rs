@@ -31,6 +31,8 @@ pub(crate) struct Step {
     pub(crate) registry: Registry,
     /// Those of the step that is under way.
     stats: CollisionStats,
+    /// The entities whose `Teleported` this step has heeded, and removes when it ends.
+    jumped: Vec<Entity>,
 }
 
 /// For each of this step's overlaps, whether a filter has refused it. Empty if none has run.

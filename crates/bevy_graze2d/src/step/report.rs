@@ -9,7 +9,10 @@ use graze2d::{
 };
 
 use super::{Refusals, Step, observers::trigger_observers};
-use crate::{Collision, CollisionEnded, CollisionStarted, CollisionStats, events::StartArchetypes};
+use crate::{
+    Collision, CollisionEnded, CollisionStarted, CollisionStats, Teleported,
+    events::StartArchetypes,
+};
 
 /// The pairs that collided in the last step.
 #[derive(Resource, Default)]
@@ -74,7 +77,7 @@ pub(crate) fn report_collisions(
     mut commands: Commands,
 ) {
     let start = Instant::now();
-    let Step { pipeline, registry, stats } = &mut *step;
+    let Step { pipeline, registry, stats, jumped } = &mut *step;
     pipeline.refuse(&refusals.0);
     let counts = pipeline.report(&mut pairs.0, |pair| {
         let [a, b] = pair.slots.map(|slot| registry.get(slot));
@@ -90,6 +93,9 @@ pub(crate) fn report_collisions(
         }
     }
 
+    for entity in jumped.drain(..) {
+        commands.entity(entity).try_remove::<Teleported>();
+    }
     if counts.started + counts.ended > 0 {
         ended.write_batch(pairs.ended());
         started.write_batch(pairs.started());

@@ -56,7 +56,7 @@ fn update_colliders(
     mut step: ResMut<Step>,
     inputs: Inputs,
     ancestors: Ancestors,
-    mut jumps: MessageReader<Teleported>,
+    teleported: Query<Entity, (With<Teleported>, Allow<Disabled>)>,
     children: Query<&Children, Allow<Disabled>>,
 ) {
     let start = Instant::now();
@@ -64,12 +64,14 @@ fn update_colliders(
     let most = inputs.entities.len() as usize;
     read_colliders(&mut step, inputs, &ancestors);
 
-    let Step { pipeline, registry, stats } = &mut *step;
-    for &Teleported(top) in jumps.read() {
+    let Step { pipeline, registry, stats, jumped } = &mut *step;
+    jumped.clear();
+    jumped.extend(&teleported);
+    for &top in jumped.iter() {
         for entity in [top].into_iter().chain(children.iter_descendants(top).take(most)) {
-            registry
-                .slot_of(&pipeline.store, entity)
-                .inspect(|&slot| pipeline.store.teleport(slot));
+            if let Some(slot) = registry.slot_of(&pipeline.store, entity) {
+                pipeline.store.teleport(slot);
+            }
         }
     }
     pipeline.begin();

@@ -70,11 +70,11 @@ fn the_topmost_collider_under_the_pointer_hears_a_press() {
 #[test]
 fn picking_can_be_kept_to_layers_or_to_marked_colliders() {
     let by_layer = |game: &mut Game, circles: [Entity; 3]| {
-        game.resource_mut::<CollisionPicking>().layers = Some(0b10);
+        game.insert_resource(CollisionPicking::default().with_layers(0b10));
         game.set(circles[0], CollisionLayers::new(0b10, 0));
     };
     let by_marker = |game: &mut Game, circles: [Entity; 3]| {
-        game.resource_mut::<CollisionPicking>().requires_marker = true;
+        game.insert_resource(CollisionPicking::default().with_requires_marker(true));
         game.set(circles[2], Pickable::default());
     };
     assert_eq!([press(by_layer), press(by_marker)], [[1.0], [2.0]]);

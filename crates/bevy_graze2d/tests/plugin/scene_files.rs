@@ -68,6 +68,15 @@ fn a_saved_scene_is_as_plain_as_one_written_by_hand() {
 }
 
 #[test]
+fn an_entity_with_no_shape_and_no_children_is_saved_again() {
+    let scene =
+        CollisionScene::from_text(r#"(version: 1, entities: [(name: "start", z: 2)])"#).unwrap();
+    let mut world = World::new();
+    scene.spawn(&mut world);
+    assert_eq!(CollisionScene::capture(&world), Ok(scene));
+}
+
+#[test]
 fn saving_and_loading_gives_the_same_contacts_bit_for_bit() {
     let mut rng = Rng::with_seed(1);
     let mut game = Game::new();

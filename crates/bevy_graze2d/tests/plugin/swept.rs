@@ -118,11 +118,11 @@ fn spawning_enabling_mending_and_teleporting_do_not_sweep() {
             game.set(bullet, at(f32::NAN, 0.0));
             game.step();
         },
-        |game, bullet| assert!(game.write_message(Teleported(bullet)).is_some()),
+        |game, bullet| game.set(bullet, Teleported),
         |game, bullet| {
             let parent = game.add(Transform::IDENTITY);
             game.set(bullet, ChildOf(parent));
-            game.write_message(Teleported(parent));
+            game.set(parent, Teleported);
         },
     ];
     for (index, jump) in jumps.into_iter().enumerate() {
@@ -141,8 +141,70 @@ fn a_refresh_or_a_new_shape_does_not_shorten_the_path() {
     let (mut game, bullet, wall) = range();
     game.set(bullet, at(50.0, 0.0));
     refresh_spatial_query(&mut game);
+    game.set(bullet, ColliderDisabled);
+    refresh_spatial_query(&mut game);
+    game.unset::<ColliderDisabled>(bullet);
     game.set(bullet, (at(100.0, 0.0), Collider::circle(2.0)));
     assert_eq!(game.step(), [Started(bullet, wall)]);
+}
+
+#[test]
+fn a_bullet_that_ends_a_step_just_touching_hits_once() {
+    for touching in [Touching::Ignored, Touching::Counted] {
+        for stop in [-1.0, -1.000_001, -0.999_999] {
+            let (mut game, bullet, wall) = range();
+            game.resource_mut::<CollisionConfig>().touching = touching;
+            let heard = [stop, 98.0, 197.0].map(|x| {
+                game.set(bullet, at(x, 0.0));
+                game.step()
+            });
+            assert_eq!(heard.concat(), [Started(bullet, wall), Ended(bullet, wall)], "{stop}");
+            assert_eq!(
+                heard[0].len(),
+                usize::from(stop > -1.0 || (stop, touching) == (-1.0, Touching::Counted))
+            );
+        }
+    }
+}
+
+#[test]
+fn a_stick_that_turns_as_it_leaves_hits_the_wall_only_if_it_goes_through() {
+    for (x, hits) in [(100.0, 1), (-100.0, 0)] {
+        let (mut game, stick, _) = range();
+        game.set(stick, (Collider::rectangle(1.0, 20.0), at(-5.0, 0.0)));
+        assert_eq!(game.step(), []);
+        game.set(stick, at(x, 0.0).with_rotation(Quat::from_rotation_z(1.57)));
+        assert_eq!(game.step().len(), hits);
+    }
+}
+
+#[test]
+fn a_teleport_outlasts_a_pause_and_lets_a_bullet_be_put_back() {
+    let (mut game, bullet, wall) = range();
+    game.entity_mut(bullet).observe(|hit: On<CollisionStarted>, mut commands: Commands| {
+        commands.entity(hit.entity).insert((at(-2.0, 0.0), Teleported));
+    });
+    game.set(bullet, at(100.0, 0.0));
+    assert_eq!(game.step(), [Started(bullet, wall)]);
+    let after_a_while = |mut frames: Local<u32>| {
+        *frames += 1;
+        *frames > 5
+    };
+    game.app.configure_sets(PostUpdate, CollisionSystems.run_if(after_a_while));
+    assert_eq!([(); 8].map(|()| game.step()).concat(), [Ended(bullet, wall)]);
+    assert!(!game.entity(bullet).contains::<Teleported>());
+}
+
+#[test]
+fn a_filter_sees_the_normal_of_the_impact_wherever_the_bullet_ends() {
+    for x in [-0.5, 0.5, 100.0] {
+        let (mut game, bullet, wall) = range();
+        let from_the_left =
+            |mut filter: PairFilter| filter.retain(|hit| hit.contact.normal.x > 0.0);
+        game.app.add_systems(PostUpdate, from_the_left.in_set(PairFilterSystems));
+        game.set(bullet, at(x, 0.0));
+        assert_eq!(game.step(), [Started(bullet, wall)]);
+    }
 }
 
 /// Two moving circles are at their nearest where a quadratic is least.

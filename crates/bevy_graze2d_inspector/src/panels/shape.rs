@@ -92,13 +92,20 @@ fn sizes(ui: &mut Ui, shape: &mut Shape) {
             ui.end_row();
         }
         Shape::ConvexHull(hull) => {
-            let mut vertices = hull.vertices().to_vec();
-            for (index, vertex) in vertices.iter_mut().enumerate() {
-                vector_row(ui, &format!("Vertex {index}"), vertex);
+            // A hull reorders and drops points, so the rows keep their own while one is being edited.
+            let id = ui.id().with("vertices");
+            let is_editing =
+                ui.ctx().dragged_id().or(ui.memory(|memory| memory.focused())).is_some();
+            let kept = ui.data(|data| data.get_temp::<Vec<Vec2>>(id)).filter(|points| {
+                is_editing
+                    && ConvexHull::new(points.iter().copied()).is_ok_and(|same| same == *hull)
+            });
+            let mut points = kept.unwrap_or_else(|| hull.vertices().to_vec());
+            for (index, point) in points.iter_mut().enumerate() {
+                vector_row(ui, &format!("Vertex {index}"), point);
             }
-            if vertices != hull.vertices() {
-                set_hull(shape, vertices);
-            }
+            ui.data_mut(|data| data.insert_temp(id, points.clone()));
+            set_hull(shape, points);
         }
         _ => {}
     }

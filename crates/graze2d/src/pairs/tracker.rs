@@ -56,12 +56,12 @@ impl<Record: Copy> Tracker<Record> {
     /// Takes `next` as the new list, and leaves the old one there to be reused.
     ///
     /// `start` makes the record of a pair that starts, or refuses it. `impact` tells when and
-    /// how it met, if that was before the end of the step.
+    /// how it met, if that was before the end of the step, given the old list.
     pub(crate) fn advance(
         &mut self,
         next: &mut Vec<Overlap>,
         mut start: impl FnMut(&Pair) -> Option<Record>,
-        impact: impl Fn(&Pair) -> Option<(f32, Contact)>,
+        impact: impl Fn(&Pair, &[Overlap]) -> Option<(f32, Contact)>,
     ) {
         self.started.clear();
         self.ended.clear();
@@ -83,7 +83,7 @@ impl<Record: Copy> Tracker<Record> {
                 record = start(&overlap.pair);
                 self.started.extend(record.map(|_| {
                     let (fraction, contact) =
-                        impact(&overlap.pair).unwrap_or((1.0, overlap.contact));
+                        impact(&overlap.pair, &self.overlaps).unwrap_or((1.0, overlap.contact));
                     Start { fraction, contact, place }
                 }));
             }

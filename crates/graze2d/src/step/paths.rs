@@ -10,6 +10,7 @@ use crate::{
     CollisionLayers, Contact,
     broad::{Pair, Slot, flag},
     narrow::Path,
+    pairs::Overlap,
 };
 
 impl Store {
@@ -61,10 +62,21 @@ impl Store {
         }
     }
 
-    /// When in this step the two first met, from 0 to 1, and their contact then. That takes a swept
-    /// side that has not jumped, some relative motion, and that they were apart at the start.
+    /// The contact at impact of two that do not collide at the end of the step, if they met on the way.
     #[inline]
-    pub(super) fn impact(&self, pair: &Pair) -> Option<(f32, Contact)> {
+    pub(super) fn crossing(&self, pair: &Pair, last: &[Overlap]) -> Option<Contact> {
+        let (fraction, contact) = self.impact(pair, last)?;
+        // Two that are still closing have only come to touch. They meet in the next step, if at all.
+        let [a, b] = pair.slots;
+        let at_end = self.shape(a)?.separation(self.shape(b)?);
+        let relative = self.motion(a).unwrap_or_default() - self.motion(b).unwrap_or_default();
+        (fraction < 1.0 && at_end.normal.dot(relative) <= 0.0).then_some(contact)
+    }
+
+    /// When in this step the two first met, from 0 to 1, and their contact then. That takes a swept
+    /// side that has not jumped, and some relative motion. `last` is the last step's overlaps.
+    #[inline]
+    pub(super) fn impact(&self, pair: &Pair, last: &[Overlap]) -> Option<(f32, Contact)> {
         let [a, b] = pair.slots;
         let is_swept = |slot: Slot| {
             let flags = self.flags[slot as usize];
@@ -80,8 +92,13 @@ impl Store {
         let impact = path.of_shape(self.shape(a)?, -relative, self.shape(b)?)?;
         let fraction = impact.distance / path.length;
         let point = impact.point - other_motion * (1.0 - fraction);
-        (!impact.started_inside && fraction.is_finite())
-            .then(|| (fraction, Contact::new(-impact.normal, 0.0, point)))
+        // A shape that has turned or grown can start inside what it was clear of.
+        let is_new = || {
+            let place = last.binary_search_by_key(&pair.ids, |overlap| overlap.pair.ids);
+            !place.is_ok_and(|place| last[place].pair == *pair) && impact.normal.dot(relative) < 0.0
+        };
+        let has_met = fraction.is_finite() && (!impact.started_inside || is_new());
+        has_met.then(|| (fraction, Contact::new(-impact.normal, 0.0, point)))
     }
 
     /// How far a collider has travelled since the last step, if at all.

@@ -2,7 +2,7 @@
 
 use super::{CollisionCounts, Store};
 use crate::{
-    CollisionConfig, Pose,
+    CollisionConfig, Contact, Pose,
     broad::{Broad, Pair, Slot},
     pairs::{Overlap, OverlapFinder, Tracker},
     query::{Index, Query},
@@ -94,21 +94,28 @@ impl Pipeline {
     /// The narrow phase. Pairs of which neither side has changed keep their contact from `tracker`.
     pub fn find_overlaps<R: Copy>(&mut self, tracker: &Tracker<R>, threads: &dyn Threads) {
         if self.advance(Phase::Broad, Phase::Narrow) {
-            let (store, touching) = (&self.store, self.config.touching);
+            let (store, touching, last) = (&self.store, self.config.touching, tracker.overlaps());
             self.finder.test(self.broad.candidates(), threads, |&pair| {
                 let (contact, has_crossed) = match store.contact(&pair, touching) {
                     Some(contact) => (contact, false),
-                    None => (store.impact(&pair)?.1, true),
+                    None => (store.crossing(&pair, last)?, true),
                 };
                 Some(Overlap { pair, contact, has_crossed, is_refused: false })
             });
-            self.finder.merge(tracker.overlaps(), store.proxies(), &mut self.overlaps);
+            self.finder.merge(last, store.proxies(), &mut self.overlaps);
         }
     }
 
     /// This step's overlaps, to be filtered. `None` except between the narrow phase and the report.
     pub fn overlaps(&self) -> Option<&[Overlap]> {
         (self.phase == Phase::Narrow).then_some(&self.overlaps)
+    }
+
+    /// The contact that one of those overlaps would start with: that at impact, if it was swept.
+    pub fn first_contact<R: Copy>(&self, overlap: &Overlap, tracker: &Tracker<R>) -> Contact {
+        self.store
+            .impact(&overlap.pair, tracker.overlaps())
+            .map_or(overlap.contact, |(_, contact)| contact)
     }
 
     /// Says of each of those overlaps whether it is refused.
@@ -129,7 +136,7 @@ impl Pipeline {
         if !self.advance(Phase::Narrow, Phase::Report) {
             return None;
         }
-        tracker.advance(&mut self.overlaps, start, |pair| self.store.impact(pair));
+        tracker.advance(&mut self.overlaps, start, |pair, last| self.store.impact(pair, last));
         self.store.end_step();
         Some(CollisionCounts {
             colliders: self.broad.active(),

@@ -56,8 +56,9 @@ impl Store {
     /// Removes a collider. Its id may be used again at once.
     pub fn remove(&mut self, slot: Slot) {
         self.set_swept(slot, false);
-        self.shapes[slot as usize] = VACANT;
-        self.flags[slot as usize] = flag::CHANGED | flag::LEAVING;
+        let (shape, flags) = (&mut self.shapes[slot as usize], &mut self.flags[slot as usize]);
+        note_start(shape, flags, &mut self.starts[slot as usize]);
+        (*shape, *flags) = (VACANT, flag::CHANGED | flag::LEAVING | flag::HAS_START);
         self.leaving.push(slot);
     }
 
