@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use bevy_egui::egui::{self, Color32, RichText, Sense, Ui};
 use bevy_graze2d::{CollisionCounts, prelude::*};
-use egui_plot::{AxisHints, Line, Plot};
+use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot};
 
 use super::{
     Panel,
@@ -99,6 +99,7 @@ fn plot(ui: &mut Ui, id: &str, history: &History, value: impl Fn(usize, &Collisi
         .show_grid([false, true])
         .show_axes([false, true])
         .custom_y_axes(vec![AxisHints::new_y().label_spacing(9.0..=11.0).min_thickness(34.0)])
+        .y_grid_spacer(round_marks)
         .sense(Sense::hover())
         .allow_scroll(false)
         .allow_zoom(false)
@@ -113,6 +114,15 @@ fn plot(ui: &mut Ui, id: &str, history: &History, value: impl Fn(usize, &Collisi
                 );
             }
         });
+}
+
+/// Two to five marks. The plot's own, at powers of ten, often leave so low a plot with only its 0.
+fn round_marks(input: GridInput) -> Vec<GridMark> {
+    let top = input.bounds.1;
+    let decades = std::iter::successors(Some(1e-4), |step| Some(step * 10.0)).take(16);
+    let mut steps = decades.flat_map(|decade| [decade, 2.0 * decade, 5.0 * decade]);
+    let step_size = steps.find(|step| 5.0 * step > top).unwrap_or(top);
+    (0..5).map(|mark| GridMark { value: f64::from(mark) * step_size, step_size }).collect()
 }
 
 fn funnel(ui: &mut Ui, counts: &CollisionCounts) {

@@ -161,25 +161,23 @@ impl<'a> Cast<'a> {
         }
 
         let (entry, entry_normal) = self.last_entry();
-        let (start, reach) = (entry.max(0.0), self.mover.radius + self.target.radius);
         let is_steep = entry_normal.dot(self.direction) > STEEP;
-        if is_steep && start > max_distance {
+        if is_steep && entry > max_distance {
             return None;
         }
-        let hit = |distance: f32, point: Vec2, normal: Vec2| {
-            let normal = Vec2::ZERO - normal;
-            (distance <= max_distance).then_some(Impact {
-                distance,
-                point,
-                normal,
-                started_inside: false,
-            })
+        let impact = if is_ray && is_steep && self.reach() == 0.0 && entry > 0.0 {
+            from_outside(entry, self.direction * entry, entry_normal)
+        } else {
+            self.look(is_ray, entry, entry_normal)?
         };
-        if is_ray && is_steep && reach == 0.0 && entry > 0.0 {
-            return hit(entry, Vec2::ZERO, entry_normal);
-        }
+        (impact.distance <= max_distance).then_some(impact)
+    }
 
-        let mut distance = start;
+    /// Step 3: looks at the two shapes where the mover has reached its `entry`.
+    #[inline(always)]
+    fn look(&self, is_ray: bool, entry: f32, entry_normal: Vec2) -> Option<Impact> {
+        let (reach, across) = (self.reach(), self.direction.perp());
+        let mut distance = entry.max(0.0);
         for looks_left in (0..MOST_LOOKS).rev() {
             let mut moved = self.mover;
             moved.map.translation = self.direction * distance;
@@ -187,22 +185,18 @@ impl<'a> Cast<'a> {
             let (gap, normal, point) = (-contact.depth, contact.normal, contact.points()[0]);
             let (tolerance, closing) = (self.tolerance(normal), normal.dot(self.direction));
             if distance == 0.0 && gap < -tolerance {
-                return hit(0.0, point, normal)
-                    .map(|impact| Impact { started_inside: true, ..impact });
+                return Some(Impact { started_inside: true, ..from_outside(0.0, point, normal) });
             }
             let is_touching = gap <= tolerance;
             if distance == 0.0 && closing <= 0.0 && !(is_ray && is_touching) {
                 return None;
             }
             if is_touching || looks_left == 0 {
-                // At a sharp corner the contact's normal is a tie, and the edge that was crossed is not.
-                let was_crossed =
+                // At a sharp corner the contact's normal is a tie, and that of the entry is not.
+                let has_entered =
                     (distance - entry) * entry_normal.dot(self.direction) <= tolerance;
-                return hit(
-                    distance,
-                    point,
-                    if reach == 0.0 && was_crossed { entry_normal } else { normal },
-                );
+                let normal = if reach == 0.0 && has_entered { entry_normal } else { normal };
+                return Some(from_outside(distance, point, normal));
             }
 
             // Seen from the mover's corner, the target's is a circle of radius `reach` at `center`.
@@ -219,18 +213,26 @@ impl<'a> Cast<'a> {
                 };
                 let corner = point + normal * (0.5 * gap + self.target.radius);
                 let distance = (distance + along - half_chord).max(0.0);
-                return hit(distance, corner - towards * self.target.radius, towards);
+                return Some(from_outside(
+                    distance,
+                    corner - towards * self.target.radius,
+                    towards,
+                ));
             }
             distance = (distance + gap / closing).max(0.0);
         }
         None
     }
 
+    #[inline]
+    fn reach(&self) -> f32 {
+        self.mover.radius + self.target.radius
+    }
+
     /// The distance at which the last gap along an edge normal closes, and that normal as it points
     /// from the mover to the target. With no edge ahead, the distance is minus infinity.
     #[inline(always)]
     fn last_entry(&self) -> (f32, Vec2) {
-        let reach = self.mover.radius + self.target.radius;
         let length =
             |core: &Core| 2.0 * (core.map.x_axis.abs() + core.map.y_axis.abs()).element_sum();
         let longest_edge = length(&self.mover) + length(&self.target);
@@ -243,7 +245,7 @@ impl<'a> Cast<'a> {
                 let normals = core.normals(edges);
                 let (x, y) = (normals.x * sign, normals.y * sign);
                 let closing = x * self.direction.x + y * self.direction.y;
-                let entry = (core.separations(edges, normals, other) - reach) / closing;
+                let entry = (core.separations(edges, normals, other) - self.reach()) / closing;
                 // An edge along the path is left to the shadows: its entry would be mere rounding.
                 let rounding = x.abs() * self.rounding.x + y.abs() * self.rounding.y;
                 let is_ahead = closing.simd_gt(STEEP) | (closing * longest_edge).simd_gt(rounding);
@@ -258,4 +260,10 @@ impl<'a> Cast<'a> {
             best.lane(latest.simd_eq(entry).to_bitmask().trailing_zeros() as usize % LANES),
         )
     }
+}
+
+/// `towards` points from the mover to the target.
+#[inline]
+fn from_outside(distance: f32, point: Vec2, towards: Vec2) -> Impact {
+    Impact { distance, point, normal: Vec2::ZERO - towards, started_inside: false }
 }
