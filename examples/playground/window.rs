@@ -6,7 +6,7 @@ use std::{
 };
 
 use bevy::{prelude::*, time::common_conditions::on_real_timer};
-use bevy_egui::EguiPrimaryContextPass;
+use bevy_egui::{EguiPostUpdateSet, EguiPrimaryContextPass};
 use bevy_graze2d::prelude::*;
 use bevy_graze2d_inspector::{CollisionInspector, CollisionInspectorPlugin};
 
@@ -28,6 +28,8 @@ pub(crate) fn run(path: PathBuf, scene: &CollisionScene) -> AppExit {
         .add_plugins((CollisionPlugin, CollisionInspectorPlugin, camera::plugin, toolbar::plugin))
         .insert_resource(ClearColor(Color::srgb_u8(17, 20, 28)))
         .add_systems(Update, reload.run_if(on_real_timer(Duration::from_millis(500))))
+        // The fills then keep up with the outlines.
+        .configure_sets(PostUpdate, EguiPostUpdateSet::EndPass.after(TransformSystems::Propagate))
         .add_systems(EguiPrimaryContextPass, scenery::paint);
     app.world_mut().resource_mut::<CollisionDebug>().normal_scale = 2.5;
     show(app.world_mut(), path, scene);

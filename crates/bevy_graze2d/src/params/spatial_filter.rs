@@ -46,7 +46,7 @@ impl SpatialFilter {
 
     /// Also requires `predicate` to hold for a collider's entity. It can borrow the system's queries.
     ///
-    /// It is asked only about colliders that the query would otherwise find, in no fixed order.
+    /// It is asked only about colliders whose bounds the query reaches, in no fixed order.
     pub fn with_predicate<P: Fn(Entity) -> bool>(self, predicate: P) -> SpatialFilter<P> {
         let Self { layers, acting_as, excluded, excluded_owners, .. } = self;
         SpatialFilter { layers, acting_as, excluded, excluded_owners, predicate: Some(predicate) }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bevy_egui::egui::{self, Color32, RichText, Sense, Ui};
-use bevy_graze2d::{CollisionCounts, prelude::*};
+use bevy_graze2d::{CollisionCounts, internal::short, prelude::*};
 use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot};
 
 use super::{
@@ -98,7 +98,12 @@ fn plot(ui: &mut Ui, id: &str, history: &History, value: impl Fn(usize, &Collisi
         .include_y(0.0)
         .show_grid([false, true])
         .show_axes([false, true])
-        .custom_y_axes(vec![AxisHints::new_y().label_spacing(9.0..=11.0).min_thickness(34.0)])
+        .custom_y_axes(vec![
+            AxisHints::new_y()
+                .formatter(|mark, _| short(mark.value as f32))
+                .label_spacing(9.0..=11.0)
+                .min_thickness(34.0),
+        ])
         .y_grid_spacer(round_marks)
         .sense(Sense::hover())
         .allow_scroll(false)
@@ -122,7 +127,8 @@ fn round_marks(input: GridInput) -> Vec<GridMark> {
     let decades = std::iter::successors(Some(1e-4), |step| Some(step * 10.0)).take(16);
     let mut steps = decades.flat_map(|decade| [decade, 2.0 * decade, 5.0 * decade]);
     let step_size = steps.find(|step| 5.0 * step > top).unwrap_or(top);
-    (0..5).map(|mark| GridMark { value: f64::from(mark) * step_size, step_size }).collect()
+    let marks = (0..5).map(|mark| GridMark { value: f64::from(mark) * step_size, step_size });
+    marks.filter(|mark| mark.value <= top).collect()
 }
 
 fn funnel(ui: &mut Ui, counts: &CollisionCounts) {

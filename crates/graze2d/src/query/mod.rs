@@ -12,6 +12,7 @@ use bvh::Search;
 use glam::Vec2;
 pub(crate) use index::Index;
 use probe::{MovingBox, Probe};
+use smallvec::SmallVec;
 
 use crate::{
     Bounds, Collider, CollisionLayers, Contact, Impact, MIN_SIZE, PlacedCollider, Touching,
@@ -26,7 +27,7 @@ pub struct Query<'a, F> {
     pub(crate) touching: Touching,
     /// Unless it is `None`, only colliders on one of these layers count.
     pub(crate) layers: Option<u32>,
-    /// It is asked only of colliders that would otherwise count.
+    /// It is asked only of colliders whose bounds the query reaches.
     pub(crate) admits: F,
 }
 
@@ -171,7 +172,9 @@ impl<F: Fn(Slot, CollisionLayers) -> bool> Query<'_, F> {
         mut on_hit: impl FnMut(Ranked) -> f32,
     ) {
         self.search(probe, limit, |slot, least| {
-            if let Some((id, impact)) = self.try_slot(slot, |shape| test(shape, limit)) {
+            if let Some((id, shape)) = self.admit(slot)
+                && let Some(impact) = test(shape, limit)
+            {
                 // A search is cut short by distances to bounds, so a hit never ranks before its own.
                 let distance = impact.distance.max(least) + 0.0;
                 limit = on_hit(Ranked { rank: (distance.to_bits(), id), hit: (slot, impact) });
@@ -186,13 +189,20 @@ impl<F: Fn(Slot, CollisionLayers) -> bool> Query<'_, F> {
         area: Bounds,
         test: impl Fn(&PlacedCollider) -> Option<T>,
     ) -> Vec<(Slot, T)> {
-        let mut found = Vec::new();
+        let mut near = SmallVec::<[Slot; 32]>::new();
         self.search(area, 0.0, |slot, _| {
-            found.extend(self.try_slot(slot, &test).map(|(_, value)| (slot, value)));
+            near.push(slot);
             0.0
         });
-        found.sort_unstable_by_key(|&(slot, _)| self.store.proxies().get(slot).id);
-        found
+        // In a large world each lookup misses the cache. In one short loop, the misses overlap.
+        let mut admitted = SmallVec::<[(u32, Slot, &PlacedCollider); 32]>::new();
+        for slot in near {
+            if let Some((id, shape)) = self.admit(slot) {
+                admitted.push((id, slot, shape));
+            }
+        }
+        admitted.sort_unstable_by_key(|&(id, ..)| id);
+        admitted.iter().filter_map(|&(_, slot, shape)| Some((slot, test(shape)?))).collect()
     }
 
     #[inline]
@@ -201,16 +211,11 @@ impl<F: Fn(Slot, CollisionLayers) -> bool> Query<'_, F> {
             .search(self.store.proxies(), Search { probe, layers: self.layers, limit, visit });
     }
 
-    /// The id of the collider in `slot` and what `test` finds, if it finds anything and is admitted.
+    /// The id and shape of the collider in `slot`, if it is of interest.
     #[inline]
-    fn try_slot<T>(
-        &self,
-        slot: Slot,
-        test: impl Fn(&PlacedCollider) -> Option<T>,
-    ) -> Option<(u32, T)> {
-        let found = test(self.store.shape(slot)?)?;
-        let proxy = self.store.proxies().get(slot);
-        (self.admits)(slot, proxy.layers).then_some((proxy.id, found))
+    fn admit(&self, slot: Slot) -> Option<(u32, &PlacedCollider)> {
+        let (shape, proxy) = (self.store.shape(slot)?, self.store.proxies().get(slot));
+        (self.admits)(slot, proxy.layers).then_some((proxy.id, shape))
     }
 }
 
