@@ -17,7 +17,7 @@ const HINTS: &str = "Drag to move.  Shift-click a second shape to explain the pa
     M mirrors, Delete deletes.  Right-drag pans, the wheel zooms.";
 
 /// Each shape that can be added, for a size that suits the zoom.
-const SHAPES: [(&str, fn(f32) -> Collider); 7] = [
+const SHAPES: [(&str, fn(f32) -> Collider); 10] = [
     ("circle", |size| Collider::circle(size)),
     ("rectangle", |size| Collider::rectangle(3.0 * size, 2.0 * size)),
     ("capsule", |size| Collider::capsule(size / 2.0, 2.0 * size)),
@@ -27,7 +27,21 @@ const SHAPES: [(&str, fn(f32) -> Collider); 7] = [
     ("triangle", |size| {
         Triangle2d::new(Vec2::splat(-size), vec2(2.0, -1.0) * size, vec2(-size, size)).into()
     }),
+    ("polygon", |size| Collider::polygon(zigzag(size)).unwrap_or_default()),
+    ("polyline", |size| Collider::polyline(zigzag(size)).unwrap_or_default()),
+    ("grid", |size| floor(size).unwrap_or_default()),
 ];
+
+fn zigzag(size: f32) -> [Vec2; 5] {
+    [(-2.0, -1.0), (-1.0, 1.0), (0.0, 0.0), (1.0, 1.0), (2.0, -1.0)].map(|at| Vec2::from(at) * size)
+}
+
+/// A grid to paint in, whose lowest row is solid.
+fn floor(size: f32) -> Result<Collider, ShapeError> {
+    let mut grid = TileGrid::new(UVec2::new(12, 8), Vec2::splat(size))?;
+    (0..12).try_for_each(|x| grid.set(UVec2::new(x, 0), Tile::SOLID))?;
+    Ok(Collider::grid(grid).offset(vec2(-6.0, -4.0) * size))
+}
 
 /// Whether the loose shapes turn, which keeps events coming.
 #[derive(Resource, Default, PartialEq)]

@@ -143,8 +143,13 @@ fn sentence(world: &World, a: Entity, b: Entity, reason: Reason) -> String {
         format!("{} accepts {accepted}, but {} is on {offered}", name(one), name(other))
     };
     let along = |axis: graze2d::Vec2| format!("along ({}, {})", short(axis.x), short(axis.y));
-    let overlap =
-        |contact: Contact| format!("{} deep {}", short(contact.depth), along(contact.normal));
+    let overlap = |contact: Contact| {
+        let parts = [(a, contact.part()), (b, contact.other_part())].into_iter();
+        let places: String = parts
+            .filter_map(|(one, part)| Some(format!(", at {} of {}", part?, name(one))))
+            .collect();
+        format!("{} deep {}{places}", short(contact.depth), along(contact.normal))
+    };
     match reason {
         Reason::SameEntity => format!("{} does not collide with itself.", name(a)),
         Reason::NoCollider(one) if world.get_entity(one).is_err() => {

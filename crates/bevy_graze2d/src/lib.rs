@@ -36,6 +36,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Give an entity a shape | [`Collider`] |
+//! | Make a level of tiles | [`TileGrid`] |
 //! | Ask what collides, by component | [`Collisions`] |
 //! | Read or observe events | [`CollisionStarted`], [`CollisionEnded`] |
 //! | Choose what meets what | [`CollisionLayers`], [`CollisionOwner`], [`PairFilter`] |
@@ -50,6 +51,7 @@
 //! # Features
 //!
 //! - `debug`: `CollisionDebugPlugin`, which draws shapes, contacts and the broad phase with gizmos.
+//! - `mesh`: a collider from the outline of a 2D `Mesh`.
 //! - `picking`: a `bevy_picking` backend, so that pointer observers work on colliders.
 //! - `scene`: `.collision.ron` files, and an asset loader for them.
 
@@ -61,6 +63,8 @@ mod events;
 mod explain;
 mod layer_names;
 mod live;
+#[cfg(feature = "mesh")]
+pub mod mesh;
 mod params;
 #[cfg(feature = "picking")]
 pub mod picking;
@@ -75,8 +79,10 @@ pub use events::{Collision, CollisionEnded, CollisionStarted};
 pub use explain::{Explanation, Reason, explain_pair};
 pub use graze2d::{
     Bounds, BroadPhase, Collider, CollisionConfig, CollisionCounts, CollisionLayer,
-    CollisionLayers, Contact, ConvexHull, Impact, LayerBits, MAX_SIZE, MAX_VERTICES, MIN_SIZE,
-    PlacedCollider, Pose, Separation, Shape, ShapeError, TestedAxis, Touching, collision_layers,
+    CollisionLayers, Compound, ConcavePolygon, Contact, ConvexHull, Impact, LayerBits, MAX_CELLS,
+    MAX_GRID_SIDE, MAX_NESTING, MAX_SIZE, MAX_TILES, MAX_VERTICES, MIN_SIZE, Part, PlacedCollider,
+    Polyline, Pose, Separation, Shape, ShapeError, TestedAxis, Tile, TileGrid, Touching,
+    collision_layers,
 };
 pub use layer_names::LayerNames;
 pub use params::{
@@ -92,6 +98,9 @@ pub mod prelude {
     #[cfg(feature = "debug")]
     #[doc(no_inline)]
     pub use crate::debug::{ColliderDebug, CollisionDebug, CollisionDebugPlugin, DebugPart};
+    #[cfg(feature = "mesh")]
+    #[doc(no_inline)]
+    pub use crate::mesh::ColliderFromMesh;
     #[cfg(feature = "picking")]
     #[doc(no_inline)]
     pub use crate::picking::CollisionPickingPlugin;
@@ -103,8 +112,9 @@ pub mod prelude {
         BroadPhase, CandidatePairs, Collider, ColliderDisabled, Collision, CollisionConfig,
         CollisionEnded, CollisionLayer, CollisionLayers, CollisionOwner, CollisionPhase,
         CollisionPlugin, CollisionStarted, CollisionStats, CollisionSystems, Collisions, Contact,
-        Hit, LayerNames, PairFilter, PairFilterSystems, Pose, ShapeError, SpatialFilter,
-        SpatialQuery, Swept, Teleported, Touching, collision_layers, refresh_spatial_query,
+        Hit, LayerNames, PairFilter, PairFilterSystems, Part, Pose, ShapeError, SpatialFilter,
+        SpatialQuery, Swept, Teleported, Tile, TileGrid, Touching, collision_layers,
+        refresh_spatial_query,
     };
 }
 

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use bevy_ecs::prelude::*;
+use bevy_graze2d::Tile;
 use bevy_input::keyboard::KeyCode;
 
 use crate::pause::Advance;
@@ -27,6 +28,8 @@ pub struct CollisionInspector {
     pub save_path: PathBuf,
     /// How many times it has done so. A watcher of that file can tell its changes by this.
     pub saves: u32,
+    /// What a click in the selected grid puts there. Without one, a drag moves the grid.
+    pub(crate) brush: Option<Tile>,
     /// What the next frame of a paused game should do.
     pub(crate) request: Option<Advance>,
 }
@@ -50,7 +53,7 @@ impl CollisionInspector {
         } else if self.compared == Some(entity) {
             std::mem::swap(&mut self.selected, &mut self.compared);
         } else if self.selected != Some(entity) {
-            (self.selected, self.compared) = (Some(entity), None);
+            (self.selected, self.compared, self.brush) = (Some(entity), None, None);
         }
     }
 
@@ -75,6 +78,7 @@ impl Default for CollisionInspector {
             selected: None,
             compared: None,
             saves: 0,
+            brush: None,
             request: None,
             save_path: "scene.collision.ron".into(),
         }

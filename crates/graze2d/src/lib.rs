@@ -37,16 +37,19 @@ mod query;
 mod shape;
 mod step;
 mod threads;
+mod tree;
 
 pub use bounds::Bounds;
 pub use config::{BroadPhase, CollisionConfig, Touching};
 #[doc(no_inline)]
-pub use glam::Vec2;
+pub use glam::{UVec2, Vec2};
 pub use layers::{CollisionLayer, CollisionLayers, LayerBits};
 pub use narrow::{Contact, Impact, Separation, TestedAxis};
 pub use pose::Pose;
 pub use shape::{
-    Collider, ConvexHull, MAX_SIZE, MAX_VERTICES, MIN_SIZE, PlacedCollider, Shape, ShapeError,
+    Collider, Compound, ConcavePolygon, ConvexHull, MAX_CELLS, MAX_GRID_SIDE, MAX_NESTING,
+    MAX_SIZE, MAX_TILES, MAX_VERTICES, MIN_SIZE, Part, PlacedCollider, Polyline, Shape, ShapeError,
+    Tile, TileGrid,
 };
 pub use step::{CollisionCounts, CollisionWorld};
 

@@ -64,6 +64,12 @@ impl Pose {
         }
     }
 
+    /// -1 if the pose mirrors, and otherwise 1.
+    #[inline]
+    pub(crate) fn winding(&self) -> f32 {
+        1.0_f32.copysign(self.x_axis.perp_dot(self.y_axis) + 0.0)
+    }
+
     pub(crate) fn is_finite(&self) -> bool {
         self.x_axis.is_finite() && self.y_axis.is_finite() && self.translation.is_finite()
     }

@@ -147,8 +147,10 @@ impl Scene<'_, '_> {
     }
 
     fn draw_contacts(&self, pen: &mut Pen) {
-        for (overlap, _) in self.pairs.0.iter() {
-            let (contact, points) = (&overlap.contact, overlap.contact.points());
+        for (overlap, contact) in self.pairs.0.iter().flat_map(|(overlap, _)| {
+            self.step.pipeline.contacts(overlap).map(move |contact| (overlap, contact))
+        }) {
+            let points = contact.points();
             let length = contact.depth * self.debug.normal_scale;
             let is_near = |point: &Vec2| pen.view.sees(point - length, point + length);
             if !points.iter().any(is_near) {

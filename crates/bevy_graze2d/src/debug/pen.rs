@@ -13,6 +13,12 @@ const CROSS: f32 = 9.0;
 const ARROW_HEAD: f32 = 6.0;
 const SHORTEST_ARROW: f32 = 10.0;
 
+/// The segments to a full turn of a round part.
+const SEGMENTS_OF_PARTS: u16 = 48;
+
+/// The most lines that are drawn of one shape.
+const MOST_LINES: usize = 100_000;
+
 pub(super) struct Pen<'a> {
     pub(super) gizmos: &'a mut GizmoBuffer<CollisionGizmos, ()>,
     pub(super) view: View,
@@ -30,10 +36,16 @@ impl Pen<'_> {
         }
         // This many segments keep a circle within a fifth of a pixel.
         let segments = 5.0 * (shape.radius() / self.view.pixel).sqrt();
-        self.gizmos.lineloop_2d(
-            shape.outline(segments.clamp(6.0, 256.0) as u16).map(|point| point + shift),
-            color,
-        );
+        if shape.is_convex() {
+            let points = shape.outline(segments.clamp(6.0, 256.0) as u16);
+            return self.gizmos.lineloop_2d(points.map(|point| point + shift), color);
+        }
+        let Bounds { min, max } = self.view.bounds;
+        let lines = shape.surface(Bounds { min: min - shift, max: max - shift }, SEGMENTS_OF_PARTS);
+        // Lines that are too many to draw are also too small to see, and a sample of them is as good.
+        for [a, b] in lines.iter().step_by(lines.len().div_ceil(MOST_LINES).max(1)) {
+            self.gizmos.line_2d(a + shift, b + shift, color);
+        }
     }
 
     pub(super) fn bounds(&mut self, Bounds { min, max }: Bounds, color: Color) {

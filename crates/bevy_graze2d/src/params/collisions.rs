@@ -12,7 +12,7 @@ use graze2d::{Contact, internal::Overlap};
 use super::matcher::Matcher;
 use crate::{
     Collision, CollisionEnded, CollisionStarted,
-    step::{Pairs, Sides},
+    step::{Pairs, Sides, Step},
 };
 
 /// The pairs of colliders of which one side matches `A` and the other matches `B`.
@@ -45,6 +45,7 @@ use crate::{
 pub struct Collisions<'w, 's, A: ArchetypeFilter + 'static = (), B: ArchetypeFilter + 'static = ()>
 {
     pairs: Res<'w, Pairs>,
+    step: Res<'w, Step>,
     entities: &'w Entities,
     archetypes: &'w Archetypes,
     matcher: Local<'s, Matcher<A, B>>,
@@ -77,12 +78,19 @@ impl<A: ArchetypeFilter, B: ArchetypeFilter> Collisions<'_, '_, A, B> {
         self.orient(seen_from(a, pair).filter(|collision| collision.other == b)?)
     }
 
-    /// One contact for each surface at which `a` and `b` collide, seen from `a`.
+    /// One contact for each exposed surface at which `a` and `b` collide, seen from `a`, deepest first.
     ///
-    /// Two convex shapes have at most one.
+    /// Two convex shapes have at most one. A body in the corner of a level has one with the floor and
+    /// one with the wall. Each call then tests the two again, where the last step or refresh put them.
     pub fn contacts(&self, a: Entity, b: Entity) -> impl Iterator<Item = Contact> {
-        let from_a = |hit: Collision| if hit.entity == a { hit } else { hit.flipped() };
-        self.between(a, b).map(|hit| from_a(hit).contact).into_iter()
+        let pair =
+            self.between(a, b).and_then(|_| self.pairs.0.between(a.index_u32(), b.index_u32()));
+        pair.into_iter().flat_map(move |(overlap, sides)| {
+            let from_a = move |contact: Contact| {
+                if sides.entities[0] == a { contact } else { contact.flipped() }
+            };
+            self.step.pipeline.contacts(overlap).map(from_a)
+        })
     }
 
     /// The pairs that have started since this system last read them.

@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 use bevy_math::Vec2;
 use bevy_reflect::prelude::*;
-use graze2d::Contact;
+use graze2d::{Contact, Part};
 
 /// Where a ray or a moving shape meets a collider, or the point of one that is nearest.
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
@@ -22,18 +22,26 @@ pub struct Hit {
     pub normal: Vec2,
     /// Whether it overlapped the collider from the start. The distance is then 0.
     pub started_inside: bool,
+    /// The part or cell that was hit, unless the collider is convex.
+    pub part: Option<Part>,
 }
 
 impl Hit {
     /// A hit from outside on a collider that is its own owner, for tests.
     pub fn new(entity: Entity, distance: f32, point: Vec2, normal: Vec2) -> Self {
-        Self { entity, owner: entity, distance, point, normal, started_inside: false }
+        Self { entity, owner: entity, distance, point, normal, started_inside: false, part: None }
     }
 
     /// Sets the owner.
     #[must_use]
     pub fn with_owner(self, owner: Entity) -> Self {
         Self { owner, ..self }
+    }
+
+    /// Sets the part or cell that was hit.
+    #[must_use]
+    pub fn with_part(self, part: Part) -> Self {
+        Self { part: Some(part), ..self }
     }
 
     /// Sets whether it started inside.
@@ -52,7 +60,8 @@ pub struct ShapeOverlap {
     pub entity: Entity,
     /// Its [owner](crate::CollisionOwner).
     pub owner: Entity,
-    /// The contact, seen from the query's shape, which `push_out()` would free.
+    /// The contact, seen from the query's shape, which `push_out()` would free. Of several, it is
+    /// the deepest.
     pub contact: Contact,
 }
 

@@ -194,8 +194,16 @@ impl<'w, 's> SpatialQuery<'w, 's> {
     }
 
     fn hit(&self, (slot, impact): (Slot, Impact)) -> Hit {
-        let (side, Impact { distance, point, normal, started_inside, .. }) =
+        let (side, Impact { distance, point, normal, started_inside, part, .. }) =
             (self.step.registry.get(slot), impact);
-        Hit { entity: side.entity, owner: side.owner, distance, point, normal, started_inside }
+        Hit {
+            entity: side.entity,
+            owner: side.owner,
+            distance,
+            point,
+            normal,
+            started_inside,
+            part,
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use bevy_math::{Quat, Vec2, Vec3Swizzles};
 use bevy_transform::components::Transform;
-use graze2d::{Collider, CollisionLayers, internal::turn_of};
+use graze2d::{Collider, CollisionLayers, MAX_NESTING, internal::turn_of};
 use ron::{Options, error::SpannedError, extensions::Extensions, ser::PrettyConfig};
 
 use super::{
@@ -13,7 +13,8 @@ use crate::LayerNames;
 
 fn options() -> Options {
     // Each level of children is four levels to the parser, and the rest of an entity a few more.
-    let recursion_limit = 4 * (MAX_DEPTH + 8);
+    // A shape within another is up to ten.
+    let recursion_limit = 4 * (MAX_DEPTH + 8) + 10 * MAX_NESTING;
     Options::default()
         .with_default_extension(Extensions::IMPLICIT_SOME)
         .with_recursion_limit(recursion_limit)
@@ -45,7 +46,9 @@ fn in_plain_words(error: SpannedError, text: &str) -> SceneError {
     let error = SceneError::from(error);
     let is_at_end = error.position == SceneError::new("").after(text).position;
     let cause = match code {
-        ron::Error::ExceededRecursionLimit => too_deep().cause,
+        ron::Error::ExceededRecursionLimit => {
+            format!("{}, or shapes more than {MAX_NESTING}", too_deep().cause)
+        }
         ron::Error::MissingStructField { .. } => return error,
         _ if is_at_end => format!("the text ends too early ({code})"),
         _ => return error,

@@ -133,3 +133,15 @@ fn a_swept_path_is_drawn_from_where_it_began() {
     game.step();
     assert_eq!(drawn(&game, |colors| colors.paths), []);
 }
+
+#[test]
+fn a_grid_is_drawn_only_where_it_is_exposed_and_in_view() {
+    let mut game = game();
+    let mut grid = TileGrid::new(UVec2::new(1000, 3), Vec2::splat(4.0)).unwrap();
+    (0..3000).for_each(|index| grid.set(UVec2::new(index / 3, index % 3), Tile::SOLID).unwrap());
+    game.add((Collider::grid(grid), at(-2001.0, 0.0)));
+    game.step();
+    let points = drawn(&game, |colors| colors.free);
+    assert_eq!(points.len(), 2 * 2 * 11);
+    assert!(points.iter().all(|point| point.x.abs() < 24.0 && [0.0, 12.0].contains(&point.y)));
+}

@@ -1,13 +1,13 @@
 //! The points of a shape that can be dragged.
 
-use bevy_graze2d::{ConvexHull, Shape};
+use bevy_graze2d::{Compound, ConcavePolygon, ConvexHull, Polyline, Pose, Shape};
 use bevy_math::Vec2;
 
-/// A hull with more vertices than this would be hidden by its handles.
+/// A shape with more vertices or parts than this would be hidden by its handles.
 const MOST_VERTICES: usize = 128;
 
-/// The handles of `shape`, in its own space. A hull has one at each vertex, and then one in the
-/// middle of each edge, which adds a vertex.
+/// The handles of `shape`, in its own space. An outline has one at each vertex, and then one in the
+/// middle of each edge, which adds a vertex. A compound has one for each part.
 pub(super) fn handles(shape: &Shape) -> Vec<Vec2> {
     match *shape {
         Shape::Circle { radius } => vec![Vec2::X * radius],
@@ -23,24 +23,66 @@ pub(super) fn handles(shape: &Shape) -> Vec<Vec2> {
             vec![Vec2::X * half_width, Vec2::Y * half_height]
         }
         Shape::RegularPolygon { circumradius, .. } => vec![Vec2::Y * circumradius],
-        Shape::ConvexHull(ref hull) if hull.vertices().len() <= MOST_VERTICES => {
-            let vertices = hull.vertices();
-            let middles =
-                vertices.iter().zip(vertices.iter().cycle().skip(1)).map(|(a, &b)| a.midpoint(b));
-            vertices.iter().copied().chain(middles).collect()
+        Shape::Compound(ref compound) if compound.parts().len() <= MOST_VERTICES => {
+            compound.parts().map(|(part, pose)| pose.transform_point(part.offset)).collect()
         }
-        _ => Vec::new(),
+        _ => {
+            let rings = rings_of(shape);
+            let middles = edges(shape, &rings).map(|(ring, start)| {
+                rings[ring][start].midpoint(rings[ring][(start + 1) % rings[ring].len()])
+            });
+            rings.concat().into_iter().chain(middles).collect()
+        }
     }
+}
+
+/// The vertices of a hull, a polygon or a polyline, unless they are too many.
+fn rings_of(shape: &Shape) -> Vec<&[Vec2]> {
+    let rings = match shape {
+        Shape::ConvexHull(hull) => vec![hull.vertices()],
+        Shape::Polygon(polygon) => [polygon.outline()].into_iter().chain(polygon.holes()).collect(),
+        Shape::Polyline(line) => vec![line.points()],
+        _ => Vec::new(),
+    };
+    if rings.iter().map(|ring| ring.len()).sum::<usize>() <= MOST_VERTICES {
+        rings
+    } else {
+        Vec::new()
+    }
+}
+
+/// The ring of each edge, and the vertex that it starts at.
+fn edges(shape: &Shape, rings: &[&[Vec2]]) -> impl Iterator<Item = (usize, usize)> {
+    let missing = usize::from(matches!(shape, Shape::Polyline(_)));
+    let of_ring = move |(ring, points): (usize, &&[Vec2])| {
+        (0..points.len() - missing).map(move |start| (ring, start))
+    };
+    rings.iter().enumerate().flat_map(of_ring)
 }
 
 /// Whether a handle adds a vertex, and does not move one.
 pub(super) fn adds_vertex(shape: &Shape, handle: usize) -> bool {
-    matches!(shape, Shape::ConvexHull(hull) if handle >= hull.vertices().len())
+    (1..=handle).contains(&rings_of(shape).concat().len())
 }
 
-/// `shape` with one handle moved to `to`. A vertex that is dragged inside a hull leaves it.
+/// The rings of `shape` with one handle at `to`. Vertices that are on top of each other, such as the
+/// two ends of a loop, move together.
+fn rings_with_handle_at(shape: &Shape, handle: usize, to: Vec2) -> Vec<Vec<Vec2>> {
+    let old = rings_of(shape);
+    let (vertices, mut rings) =
+        (old.concat(), old.iter().map(|ring| ring.to_vec()).collect::<Vec<_>>());
+    if let Some(from) = vertices.get(handle) {
+        rings.iter_mut().flatten().filter(|vertex| *vertex == from).for_each(|vertex| *vertex = to);
+    } else if let Some((ring, start)) = edges(shape, &old).nth(handle - vertices.len()) {
+        rings[ring].insert(start + 1, to);
+    }
+    rings
+}
+
+/// `shape` with one handle moved to `to`. A vertex that is dragged inside a hull leaves it. A move that
+/// would make no shape changes nothing.
 pub(super) fn with_handle_at(shape: &Shape, handle: usize, to: Vec2) -> Shape {
-    let mut shape = shape.clone();
+    let (rings, mut shape) = (rings_with_handle_at(shape, handle, to), shape.clone());
     match (&mut shape, handle) {
         (Shape::Circle { radius } | Shape::RegularPolygon { circumradius: radius, .. }, _) => {
             *radius = to.length()
@@ -52,13 +94,24 @@ pub(super) fn with_handle_at(shape: &Shape, handle: usize, to: Vec2) -> Shape {
         (Shape::Capsule { radius, length }, _) => *length = 2.0 * (to.y.abs() - *radius).max(0.0),
         (Shape::Ellipse { half_height, .. }, _) => *half_height = to.y.abs(),
         (Shape::Segment { a: end, .. }, 0) | (Shape::Segment { b: end, .. }, _) => *end = to,
-        (Shape::ConvexHull(hull), _) => {
-            let others = hull.vertices().iter().enumerate().filter(|&(index, _)| index != handle);
-            if let Ok(moved) = ConvexHull::new(others.map(|(_, &vertex)| vertex).chain([to])) {
-                *hull = moved;
-            }
+        (Shape::ConvexHull(hull), _) => replace(hull, ConvexHull::new(rings.concat())),
+        (Shape::Polygon(polygon), _) => replace(polygon, ConcavePolygon::try_from(rings)),
+        (Shape::Polyline(line), _) => replace(line, Polyline::new(rings.concat())),
+        (Shape::Compound(compound), _) => {
+            let parts = compound.parts().enumerate().map(|(index, (part, pose))| {
+                let moved = Pose { translation: to - pose.transform_vector(part.offset), ..pose };
+                (part.clone(), if index == handle { moved } else { pose })
+            });
+            let moved = Compound::new(parts);
+            replace(compound, moved);
         }
         _ => {}
     }
     shape
+}
+
+fn replace<T, E>(old: &mut T, new: Result<T, E>) {
+    if let Ok(new) = new {
+        *old = new;
+    }
 }

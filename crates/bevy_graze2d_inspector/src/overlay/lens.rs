@@ -2,8 +2,8 @@
 
 use bevy_camera::{Camera, Camera2d};
 use bevy_ecs::prelude::*;
-use bevy_egui::egui::{Pos2, pos2};
-use bevy_graze2d::Pose;
+use bevy_egui::egui::{Pos2, Rect, pos2};
+use bevy_graze2d::{Bounds, Pose};
 use bevy_math::Vec2;
 use bevy_transform::components::GlobalTransform;
 
@@ -33,6 +33,14 @@ impl Lens {
     pub(crate) fn to_screen(self, point: Vec2) -> Pos2 {
         let point = self.0.inverse_transform_point(point);
         pos2(point.x, point.y)
+    }
+
+    /// A box in the world around what `area` shows.
+    pub(crate) fn view_of(self, area: Rect) -> Bounds {
+        let reach =
+            (self.0.x_axis.abs() * area.width() + self.0.y_axis.abs() * area.height()) / 2.0;
+        let center = self.to_world(area.center());
+        Bounds { min: center - reach, max: center + reach }
     }
 
     /// The size of one point in the world.

@@ -9,7 +9,7 @@ pub(crate) use axes::{decisive_color, shown_axes};
 use bevy_ecs::prelude::*;
 use bevy_egui::egui::{Color32, Context, Id, LayerId, Order, Painter, Pos2, Shape};
 use bevy_graze2d::{
-    Collider, PlacedCollider,
+    Bounds, Collider, PlacedCollider,
     internal::{placed, pose_of},
 };
 use bevy_math::Vec2;
@@ -24,6 +24,9 @@ pub(crate) const SIDE_COLORS: [Color32; 2] =
 
 /// How far the grip that turns a collider stands off it, in points.
 const TURN_GRIP_CLEARANCE: f32 = 24.0;
+
+/// A shape with more lines than this in view is left to the debug drawing.
+const MOST_LINES: usize = 20_000;
 
 /// Returns whether a collider was edited.
 pub(crate) fn show(
@@ -60,6 +63,13 @@ pub(crate) fn show(
 }
 
 fn highlight(painter: &Painter, shape: &PlacedCollider, color: Color32, lens: Lens) {
+    if !shape.is_convex() {
+        let lines = shape.surface(lens.view_of(painter.clip_rect()), 64);
+        for line in lines.iter().filter(|_| lines.len() <= MOST_LINES) {
+            painter.line_segment(line.map(|point| lens.to_screen(point)), (2.0, color));
+        }
+        return;
+    }
     let mut points: Vec<Pos2> = shape.outline(64).map(|point| lens.to_screen(point)).collect();
     points.dedup_by(|a, b| a.distance(*b) < 0.5);
     if let [a, b] = points[..] {
@@ -81,8 +91,15 @@ impl Grips {
         let (collider, shape) = (world.get::<Collider>(entity)?, placed(world, entity)?.ok()?);
         let pose = pose_of(world, entity).ok()?;
         let up = pose.y_axis.normalize_or(Vec2::Y);
-        let top =
-            shape.vertices().map(|vertex| (vertex - pose.translation).dot(up)).fold(0.0, f32::max);
+        let Bounds { min, max } = shape.bounds();
+        let corners = [min, max, min.with_x(max.x), max.with_x(min.x)]
+            .into_iter()
+            .filter(|_| !shape.is_convex());
+        let top = shape
+            .vertices()
+            .chain(corners)
+            .map(|vertex| (vertex - pose.translation).dot(up))
+            .fold(0.0, f32::max);
         let height = top + shape.radius() + TURN_GRIP_CLEARANCE * lens.point_size();
         let on_screen =
             |handle: Vec2| lens.to_screen(pose.transform_point(handle + collider.offset));

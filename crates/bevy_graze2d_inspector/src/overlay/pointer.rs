@@ -7,7 +7,7 @@ use bevy_graze2d::{
     internal::{degrees_of, placed, pose_of, turn_of},
     prelude::*,
 };
-use bevy_math::{Vec2, Vec3Swizzles};
+use bevy_math::{UVec2, Vec2, Vec3Swizzles};
 use bevy_transform::components::Transform;
 
 use super::{Grips, Lens, handles::with_handle_at};
@@ -34,6 +34,8 @@ enum Grip {
     Body,
     Turn,
     Handle(usize, Shape),
+    /// It puts this tile in the cells under the pointer.
+    Brush(Tile),
 }
 
 /// Returns whether a collider was edited.
@@ -69,6 +71,7 @@ fn press(
     shift: bool,
     lens: Lens,
 ) -> Option<Drag> {
+    let from = lens.to_world(position);
     let is_near = |point: &Pos2| point.distance(position) <= REACH;
     let on_grip =
         inspector.selected.filter(|_| !shift && inspector.compared.is_none()).and_then(|entity| {
@@ -79,9 +82,12 @@ fn press(
                 .iter()
                 .position(is_near)
                 .map(|handle| Grip::Handle(handle, shape.clone()));
-            Some((entity, handle.or(is_near(&grips.turn).then_some(Grip::Turn))?))
+            let brush = inspector.brush.filter(|_| cell_under(world, entity, from).is_some());
+            Some((
+                entity,
+                handle.or(is_near(&grips.turn).then_some(Grip::Turn)).or(brush.map(Grip::Brush))?,
+            ))
         });
-    let from = lens.to_world(position);
     let Some((entity, grip)) = on_grip.or_else(|| Some((pick(world, from, lens)?, Grip::Body)))
     else {
         if !shift {
@@ -92,12 +98,19 @@ fn press(
     inspector.choose(entity, shift);
     Some(Drag {
         entity,
+        has_begun: matches!(grip, Grip::Brush(_)),
         grip,
         pressed_at: position,
         from,
         transform: *world.get(entity)?,
-        has_begun: false,
     })
+}
+
+/// The cell at `point` of the world, if `entity` has a grid there.
+fn cell_under(world: &World, entity: Entity, point: Vec2) -> Option<UVec2> {
+    let collider = world.get::<Collider>(entity)?;
+    let local = pose_of(world, entity).ok()?.inverse_transform_point(point);
+    collider.as_grid()?.cell_at(local - collider.offset)
 }
 
 /// The smallest collider under the pointer, so that a coin inside a trigger can be had.
@@ -149,6 +162,18 @@ impl Drag {
                 };
                 world.get_mut::<Transform>(self.entity)?.rotation =
                     rotation.is_finite().then_some(rotation)?;
+            }
+            &Grip::Brush(tile) => {
+                // The pointer can pass several cells in one frame.
+                let from = std::mem::replace(&mut self.from, to);
+                let steps = (from.distance(to) / lens.point_size()).clamp(1.0, 4096.0) as u16;
+                let along =
+                    (0..=steps).map(|step| from.lerp(to, f32::from(step) / f32::from(steps)));
+                let cells: Vec<UVec2> =
+                    along.filter_map(|point| cell_under(world, self.entity, point)).collect();
+                let mut collider = world.get_mut::<Collider>(self.entity)?;
+                let grid = collider.as_grid_mut()?;
+                cells.into_iter().try_for_each(|cell| grid.set(cell, tile)).ok()?;
             }
             Grip::Handle(handle, shape) => {
                 let pose = pose_of(world, self.entity).ok()?;

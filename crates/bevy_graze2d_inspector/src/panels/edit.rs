@@ -24,7 +24,9 @@ pub(crate) fn edit(ui: &mut Ui, panel: &mut Panel) {
     identity(ui, panel, entity);
 
     heading(ui, "Shape");
-    panel.edit_component(entity, |collider| shape::edit(ui, collider));
+    let mut brush = panel.inspector.brush;
+    panel.edit_component(entity, |collider| shape::edit(ui, collider, &mut brush));
+    panel.inspector.brush = brush;
     heading(ui, "Pose");
     panel.edit_component(entity, |transform| pose(ui, transform));
 

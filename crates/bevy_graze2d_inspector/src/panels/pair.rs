@@ -1,13 +1,16 @@
-//! The Pair tab: why two colliders do or do not collide, and the axes that were tested.
+//! The Pair tab: why two colliders do or do not collide, and the axes or surfaces that decide it.
 
+use bevy_ecs::entity::Entity;
 use bevy_egui::egui::{self, RichText, Sense, Ui};
 use bevy_graze2d::{
-    TestedAxis, explain_pair,
-    internal::{name_of, short},
+    CollisionConfig, TestedAxis, explain_pair,
+    internal::{name_of, placed, short},
 };
 
 use super::{Panel, widgets::heading};
 use crate::overlay::{SIDE_COLORS, decisive_color, shown_axes};
+
+const MOST_SURFACES: usize = 10;
 
 pub(crate) fn pair(ui: &mut Ui, panel: &mut Panel) {
     let Some((a, b)) = panel.inspector.pair() else {
@@ -25,7 +28,10 @@ pub(crate) fn pair(ui: &mut Ui, panel: &mut Panel) {
     ui.add_space(4.0);
     ui.label(RichText::new(explain_pair(panel.world, a, b).to_string()).size(15.0).strong());
 
-    let Some((axes, total)) = shown_axes(panel.world, a, b) else { return };
+    let Some((axes, total)) = shown_axes(panel.world, a, b) else {
+        surfaces(ui, panel, a, b);
+        return;
+    };
     heading(ui, "Separating axis test");
     ui.weak("Two shapes are apart if their shadows are apart on any one axis.");
     let width = ui.available_width() - 190.0;
@@ -48,6 +54,27 @@ pub(crate) fn pair(ui: &mut Ui, panel: &mut Panel) {
     if total > axes.len() {
         ui.weak(format!("These are {} of {total} axes.", axes.len()));
     }
+}
+
+/// The contacts of a pair in which a shape has parts.
+fn surfaces(ui: &mut Ui, panel: &Panel, a: Entity, b: Entity) -> Option<()> {
+    let touching = panel.world.resource::<CollisionConfig>().touching;
+    let mut contacts =
+        placed(panel.world, a)?.ok()?.contacts(&placed(panel.world, b)?.ok()?, touching).peekable();
+    contacts.peek()?;
+    heading(ui, "Surfaces that touch");
+    egui::Grid::new("surfaces").num_columns(3).min_col_width(60.0).show(ui, |ui| {
+        for contact in contacts.by_ref().take(MOST_SURFACES) {
+            ui.monospace(format!("{:5.2} {:5.2}", contact.normal.x, contact.normal.y));
+            ui.label(format!("{} deep", short(contact.depth)));
+            let parts = [contact.part(), contact.other_part()].into_iter().flatten();
+            ui.label(parts.map(|part| part.to_string()).collect::<Vec<_>>().join(" and "));
+            ui.end_row();
+        }
+    });
+    contacts.next()?;
+    ui.weak(format!("There are {} more.", 1 + contacts.count()));
+    Some(())
 }
 
 fn shadows(ui: &mut Ui, axis: &TestedAxis, width: f32) {

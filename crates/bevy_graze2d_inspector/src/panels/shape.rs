@@ -1,10 +1,10 @@
 //! The editor of a collider's shape.
 
 use bevy_egui::egui::{ComboBox, DragValue, Ui};
-use bevy_graze2d::{Collider, ConvexHull, Shape};
+use bevy_graze2d::{Bounds, Collider, ConvexHull, Shape, ShapeError, Tile, TileGrid};
 use bevy_math::Vec2;
 
-use super::widgets::{count, form, size_row, vector_row};
+use super::widgets::{count, fact_row, form, size_row, vector_row};
 
 /// A hull with more vertices than this is edited in the world only.
 const MOST_VERTICES_LISTED: usize = 12;
@@ -19,10 +19,23 @@ const KINDS: [(&str, fn(Vec2) -> Collider); 6] = [
     ("Regular polygon", |size| Collider::regular_polygon(size.max_element() / 2.0, 6)),
 ];
 
-pub(super) fn edit(ui: &mut Ui, collider: &mut Collider) {
+/// Each kind that is made from an outline.
+const OUTLINED: [(&str, fn(Vec<Vec2>) -> Result<Collider, ShapeError>); 3] = [
+    ("Convex hull", Collider::convex_hull),
+    ("Polygon", Collider::polygon),
+    ("Polyline", Collider::polyline),
+];
+
+/// The names of a grid's constant tiles, in their order.
+const TILES: [&str; 6] =
+    ["Empty", "Solid", "Lower right", "Lower left", "Upper right", "Upper left"];
+
+/// `brush` is the tile that is painted into a grid.
+pub(super) fn edit(ui: &mut Ui, collider: &mut Collider, brush: &mut Option<Tile>) {
     form(ui, "shape", |ui| {
         kind(ui, &mut collider.shape);
         sizes(ui, &mut collider.shape);
+        collider.as_grid().inspect(|grid| choose_brush(ui, grid, brush));
         size_row(ui, "Rounding", &mut collider.rounding);
         vector_row(ui, "Offset", &mut collider.offset);
     });
@@ -37,25 +50,63 @@ fn kind(ui: &mut Ui, shape: &mut Shape) {
         Shape::Ellipse { .. } => "Ellipse",
         Shape::RegularPolygon { .. } => "Regular polygon",
         Shape::ConvexHull(_) => "Convex hull",
+        Shape::Polygon(_) => "Polygon",
+        Shape::Polyline(_) => "Polyline",
+        Shape::Compound(_) => "Compound",
+        Shape::Grid(_) => "Grid",
         _ => "Other",
     };
     let label = ui.label("Kind");
     let choice = ComboBox::from_id_salt("kind").selected_text(current).show_ui(ui, |ui| {
-        let outline: Vec<Vec2> = match Collider::from(shape.clone()).at(Vec2::ZERO) {
-            Ok(placed) => placed.outline(8).collect(),
-            Err(_) => vec![Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::Y],
-        };
+        let outline = outline_of(shape);
         let size = 2.0 * outline.iter().fold(Vec2::ZERO, |half, point| half.max(point.abs()));
         for (title, make) in KINDS {
             if ui.selectable_label(title == current, title).clicked() && title != current {
                 *shape = make(size).shape;
             }
         }
-        if ui.selectable_label(current == "Convex hull", "Convex hull").clicked() {
-            set_hull(shape, outline);
+        for (title, make) in OUTLINED {
+            if ui.selectable_label(title == current, title).clicked()
+                && title != current
+                && let Ok(made) = make(outline.clone())
+            {
+                *shape = made.shape;
+            }
         }
     });
     choice.response.labelled_by(label.id);
+    ui.end_row();
+}
+
+/// What a change of kind keeps of a shape.
+fn outline_of(shape: &Shape) -> Vec<Vec2> {
+    match (shape, Collider::from(shape.clone()).at(Vec2::ZERO)) {
+        (Shape::Polygon(polygon), _) => polygon.outline().to_vec(),
+        (Shape::Polyline(line), _) => line.points().to_vec(),
+        (_, Ok(placed)) if placed.is_convex() => placed.outline(8).collect(),
+        (_, Ok(placed)) => {
+            let Bounds { min, max } = placed.bounds();
+            vec![min, min.with_x(max.x), max, max.with_x(min.x)]
+        }
+        (_, Err(_)) => vec![Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::Y],
+    }
+}
+
+fn choose_brush(ui: &mut Ui, grid: &TileGrid, brush: &mut Option<Tile>) {
+    let name = |index: usize| {
+        TILES
+            .get(index)
+            .map_or_else(|| format!("Tile {}", index + 1 - TILES.len()), |&name| name.into())
+    };
+    let current = grid.tiles().position(|tile| Some(tile) == *brush).map_or("Nothing".into(), name);
+    let label = ui.label("Paint");
+    let choice = ComboBox::from_id_salt("brush").selected_text(current).show_ui(ui, |ui| {
+        ui.selectable_value(brush, None, "Nothing");
+        for (index, tile) in grid.tiles().enumerate() {
+            ui.selectable_value(brush, Some(tile), name(index));
+        }
+    });
+    choice.response.labelled_by(label.id).on_hover_text("What a click in the grid puts there.");
     ui.end_row();
 }
 
@@ -87,9 +138,7 @@ fn sizes(ui: &mut Ui, shape: &mut Shape) {
             ui.end_row();
         }
         Shape::ConvexHull(hull) if hull.vertices().len() > MOST_VERTICES_LISTED => {
-            ui.label("Vertices");
-            ui.label(count(hull.vertices().len()));
-            ui.end_row();
+            fact_row(ui, "Vertices", count(hull.vertices().len()));
         }
         Shape::ConvexHull(hull) => {
             // A hull reorders and drops points, so the rows keep their own while one is being edited.
@@ -105,15 +154,21 @@ fn sizes(ui: &mut Ui, shape: &mut Shape) {
                 vector_row(ui, &format!("Vertex {index}"), point);
             }
             ui.data_mut(|data| data.insert_temp(id, points.clone()));
-            set_hull(shape, points);
+            // Points that have no hull, such as a typed NaN, leave the shape as it is.
+            if let Ok(edited) = ConvexHull::new(points) {
+                *hull = edited;
+            }
+        }
+        Shape::Polygon(polygon) => {
+            fact_row(ui, "Vertices", count(polygon.outline().len()));
+            fact_row(ui, "Holes", count(polygon.holes().len()));
+        }
+        Shape::Polyline(line) => fact_row(ui, "Vertices", count(line.points().len())),
+        Shape::Compound(compound) => fact_row(ui, "Parts", count(compound.parts().len())),
+        Shape::Grid(grid) => {
+            let (size, cell) = (grid.size(), grid.cell_size());
+            fact_row(ui, "Cells", format!("{} × {}, each {} × {}", size.x, size.y, cell.x, cell.y));
         }
         _ => {}
-    }
-}
-
-/// Points that have no hull, such as a typed NaN, leave the shape as it is.
-fn set_hull(shape: &mut Shape, points: Vec<Vec2>) {
-    if let Ok(hull) = ConvexHull::new(points) {
-        *shape = Shape::ConvexHull(hull);
     }
 }

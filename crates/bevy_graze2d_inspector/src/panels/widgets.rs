@@ -23,6 +23,12 @@ fn drag(value: &mut f32) -> DragValue<'_> {
     DragValue::new(value).speed(speed).clamp_existing_to_range(false)
 }
 
+pub(super) fn fact_row(ui: &mut Ui, label: &str, value: String) {
+    ui.label(label);
+    ui.label(value);
+    ui.end_row();
+}
+
 pub(super) fn number_row(ui: &mut Ui, label: &str, value: &mut f32) {
     let label = ui.label(label);
     ui.add(drag(value)).labelled_by(label.id);

@@ -34,7 +34,11 @@ impl PlacedCollider {
     ///
     /// They are the edge normals of both and, where two rounded corners face each other, the line
     /// through those. Exactly one is decisive. This is for explaining a result, and is not quick.
+    /// There are none unless both shapes [are convex](Self::is_convex).
     pub fn tested_axes(&self, other: &Self) -> Vec<TestedAxis> {
+        if !(self.is_convex() && other.is_convex()) {
+            return Vec::new();
+        }
         let decisive = self.separation(other).normal;
         let is_same = |a: Vec2, b: Vec2| a.perp_dot(b).abs() <= SAME_AXIS;
         let cores = [self, other].map(|shape| Core::new(shape, Vec2::ZERO));

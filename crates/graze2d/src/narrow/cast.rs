@@ -11,9 +11,13 @@ use wide::f32x4;
 
 use super::{
     core::{Core, Vectors},
+    parts,
     sat::{self, TOLERANCE},
 };
-use crate::{PlacedCollider, Touching, shape::LANES};
+use crate::{
+    Part, PlacedCollider, Touching,
+    shape::{LANES, PartId},
+};
 
 /// A ray that meets an edge more steeply than this needs no second look. On a flatter path,
 /// rounding could put the crossing beyond the edge's end.
@@ -40,13 +44,25 @@ pub struct Impact {
     pub normal: Vec2,
     /// Whether it overlapped the shape from the start. The distance is then 0.
     pub started_inside: bool,
+    /// The part or cell that was hit, if the shape has parts.
+    pub part: Option<Part>,
+    /// The moving shape's.
+    pub(crate) own_part: PartId,
 }
 
 impl PlacedCollider {
     /// Whether `point` is inside the shape or on its surface.
     pub fn contains_point(&self, point: Vec2) -> bool {
+        match self.parts() {
+            Some(parts) => parts::contains_point(parts, point),
+            None => self.is_within(point, 0.0),
+        }
+    }
+
+    /// Whether `point` is no further than `margin` from a convex shape.
+    pub(crate) fn is_within(&self, point: Vec2, margin: f32) -> bool {
         let (point, shape) = (Core::point(Vec2::ZERO), Core::new(self, point));
-        sat::between(&shape, &point, Touching::Counted, 0.0).is_some()
+        sat::between(&shape, &point, Touching::Counted, margin).is_some()
     }
 
     /// Where a ray first meets the shape, within `max_distance`. It hits what it only grazes.
@@ -90,14 +106,14 @@ impl Path {
 
     #[inline]
     pub(crate) fn of_ray(self, origin: Vec2, target: &PlacedCollider) -> Option<Impact> {
-        let cast = Cast::new(
-            Core::point(Vec2::ZERO),
-            Core::new(target, origin),
-            origin,
-            self.direction,
-            TOLERANCE,
-        );
-        let impact = cast.impact(true, self.length)?;
+        let impact = match target.parts() {
+            Some(parts) => parts::cast_ray(self, origin, parts)?,
+            None => {
+                let (ray, target) = (Core::point(Vec2::ZERO), Core::new(target, origin));
+                Cast::new(ray, target, origin, self.direction, TOLERANCE)
+                    .impact(Mover::Ray, self.length)?
+            }
+        };
         Some(Impact { point: origin + self.direction * impact.distance, ..impact })
     }
 
@@ -109,13 +125,42 @@ impl Path {
         shift: Vec2,
         target: &PlacedCollider,
     ) -> Option<Impact> {
+        if !(shape.is_convex() && target.is_convex()) {
+            return parts::cast_shape(self, (shape, shift), target);
+        }
         let center = shape.map.translation;
         let (mover, mut target) = (Core::new(shape, center), Core::new(target, center));
         target.map.translation -= shift;
-        let impact =
-            Cast::new(mover, target, center, self.direction, SKIN).impact(false, self.length)?;
+        let cast = Cast::new(mover, target, center, self.direction, SKIN);
+        let impact = cast.impact(Mover::Shape { seams: [false; 2] }, self.length)?;
         Some(Impact { point: impact.point + (center + shift), ..impact })
     }
+
+    /// For two cores in one frame, which were computed from numbers as large as `coordinates`.
+    pub(super) fn between(
+        self,
+        mut core: Core,
+        mut target: Core,
+        coordinates: Vec2,
+        mover: Mover,
+    ) -> Option<Impact> {
+        let center = std::mem::take(&mut core.map.translation);
+        target.map.translation -= center;
+        let skin = if matches!(mover, Mover::Ray) { TOLERANCE } else { SKIN };
+        let impact = Cast::new(core, target, coordinates, self.direction, skin)
+            .impact(mover, self.length)?;
+        Some(Impact { point: impact.point + center, ..impact })
+    }
+}
+
+/// What a cast does where it only grazes its target.
+#[derive(Clone, Copy)]
+pub(super) enum Mover {
+    /// It hits.
+    Ray,
+    /// It passes, unless it has no width and the target goes on in another at that side: to the right
+    /// of the path, and to the left.
+    Shape { seams: [bool; 2] },
 }
 
 /// Two cores in a frame whose origin is where the mover starts.
@@ -146,15 +191,21 @@ impl<'a> Cast<'a> {
     }
 
     #[inline(always)]
-    fn impact(&self, is_ray: bool, max_distance: f32) -> Option<Impact> {
-        let across = self.direction.perp();
-        let (mover, target) = (self.mover.shadow(across), self.target.shadow(across));
-        let shared = (mover[1] - target[0]).min(target[1] - mover[0]);
-        let is_in_the_way = if is_ray {
-            shared >= -self.tolerance(across)
-        } else {
-            shared > self.tolerance(across)
+    fn impact(&self, mover: Mover, max_distance: f32) -> Option<Impact> {
+        let (across, is_ray) = (self.direction.perp(), matches!(mover, Mover::Ray));
+        let (own, target) = (self.mover.shadow(across), self.target.shadow(across));
+        let (shared, tolerance) =
+            ([own[1] - target[0], target[1] - own[0]], self.tolerance(across));
+        let grazes = match mover {
+            Mover::Ray => [true; 2],
+            Mover::Shape { seams } => {
+                seams.map(|is_seam| is_seam && own[1] - own[0] <= 4.0 * tolerance)
+            }
         };
+        let reaches = |side: usize| {
+            if grazes[side] { shared[side] >= -tolerance } else { shared[side] > tolerance }
+        };
+        let is_in_the_way = reaches(0) & reaches(1);
         // A NaN in either shadow comes from an origin that is not finite.
         if !(is_in_the_way && self.target.map.translation.is_finite()) {
             return None;
@@ -265,5 +316,6 @@ impl<'a> Cast<'a> {
 /// `towards` points from the mover to the target.
 #[inline]
 fn from_outside(distance: f32, point: Vec2, towards: Vec2) -> Impact {
-    Impact { distance, point, normal: Vec2::ZERO - towards, started_inside: false }
+    let normal = Vec2::ZERO - towards;
+    Impact { distance, point, normal, started_inside: false, part: None, own_part: PartId::NONE }
 }

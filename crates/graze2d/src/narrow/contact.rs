@@ -4,6 +4,8 @@
 use bevy_reflect::prelude::*;
 use glam::Vec2;
 
+use crate::{Part, shape::PartId};
+
 /// How two shapes overlap, seen from the first. Everything is in world space.
 ///
 /// Where several ways out are equally short, the most vertical one is taken. Swapping the two
@@ -18,6 +20,7 @@ pub struct Contact {
     pub depth: f32,
     /// The same point twice, where there is only one.
     points: [Vec2; 2],
+    parts: [PartId; 2],
 }
 
 impl Contact {
@@ -25,7 +28,12 @@ impl Contact {
     #[inline]
     pub fn new(normal: Vec2, depth: f32, point: Vec2) -> Self {
         // Adding zero turns -0 into 0, whose sign would depend on the path taken.
-        Self { normal: normal + Vec2::ZERO, depth: depth + 0.0, points: [point; 2] }
+        Self {
+            normal: normal + Vec2::ZERO,
+            depth: depth + 0.0,
+            points: [point; 2],
+            parts: [PartId::NONE; 2],
+        }
     }
 
     /// Adds the second point of a contact between two edges.
@@ -36,6 +44,31 @@ impl Contact {
         self
     }
 
+    /// Sets the part of the first shape, and that of the second.
+    #[must_use]
+    pub fn with_parts(self, part: Option<Part>, other_part: Option<Part>) -> Self {
+        self.with_part_ids([part.into(), other_part.into()])
+    }
+
+    #[inline]
+    pub(crate) fn with_part_ids(self, parts: [PartId; 2]) -> Self {
+        Self { parts, ..self }
+    }
+
+    /// The first shape's part or cell at this contact, unless that shape is convex.
+    ///
+    /// Of several that lie in one line, it is the one under the middle of the contact.
+    #[inline]
+    pub fn part(&self) -> Option<Part> {
+        self.parts[0].get()
+    }
+
+    /// The same of the second shape.
+    #[inline]
+    pub fn other_part(&self) -> Option<Part> {
+        self.parts[1].get()
+    }
+
     /// One or two points, midway between the two surfaces. The first is the deeper, or
     /// else the one further left, or else the lower.
     #[inline]
@@ -44,6 +77,8 @@ impl Contact {
     }
 
     /// The shortest move of the first shape that leaves the two just touching.
+    ///
+    /// With a shape that is not convex, it frees this surface, and perhaps no other.
     #[inline]
     pub fn push_out(&self) -> Vec2 {
         Vec2::ZERO - self.normal * self.depth
@@ -54,10 +89,11 @@ impl Contact {
     #[must_use]
     pub fn flipped(mut self) -> Self {
         self.normal = Vec2::ZERO - self.normal;
+        self.parts.reverse();
         self
     }
 
-    /// The contact, flipped if `flip` is set, without a branch.
+    /// A contact of convex shapes, flipped if `flip` is set, without a branch.
     #[inline]
     pub(crate) fn flipped_if(mut self, flip: bool) -> Self {
         self.normal = self.normal * [1.0, -1.0][usize::from(flip)] + Vec2::ZERO;

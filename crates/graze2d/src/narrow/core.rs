@@ -37,14 +37,42 @@ impl<'a> Core<'a> {
     #[inline]
     pub(super) fn new(shape: &'a PlacedCollider, origin: Vec2) -> Self {
         let map = Pose { translation: shape.map.translation - origin, ..shape.map };
-        let winding = 1.0_f32.copysign(map.x_axis.perp_dot(map.y_axis) + 0.0);
-        Self { polygon: shape.polygon(), map, radius: shape.radius, winding }
+        Self { polygon: shape.polygon(), map, radius: shape.radius, winding: map.winding() }
     }
 
     #[inline]
     pub(super) fn point(point: Vec2) -> Self {
         let map = Pose { x_axis: Vec2::ZERO, y_axis: Vec2::ZERO, translation: point };
         Self { polygon: Polygon::point(), map, radius: 0.0, winding: 1.0 }
+    }
+
+    /// The segment from `center - half` to `center + half`.
+    #[inline]
+    pub(super) fn segment(center: Vec2, half: Vec2) -> Self {
+        let map = Pose { x_axis: half, y_axis: Vec2::ZERO, translation: center };
+        Self { polygon: Polygon::segment(), map, radius: 0.0, winding: 1.0 }
+    }
+
+    /// How far the shape reaches `outwards`, and the range `along` of the corner or the edge that
+    /// comes within `tolerance` of that.
+    #[inline]
+    pub(super) fn side_facing(
+        &self,
+        outwards: Vec2,
+        along: Vec2,
+        tolerance: f32,
+    ) -> (f32, [f32; 2]) {
+        let outermost = self.lowest_vertex(-outwards);
+        let corner = self.vertex(outermost);
+        let mut range = [corner.dot(along); 2];
+        for neighbour in
+            [self.previous(outermost), self.next(outermost)].map(|index| self.vertex(index))
+        {
+            if (corner - neighbour).dot(outwards) <= tolerance {
+                range = [range[0].min(neighbour.dot(along)), range[1].max(neighbour.dot(along))];
+            }
+        }
+        (corner.dot(outwards) + self.radius, range)
     }
 
     /// The least and greatest `point.dot(axis)` of the shape, for an axis of unit length.

@@ -1,7 +1,7 @@
 //! The narrow phase: whether two shapes collide, and how.
 //!
 //! [`sat`] answers for any two. [`circles`] and [`boxes`] give the same answers sooner for the
-//! shapes that games use most.
+//! shapes that games use most. All three are for convex shapes, and [`parts`] builds on them for others.
 
 mod axes;
 mod boxes;
@@ -12,6 +12,7 @@ mod contact;
 mod core;
 mod corner;
 mod outline;
+mod parts;
 mod polygon_circle;
 mod sat;
 mod separation;
@@ -34,11 +35,13 @@ impl PlacedCollider {
     /// The contact with `other`, whose normal points at `other`, or `None` if they do not collide.
     ///
     /// The depth is right to 1e-5 of the two shapes' size, plus the rounding of their coordinates.
-    /// The cost is `O(n log n)` in the number of vertices.
+    /// The cost is `O(n log n)` in the number of vertices. If a shape is not convex, only those near
+    /// the other count, and this is the deepest of the [`contacts`](Self::contacts).
     #[inline]
     pub fn contact(&self, other: &Self, touching: Touching) -> Option<Contact> {
         let (a, b, is_swapped) = in_order(self, other);
         let contact = match (a.kind, b.kind) {
+            (Kind::Parts, _) | (_, Kind::Parts) => return parts::deepest(self, other, touching),
             (Kind::Circle, _) => circles::contact(a.into(), b.into(), touching, 0.0),
             (Kind::UprightBox, Kind::Circle) => boxes::circle_contact(a.into(), b.into(), touching),
             (Kind::UprightBox, _) => boxes::contact(a.into(), b.into(), touching),
@@ -47,11 +50,30 @@ impl PlacedCollider {
         Some(contact?.flipped_if(is_swapped))
     }
 
+    /// One contact for each exposed surface at which the two collide, deepest first.
+    ///
+    /// Two convex shapes have at most one. Edges and tiles that lie in one line are one surface, and
+    /// one that a shallower contact's push would free too is left out. A shape that is wholly inside
+    /// another has a contact with the nearest exposed edge.
+    pub fn contacts(
+        &self,
+        other: &Self,
+        touching: Touching,
+    ) -> impl Iterator<Item = Contact> + use<> {
+        let contacts = if self.is_convex() && other.is_convex() {
+            self.contact(other, touching).into_iter().collect()
+        } else {
+            parts::contacts(self, other, touching)
+        };
+        contacts.into_iter()
+    }
+
     /// Whether [`Self::contact`] would find one. Circles and upright boxes take no square root.
     #[inline]
     pub fn overlaps(&self, other: &Self, touching: Touching) -> bool {
         let (a, b, _) = in_order(self, other);
         match (a.kind, b.kind) {
+            (Kind::Parts, _) | (_, Kind::Parts) => parts::overlaps(self, other, touching),
             (Kind::Circle, _) => circles::overlap(a.into(), b.into(), touching, 0.0),
             (Kind::UprightBox, Kind::Circle) => boxes::circle_overlap(a.into(), b.into(), touching),
             (Kind::UprightBox, _) => boxes::overlap(a.into(), b.into(), touching),

@@ -2,11 +2,11 @@
 
 use glam::Vec2;
 
-use super::{circles, in_order, sat};
-use crate::{PlacedCollider, Touching, shape::Kind};
+use super::{Contact, circles, in_order, parts, sat};
+use crate::{Part, PlacedCollider, Touching, shape::Kind};
 
 /// Beyond this distance a square would overflow, and the largest shape is lost in the rounding.
-const FAR: f32 = 1e19;
+pub(super) const FAR: f32 = 1e19;
 
 /// How far apart two shapes are, seen from the first. Everything is in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,6 +20,10 @@ pub struct Separation {
     pub point: Vec2,
     /// The same on the second's.
     pub other_point: Vec2,
+    /// The first shape's part or cell there, unless that shape is convex.
+    pub part: Option<Part>,
+    /// The same of the second.
+    pub other_part: Option<Part>,
 }
 
 impl PlacedCollider {
@@ -35,15 +39,26 @@ impl PlacedCollider {
     /// ```
     pub fn separation(&self, other: &Self) -> Separation {
         let (a, b, is_swapped) = in_order(self, other);
-        let contact = match a.kind {
-            Kind::Circle => circles::contact(a.into(), b.into(), Touching::Counted, FAR),
-            _ => sat::contact(a, b, Touching::Counted, FAR),
+        let turned = |contact: Contact| contact.flipped_if(is_swapped);
+        let contact = match (a.kind, b.kind) {
+            (_, Kind::Parts) => parts::closest(self, other),
+            (Kind::Circle, _) => {
+                circles::contact(a.into(), b.into(), Touching::Counted, FAR).map(turned)
+            }
+            _ => sat::contact(a, b, Touching::Counted, FAR).map(turned),
         };
-        let Some(contact) = contact.map(|contact| contact.flipped_if(is_swapped)) else {
+        let Some(contact) = contact else {
             let (point, other_point) = (self.map.translation, other.map.translation);
             let between = other_point.as_dvec2() - point.as_dvec2();
             let (distance, normal) = (between.length() as f32, between.normalize().as_vec2());
-            return Separation { distance, normal, point, other_point };
+            return Separation {
+                distance,
+                normal,
+                point,
+                other_point,
+                part: None,
+                other_part: None,
+            };
         };
         let (midway, half) = (contact.points()[0], contact.normal * (0.5 * contact.depth));
         Separation {
@@ -51,6 +66,8 @@ impl PlacedCollider {
             normal: contact.normal,
             point: midway + half,
             other_point: midway - half,
+            part: contact.part(),
+            other_part: contact.other_part(),
         }
     }
 }

@@ -9,11 +9,10 @@ use std::sync::{
     atomic::{AtomicU32, Ordering::Relaxed},
 };
 
-use super::{
-    bvh::{Bvh, Node, Search, WIDTH},
-    probe::Probe,
+use crate::{
+    broad::{Proxies, Slot, flag},
+    tree::{Bvh, Leaf, Node, Probe, Search, WIDTH},
 };
-use crate::broad::{Proxies, Slot, flag};
 
 /// Building a tree costs about as much as this many scans.
 const SCANS_BEFORE_BUILDING: u32 = 8;
@@ -52,7 +51,7 @@ impl Index {
         }
         let active = (0..).zip(proxies.flags).filter(|(_, flags)| *flags & flag::ACTIVE != 0);
         let slots: Vec<Slot> = active.map(|(slot, _)| slot).filter(rests).collect();
-        self.lasting.build(slots.iter().copied(), proxies);
+        self.lasting.build(slots.iter().copied(), &leaves(proxies));
         Some(slots)
     }
 
@@ -74,7 +73,7 @@ impl Index {
         } else {
             let mut slots = fresh_slots(proxies).peekable();
             while slots.peek().is_some() {
-                search.run(&Node::of_slots(slots.by_ref().take(WIDTH), proxies), &[], |_| true);
+                search.run(&Node::over(slots.by_ref().take(WIDTH), leaves(proxies)), &[], |_| true);
             }
         }
     }
@@ -82,8 +81,16 @@ impl Index {
     fn build_fresh(&self, proxies: Proxies) -> Bvh {
         let mut tree =
             std::mem::take(&mut *self.spare.lock().unwrap_or_else(PoisonError::into_inner));
-        tree.build(fresh_slots(proxies), proxies);
+        tree.build(fresh_slots(proxies), &leaves(proxies));
         tree
+    }
+}
+
+#[inline]
+fn leaves(proxies: Proxies) -> impl Fn(Slot) -> Leaf {
+    move |slot| {
+        let proxy = proxies.get(slot);
+        Leaf { bounds: proxy.bounds, layers: proxy.layers.memberships }
     }
 }
 

@@ -2,21 +2,21 @@
 //!
 //! Results are in the order of distance and then of id, so they do not depend on the index.
 
-mod bvh;
 mod index;
-mod probe;
 
 use std::collections::BinaryHeap;
 
-use bvh::Search;
 use glam::Vec2;
 pub(crate) use index::Index;
-use probe::{MovingBox, Probe};
 use smallvec::SmallVec;
 
 use crate::{
     Bounds, Collider, CollisionLayers, Contact, Impact, MIN_SIZE, PlacedCollider, Touching,
-    broad::Slot, narrow::Path, step::Store,
+    broad::Slot,
+    narrow::Path,
+    shape::PartId,
+    step::Store,
+    tree::{Around, MovingBox, Probe, Search},
 };
 
 /// A world, and which of its colliders are of interest.
@@ -92,9 +92,11 @@ impl<F: Fn(Slot, CollisionLayers) -> bool> Query<'_, F> {
                     point,
                     normal: gap.normal,
                     started_inside,
+                    part: gap.part,
+                    own_part: PartId::NONE,
                 })
             };
-            self.search_ranked(point, f32::INFINITY, measure, |hit| {
+            self.search_ranked(Around(Bounds::of_point(point)), f32::INFINITY, measure, |hit| {
                 nearest.push(hit);
                 if nearest.len() > count {
                     nearest.pop();
@@ -110,9 +112,8 @@ impl<F: Fn(Slot, CollisionLayers) -> bool> Query<'_, F> {
 
     /// The colliders that `point` is inside or on, by id.
     pub fn at_point(&self, point: Vec2) -> Vec<Slot> {
-        let found = self.within(Bounds { min: point, max: point }, |shape| {
-            shape.contains_point(point).then_some(())
-        });
+        let found =
+            self.within(Bounds::of_point(point), |shape| shape.contains_point(point).then_some(()));
         found.into_iter().map(|(slot, ())| slot).collect()
     }
 
@@ -147,7 +148,7 @@ impl<F: Fn(Slot, CollisionLayers) -> bool> Query<'_, F> {
         let Some(path) = Path::new(direction, max_distance) else { return };
         match traveller {
             Traveller::Ray(origin) if origin.is_finite() => {
-                let probe = MovingBox::new(Bounds { min: origin, max: origin }, path.direction);
+                let probe = MovingBox::new(Bounds::of_point(origin), path.direction);
                 let test = |target: &_, length| Path { length, ..path }.of_ray(origin, target);
                 self.search_ranked(probe, max_distance, test, on_hit);
             }

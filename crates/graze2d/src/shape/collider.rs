@@ -4,7 +4,7 @@ use glam::Vec2;
 #[cfg(feature = "bevy")]
 use {bevy_ecs::prelude::*, bevy_reflect::prelude::*, bevy_transform::components::Transform};
 
-use super::{ConvexHull, PlacedCollider, ShapeError};
+use super::{Compound, ConcavePolygon, ConvexHull, PlacedCollider, Polyline, ShapeError, TileGrid};
 use crate::Pose;
 
 /// A shape that collides. In Bevy it is a component, placed by the entity's `Transform`.
@@ -100,6 +100,14 @@ pub enum Shape {
     },
     /// Any convex polygon.
     ConvexHull(ConvexHull),
+    /// Any polygon, with or without holes.
+    Polygon(ConcavePolygon),
+    /// A chain of segments, open or closed, with no inside.
+    Polyline(Polyline),
+    /// Several shapes as one.
+    Compound(Compound),
+    /// A grid of tiles, whose lower left corner is at the origin.
+    Grid(TileGrid),
 }
 
 impl Collider {
@@ -151,6 +159,73 @@ impl Collider {
     /// As [`ConvexHull::new`].
     pub fn convex_hull(points: impl IntoIterator<Item = Vec2>) -> Result<Self, ShapeError> {
         Ok(Shape::ConvexHull(ConvexHull::new(points)?).into())
+    }
+
+    /// The inside of an outline, which may be concave.
+    ///
+    /// # Errors
+    ///
+    /// As [`ConcavePolygon::new`].
+    pub fn polygon(outline: impl IntoIterator<Item = Vec2>) -> Result<Self, ShapeError> {
+        Self::polygon_with_holes(outline, [[]; 0])
+    }
+
+    /// The inside of an outline, less the insides of `holes`.
+    ///
+    /// # Errors
+    ///
+    /// As [`ConcavePolygon::new`].
+    pub fn polygon_with_holes(
+        outline: impl IntoIterator<Item = Vec2>,
+        holes: impl IntoIterator<Item = impl IntoIterator<Item = Vec2>>,
+    ) -> Result<Self, ShapeError> {
+        Ok(Shape::Polygon(ConcavePolygon::new(outline, holes)?).into())
+    }
+
+    /// A chain of segments that collides on both sides. Round it to give it a thickness.
+    ///
+    /// # Errors
+    ///
+    /// As [`Polyline::new`].
+    pub fn polyline(points: impl IntoIterator<Item = Vec2>) -> Result<Self, ShapeError> {
+        Ok(Shape::Polyline(Polyline::new(points)?).into())
+    }
+
+    /// A polyline that returns to its first point. It is hollow, as the fence around an arena is.
+    ///
+    /// # Errors
+    ///
+    /// As [`Polyline::new`].
+    pub fn closed_polyline(points: impl IntoIterator<Item = Vec2>) -> Result<Self, ShapeError> {
+        let mut points = points.into_iter().peekable();
+        let first = points.peek().copied();
+        Self::polyline(points.chain(first))
+    }
+
+    /// Several colliders, each at its own pose, as one.
+    ///
+    /// # Errors
+    ///
+    /// As [`Compound::new`].
+    pub fn compound(
+        parts: impl IntoIterator<Item = (Self, impl Into<Pose>)>,
+    ) -> Result<Self, ShapeError> {
+        Ok(Shape::Compound(Compound::new(parts)?).into())
+    }
+
+    /// A grid of tiles, whose lower left corner is at the origin.
+    pub fn grid(grid: TileGrid) -> Self {
+        Shape::Grid(grid).into()
+    }
+
+    /// The grid, if this is one.
+    pub fn as_grid(&self) -> Option<&TileGrid> {
+        if let Shape::Grid(grid) = &self.shape { Some(grid) } else { None }
+    }
+
+    /// The grid, if this is one, so that its cells can be changed.
+    pub fn as_grid_mut(&mut self) -> Option<&mut TileGrid> {
+        if let Shape::Grid(grid) = &mut self.shape { Some(grid) } else { None }
     }
 
     /// Grows the shape outwards by `radius`, which rounds its corners. Repeated calls add up.

@@ -1,5 +1,7 @@
 //! The limits on shapes, and what is said of a shape that breaks them.
 
+use glam::{UVec2, Vec2};
+
 /// The smallest size other than zero. Its square is still far from underflowing an `f32`.
 pub const MIN_SIZE: f32 = 1e-9;
 
@@ -8,6 +10,18 @@ pub const MAX_SIZE: f32 = 1e12;
 
 /// The most points that one shape can be built from.
 pub const MAX_VERTICES: usize = 1_000_000;
+
+/// The most levels of compounds and grids within each other.
+pub const MAX_NESTING: usize = 16;
+
+/// The most cells in one grid.
+pub const MAX_CELLS: usize = 1 << 25;
+
+/// The most cells along one side of a grid.
+pub const MAX_GRID_SIDE: u32 = 1 << 15;
+
+/// The most kinds of tile that can be added to one grid.
+pub const MAX_TILES: usize = 50_000;
 
 /// Why a collider cannot be built, or cannot be placed at a pose.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
@@ -35,6 +49,45 @@ pub enum ShapeError {
     /// There are more than [`MAX_VERTICES`] points or sides.
     #[error("it has more than {MAX_VERTICES} vertices")]
     TooManyVertices,
+    /// The outline encloses nothing: its points are in line, or its holes cover it.
+    #[error("its outline encloses no area; for a line, use a polyline")]
+    NoArea,
+    /// The outline crosses itself about [`MAX_VERTICES`] times or more, or thousands of a compound's
+    /// parts lie on top of each other.
+    #[error("its edges cross or overlap each other too often")]
+    TooTangled,
+    /// The compound has no parts.
+    #[error("it has no parts")]
+    NoParts,
+    /// Compounds and grids lie more than [`MAX_NESTING`] deep within each other.
+    #[error("its parts are nested more than {MAX_NESTING} deep")]
+    TooDeep,
+    /// A grid has no cells, more than [`MAX_CELLS`], or more than [`MAX_GRID_SIDE`] along a side.
+    #[error(
+        "its grid is {} by {}, but a side has from 1 to {MAX_GRID_SIDE} cells, and a grid at most {MAX_CELLS}",
+        size.x, size.y
+    )]
+    InvalidGridSize {
+        /// The columns and rows that were refused.
+        size: UVec2,
+    },
+    /// The cell is not in the grid.
+    #[error("the cell {cell} is outside its grid of {} by {}", size.x, size.y)]
+    NoSuchCell {
+        /// The column and row that were refused.
+        cell: UVec2,
+        /// The columns and rows of the grid.
+        size: UVec2,
+    },
+    /// The tile was added to another grid.
+    #[error("the tile was not added to this grid")]
+    NoSuchTile,
+    /// More than [`MAX_TILES`] kinds of tile were added to one grid.
+    #[error("its grid has more than {MAX_TILES} kinds of tile")]
+    TooManyTiles,
+    /// A tile's shape reaches out of the cell, whose centre is its origin.
+    #[error("a tile reaches out of its cell, whose centre is the tile's origin")]
+    TileTooLarge,
     /// The position, rotation or scale is infinite or NaN.
     #[error("its position, rotation or scale is not finite")]
     NonFinitePose,
@@ -50,10 +103,28 @@ pub enum ShapeError {
 }
 
 /// Returns `value` if it is a valid size.
-pub(super) fn check_size(name: &'static str, value: f32) -> Result<f32, ShapeError> {
+pub(crate) fn check_size(name: &'static str, value: f32) -> Result<f32, ShapeError> {
     if value == 0.0 || (MIN_SIZE..=MAX_SIZE).contains(&value) {
         Ok(value)
     } else {
         Err(ShapeError::InvalidSize { name, value })
+    }
+}
+
+/// Collects from `needed` to `most` finite points. An endless iterator is refused too.
+pub(super) fn checked_points(
+    points: impl IntoIterator<Item = Vec2>,
+    needed: usize,
+    most: usize,
+) -> Result<Vec<Vec2>, ShapeError> {
+    let points: Vec<Vec2> = points.into_iter().take(most + 1).collect();
+    if points.len() > most {
+        Err(ShapeError::TooManyVertices)
+    } else if points.len() < needed {
+        Err(ShapeError::TooFewVertices { found: points.len(), needed })
+    } else if points.iter().all(|point| point.is_finite()) {
+        Ok(points)
+    } else {
+        Err(ShapeError::NonFinitePoint)
     }
 }

@@ -8,6 +8,7 @@ use super::{
     hull::{fit_to_unit, hull_of},
     polygon::{Stretched, disc},
 };
+use crate::Bounds;
 
 /// A valid shape in local space: all points within `radius` of a convex core.
 #[derive(Clone, Debug)]
@@ -30,6 +31,11 @@ impl Form {
         Ok(Self { core, radius, scale_squared: sizes.allowed_scale_squared() })
     }
 
+    /// A piece of a shape whose sizes have been checked as a whole.
+    pub(super) fn of_piece(core: Stretched, radius: f32) -> Self {
+        Self { core, radius, scale_squared: [0.0, f32::INFINITY] }
+    }
+
     /// A polygon with no radius that follows this form's outline, for poses under which a circle
     /// is no longer a circle. The sides of a capsule or a rounded box stay exact.
     pub(super) fn flattened(&self) -> Self {
@@ -46,7 +52,8 @@ impl Form {
             });
             let sides = (0..polygon.vertices.len()).flat_map(|edge| {
                 let (start, end) = (vertex(edge), vertex(edge + 1));
-                let shift = (start - end).perp().normalize_or_zero() * self.radius;
+                let shift =
+                    (start - end).perp().normalize_or_zero() * (self.radius * map.winding());
                 [start + shift, end + shift]
             });
             fit_to_unit(&hull_of(corners.chain(sides).collect()))
@@ -95,7 +102,26 @@ fn core_and_radius(shape: &Shape, sizes: &mut Sizes) -> Result<(Stretched, f32),
             sizes.check("extent", hull.size())?;
             (hull.core(), 0.0)
         }
+        Shape::Polygon(ref polygon) => match polygon.as_convex() {
+            Some(hull) => core_and_radius(&Shape::ConvexHull(hull.clone()), sizes)?,
+            None => box_around(polygon.assembly().bounds, sizes)?,
+        },
+        Shape::Polyline(ref line) => box_around(line.assembly().bounds, sizes)?,
+        Shape::Compound(ref compound) => box_around(compound.assembly().bounds, sizes)?,
+        Shape::Grid(ref grid) => {
+            sizes.check("cell size", grid.cell_size().min_element())?;
+            box_around(grid.bounds(), sizes)?
+        }
     })
+}
+
+fn box_around(bounds: Bounds, sizes: &mut Sizes) -> Result<(Stretched, f32), ShapeError> {
+    sizes.check("extent", (bounds.max - bounds.min).max_element())?;
+    // The centre is rounded, and the box must still hold both corners.
+    let center = bounds.center();
+    let mut core = Stretched::rectangle((bounds.max - center).max(center - bounds.min));
+    core.map.translation = center;
+    Ok((core, 0.0))
 }
 
 /// The range of a shape's sizes other than zero.

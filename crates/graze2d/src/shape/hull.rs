@@ -8,9 +8,10 @@ use glam::Vec2;
 
 use super::{
     MAX_VERTICES, Polygon, ShapeError,
-    error::check_size,
+    error::{check_size, checked_points},
     polygon::{PolygonRef, Stretched},
 };
+use crate::Bounds;
 
 /// A convex polygon of any number of vertices, which its clones share.
 ///
@@ -43,18 +44,9 @@ impl ConvexHull {
     /// If there are no points or more than [`MAX_VERTICES`], if one is not finite, or if the
     /// hull's longer side is not a valid size.
     pub fn new(points: impl IntoIterator<Item = Vec2>) -> Result<Self, ShapeError> {
-        let points: Vec<Vec2> = points.into_iter().take(MAX_VERTICES + 1).collect();
-        if points.is_empty() {
-            return Err(ShapeError::TooFewVertices { found: 0, needed: 1 });
-        }
-        if points.len() > MAX_VERTICES {
-            return Err(ShapeError::TooManyVertices);
-        }
-        if !points.iter().all(|point| point.is_finite()) {
-            return Err(ShapeError::NonFinitePoint);
-        }
+        let points = checked_points(points, 1, MAX_VERTICES)?;
         let vertices = hull_of(points);
-        let (min, max) = corners(&vertices);
+        let Bounds { min, max } = Bounds::of_points(vertices.iter().copied());
         let size = check_size("extent", (max - min).max_element())?;
         let core = fit_to_unit(&vertices);
         Ok(Self(Arc::new(Shared { vertices, size, core })))
@@ -139,7 +131,7 @@ fn append_chain(hull: &mut Vec<Vec2>, points: impl Iterator<Item = Vec2>) {
 ///
 /// The scale is a power of two, so whole coordinates come back exactly.
 pub(super) fn fit_to_unit(vertices: &[Vec2]) -> Stretched {
-    let (min, max) = corners(vertices);
+    let Bounds { min, max } = Bounds::of_points(vertices.iter().copied());
     let center = min * 0.5 + max * 0.5;
     if vertices.len() == 1 {
         return Stretched::point(vertices[0]);
@@ -148,9 +140,4 @@ pub(super) fn fit_to_unit(vertices: &[Vec2]) -> Stretched {
     let scale = libm::ldexpf(1.0, exponent);
     let polygon = Polygon::new(vertices, center, scale);
     Stretched::new(PolygonRef::Shared(Arc::new(polygon)), Vec2::splat(scale), center)
-}
-
-fn corners(points: &[Vec2]) -> (Vec2, Vec2) {
-    let empty = (Vec2::INFINITY, Vec2::NEG_INFINITY);
-    points.iter().fold(empty, |(min, max), &point| (min.min(point), max.max(point)))
 }

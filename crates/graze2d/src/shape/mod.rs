@@ -2,18 +2,25 @@
 //!
 //! A [`Collider`] is a description, and may be invalid. It is checked once and compiled to a
 //! `Form`: a shared unit `Polygon`, a map that stretches it, and a radius. A [`PlacedCollider`] is
-//! a form at a pose.
+//! a form at a pose. A shape that is not convex has [`parts`], and its form is the box around them.
 
 mod collider;
 mod error;
 mod form;
 mod hull;
+mod parts;
 mod placed;
 mod polygon;
 
 pub use collider::{Collider, Shape};
-pub use error::{MAX_SIZE, MAX_VERTICES, MIN_SIZE, ShapeError};
+#[cfg(feature = "bevy")]
+pub(crate) use error::check_size;
+pub use error::{
+    MAX_CELLS, MAX_GRID_SIDE, MAX_NESTING, MAX_SIZE, MAX_TILES, MAX_VERTICES, MIN_SIZE, ShapeError,
+};
 pub use hull::ConvexHull;
+pub use parts::{Compound, ConcavePolygon, Part, Polyline, Tile, TileGrid};
+pub(crate) use parts::{PartId, PlacedParts, SAME_DIRECTION, Surface};
 pub(crate) use placed::Kind;
 pub use placed::PlacedCollider;
 pub(crate) use polygon::{Edges, LANES, Polygon};

@@ -4,7 +4,7 @@ use std::mem;
 
 use glam::{Vec2, Vec2Swizzles};
 
-use super::{Collider, Polygon, Shape, ShapeError, form::Form};
+use super::{Collider, PlacedParts, Polygon, Shape, ShapeError, form::Form, polygon::Stretched};
 use crate::{Bounds, Pose};
 
 /// A pose is collapsed when the angle between its axes is below this, in radians. Rounding leaves
@@ -29,6 +29,8 @@ pub(crate) enum Kind {
     /// A rectangle with sharp corners and its sides along the world's axes.
     UprightBox,
     Circle,
+    /// Not convex. Its form is only the box around its parts.
+    Parts,
 }
 
 /// A [`Collider`] that has been checked and placed, by [`Collider::at`]. Tests on it cannot fail.
@@ -43,10 +45,17 @@ pub struct PlacedCollider {
     pub(crate) radius: f32,
     pub(crate) kind: Kind,
     is_sharp_rectangle: bool,
-    /// Whether `form` is the flattened one, and `spare` the exact one.
+    /// Whether `form` is the flattened one, and the spare the exact one.
     is_flattened: bool,
     form: Form,
-    spare: Option<Box<Form>>,
+    rare: Option<Box<Rare>>,
+}
+
+/// What few colliders need. It is kept apart so that the others stay small.
+#[derive(Clone, Debug, Default)]
+struct Rare {
+    spare: Option<Form>,
+    parts: Option<PlacedParts>,
 }
 
 impl PlacedCollider {
@@ -55,15 +64,39 @@ impl PlacedCollider {
         let form = Form::new(collider)?;
         let is_rectangle = matches!(collider.shape, Shape::Rectangle { .. })
             && form.core.polygon.vertices.len() == 4;
+        let is_sharp_rectangle = is_rectangle && form.radius == 0.0;
+        let parts = PlacedParts::unplaced(collider);
         Ok(Self {
+            kind: if parts.is_some() { Kind::Parts } else { Kind::Polygon },
+            is_sharp_rectangle,
+            rare: parts.map(|parts| Box::new(Rare { spare: None, parts: Some(parts) })),
+            ..Self::of_form(form)
+        })
+    }
+
+    #[inline]
+    fn of_form(form: Form) -> Self {
+        Self {
             map: form.core.map,
             radius: form.radius,
             kind: Kind::Polygon,
-            is_sharp_rectangle: is_rectangle && form.radius == 0.0,
+            is_sharp_rectangle: false,
             is_flattened: false,
             form,
-            spare: None,
-        })
+            rare: None,
+        }
+    }
+
+    /// A convex piece of another shape, placed by that shape's `pose`.
+    pub(super) fn piece(core: Stretched, radius: f32, pose: &Pose) -> Option<Self> {
+        let mut piece = Self::of_form(Form::of_piece(core, radius));
+        piece.move_to(pose).ok().map(|_| piece)
+    }
+
+    /// This convex shape, grown by `rounding`, as a piece of one at `pose`.
+    pub(super) fn carried(&self, rounding: f32, pose: &Pose) -> Option<Self> {
+        let core = Stretched { polygon: self.form.core.polygon.clone(), map: self.map };
+        Self::piece(core, self.radius + rounding, pose)
     }
 
     /// Moves the collider, which is cheaper than placing it anew.
@@ -108,19 +141,29 @@ impl PlacedCollider {
 
         let radius = self.form.radius * scale_squared.sqrt();
         let has_changed = swaps_form | (map != self.map) | (radius != self.radius);
+        (self.map, self.radius) = (map, radius);
+        if self.kind == Kind::Parts {
+            return Ok(self.move_parts(pose, is_distorted) | has_changed);
+        }
         let is_along_an_axis = |side: Vec2| (side.x == 0.0) | (side.y == 0.0);
         let is_upright =
             self.is_sharp_rectangle & is_along_an_axis(map.x_axis) & is_along_an_axis(map.y_axis);
         let is_circle = self.polygon().edges.is_empty();
         self.kind = [Kind::Polygon, Kind::UprightBox, Kind::Circle]
             [usize::from(is_upright).max(2 * usize::from(is_circle))];
-        (self.map, self.radius) = (map, radius);
         Ok(has_changed)
+    }
+
+    #[inline(never)]
+    fn move_parts(&mut self, pose: &Pose, is_distorted: bool) -> bool {
+        let parts = self.rare.as_mut().and_then(|rare| rare.parts.as_mut());
+        parts.is_some_and(|parts| parts.move_to(pose, is_distorted))
     }
 
     #[cold]
     fn swap_form(&mut self) {
-        let spare = self.spare.get_or_insert_with(|| Box::new(self.form.flattened()));
+        let spare = &mut self.rare.get_or_insert_default().spare;
+        let spare = spare.get_or_insert_with(|| self.form.flattened());
         mem::swap(&mut self.form, spare);
         self.is_flattened = !self.is_flattened;
     }
@@ -138,10 +181,28 @@ impl PlacedCollider {
         Bounds { min: translation - reach, max: translation + reach }
     }
 
+    /// Whether it is one convex shape. If not, it has [`pieces`](Self::pieces) that are.
+    pub fn is_convex(&self) -> bool {
+        self.kind != Kind::Parts
+    }
+
+    /// Convex shapes that together make this one: at least those that reach into `area`.
+    pub fn pieces(&self, area: Bounds) -> Vec<Self> {
+        match self.parts() {
+            Some(parts) => {
+                parts.pieces(Vec2::ZERO, area).into_iter().map(|(piece, _)| piece).collect()
+            }
+            None => vec![self.clone()],
+        }
+    }
+
     /// The corners of the convex core that is really tested, in order around it and in world
     /// space. The shape is every point within [`Self::radius`] of that core.
+    ///
+    /// There are none unless it [is convex](Self::is_convex).
     pub fn vertices(&self) -> impl ExactSizeIterator<Item = Vec2> + Clone + '_ {
-        self.polygon().vertices.iter().map(|&vertex| self.map.transform_point(vertex))
+        let vertices = if self.is_convex() { &self.polygon().vertices[..] } else { &[] };
+        vertices.iter().map(|&vertex| self.map.transform_point(vertex))
     }
 
     /// How far the shape extends beyond its core, in world space.
@@ -152,6 +213,11 @@ impl PlacedCollider {
     #[inline]
     pub(crate) fn polygon(&self) -> &Polygon {
         &self.form.core.polygon
+    }
+
+    #[inline]
+    pub(crate) fn parts(&self) -> Option<&PlacedParts> {
+        self.rare.as_ref()?.parts.as_ref()
     }
 }
 

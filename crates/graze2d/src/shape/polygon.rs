@@ -108,6 +108,13 @@ impl Polygon {
         &POINT
     }
 
+    /// The segment from -1 to 1 along X.
+    #[inline]
+    pub(crate) fn segment() -> &'static Self {
+        static SEGMENT: LazyLock<Polygon> = LazyLock::new(|| unit(&[Vec2::NEG_X, Vec2::X]));
+        &SEGMENT
+    }
+
     /// The index of a vertex that lies lowest along `axis`.
     #[inline]
     pub(crate) fn lowest_vertex(&self, axis: Vec2) -> usize {
@@ -149,7 +156,7 @@ impl Polygon {
 }
 
 /// A number from -2 to 2 that grows with the angle of `direction`, without trigonometry.
-fn pseudo_angle(direction: Vec2) -> f32 {
+pub(super) fn pseudo_angle(direction: Vec2) -> f32 {
     (1.0 - direction.x / (direction.x.abs() + direction.y.abs())).copysign(direction.y)
 }
 
@@ -214,12 +221,11 @@ impl Stretched {
 
     /// The segment from `center - half` to `center + half`, or a point.
     pub(super) fn segment(center: Vec2, half: Vec2) -> Self {
-        static SEGMENT: LazyLock<Polygon> = LazyLock::new(|| unit(&[Vec2::NEG_X, Vec2::X]));
         if half == Vec2::ZERO {
             return Self::point(center);
         }
         let map = Pose { x_axis: half, y_axis: Vec2::ZERO, translation: center };
-        Self { polygon: PolygonRef::BuiltIn(&SEGMENT), map }
+        Self { polygon: PolygonRef::BuiltIn(Polygon::segment()), map }
     }
 
     /// A box, or the segment or point that is left of it.

@@ -2,8 +2,9 @@
 
 use super::Pipeline;
 use crate::{
-    Bounds, CollisionLayers, PlacedCollider,
+    Bounds, CollisionLayers, Contact, PlacedCollider,
     broad::{Slot, flag},
+    pairs::Overlap,
 };
 
 /// A collider that took part in the last step.
@@ -26,6 +27,15 @@ impl Pipeline {
         let (shape, proxy) = (self.store.shape(slot)?, self.store.proxies().get(slot));
         let is_resting = self.broad.is_resting(slot);
         Some(ColliderView { slot, shape, bounds: proxy.bounds, layers: proxy.layers, is_resting })
+    }
+
+    /// Every contact of an overlap. Shapes with parts are tested again, as they were last placed.
+    pub fn contacts(&self, overlap: &Overlap) -> impl Iterator<Item = Contact> + use<> {
+        let [a, b] = overlap.pair.slots.map(|slot| self.store.shape(slot));
+        let shapes = a.zip(b).filter(|(a, b)| !(a.is_convex() && b.is_convex()));
+        let mut all =
+            shapes.map(|(a, b)| a.contacts(b, self.config.touching)).into_iter().flatten();
+        [all.next().unwrap_or(overlap.contact)].into_iter().chain(all)
     }
 
     /// The colliders whose bounds reach into `view`, by looking at all.

@@ -13,6 +13,9 @@ use crate::{
     pairs::Overlap,
 };
 
+/// A cast can stop short by this fraction of the coordinates.
+const ROUNDING: f32 = 8.0 * f32::EPSILON;
+
 impl Store {
     /// Sets whether a collider is tested along its path.
     pub fn set_swept(&mut self, slot: Slot, is_swept: bool) {
@@ -66,11 +69,19 @@ impl Store {
     #[inline]
     pub(super) fn crossing(&self, pair: &Pair, last: &[Overlap]) -> Option<Contact> {
         let (fraction, contact) = self.impact(pair, last)?;
-        // Two that are still closing have only come to touch. They meet in the next step, if at all.
+        // Two that end as they met, and still closing, have only come to touch. They meet in the next
+        // step, if at all.
         let [a, b] = pair.slots;
-        let at_end = self.shape(a)?.separation(self.shape(b)?);
+        let (shape, other) = (self.shape(a)?, self.shape(b)?);
         let relative = self.motion(a).unwrap_or_default() - self.motion(b).unwrap_or_default();
-        (fraction < 1.0 && at_end.normal.dot(relative) <= 0.0).then_some(contact)
+        let has_passed = if shape.is_convex() && other.is_convex() {
+            shape.separation(other).normal.dot(relative) <= 0.0
+        } else {
+            let coordinates =
+                shape.bounds().magnitude().min(other.bounds().magnitude()) + relative.length();
+            (1.0 - fraction) * contact.normal.dot(relative) > ROUNDING * coordinates
+        };
+        (fraction < 1.0 && has_passed).then_some(contact)
     }
 
     /// When in this step the two first met, from 0 to 1, and their contact then. That takes a swept
@@ -98,7 +109,8 @@ impl Store {
             !place.is_ok_and(|place| last[place].pair == *pair) && impact.normal.dot(relative) < 0.0
         };
         let has_met = fraction.is_finite() && (!impact.started_inside || is_new());
-        has_met.then(|| (fraction, Contact::new(-impact.normal, 0.0, point)))
+        let parts = [impact.own_part, impact.part.into()];
+        has_met.then(|| (fraction, Contact::new(-impact.normal, 0.0, point).with_part_ids(parts)))
     }
 
     /// How far a collider has travelled since the last step, if at all.

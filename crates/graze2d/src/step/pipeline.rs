@@ -27,7 +27,7 @@ enum Phase {
 pub struct Pipeline {
     /// The colliders. Edit them only before [`Self::place`].
     pub store: Store,
-    config: CollisionConfig,
+    pub(super) config: CollisionConfig,
     pub(super) broad: Broad,
     index: Index,
     finder: OverlapFinder,

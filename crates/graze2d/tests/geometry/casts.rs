@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// The greatest depth that `mover` reaches within `length`. Depth is concave along a line.
-fn deepest(mover: &Body, direction: DVec2, length: f64, target: &Body) -> f64 {
+pub(crate) fn deepest(mover: &Body, direction: DVec2, length: f64, target: &Body) -> f64 {
     let depth = |distance: f64| oracle::depth(&mover.moved(direction * distance), target);
     let (mut low, mut high) = (0.0, length);
     for _ in 0..32 {

@@ -5,6 +5,7 @@ mod cases;
 mod casts;
 mod oracle;
 mod parry;
+mod parts;
 mod properties;
 mod random;
 #[cfg(feature = "serde")]

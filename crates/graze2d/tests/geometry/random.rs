@@ -43,7 +43,7 @@ pub(crate) fn between(rng: &mut Rng, low: f32, high: f32) -> f32 {
     low + (high - low) * rng.f32()
 }
 
-fn point(rng: &mut Rng, reach: f32) -> Vec2 {
+pub(crate) fn point(rng: &mut Rng, reach: f32) -> Vec2 {
     v(between(rng, -reach, reach), between(rng, -reach, reach))
 }
 

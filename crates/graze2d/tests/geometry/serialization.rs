@@ -2,7 +2,9 @@
 
 use std::fmt::Debug;
 
-use graze2d::{BroadPhase, Collider, CollisionConfig, CollisionLayers, Pose, Touching, Vec2};
+use graze2d::{
+    BroadPhase, Collider, CollisionConfig, CollisionLayers, Pose, TileGrid, Touching, UVec2, Vec2,
+};
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{random::pairs, v};
@@ -42,10 +44,46 @@ fn bad_data_is_refused_with_its_cause() {
         ("(shape: ConvexHull([]))", "needs at least 1"),
         ("(shape: ConvexHull([(NaN, 0)]))", "not finite"),
         ("(shape: Circle(radius: 1), ofset: (1, 1))", "ofset"),
+        ("(shape: Polygon([[(0, 0), (1, 1), (2, 2)]]))", "no area"),
+        ("(shape: Grid((cell_size: (1, 1), rows: [\"#\", \"#x\"])))", "row 2 of the grid has 'x'"),
+        ("(shape: Grid((cell_size: (1, 1), rows: [])))", "0 by 0"),
     ] {
         let message = ron::from_str::<Collider>(text).unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
     }
     let negative: Collider = ron::from_str("(shape: Circle(radius: -1))").unwrap();
     assert!(negative.at(Pose::IDENTITY).is_err());
+}
+
+#[test]
+fn shapes_of_several_parts_come_back_whole_and_can_be_written_by_hand() {
+    let text = r##"(shape: Compound([
+        (shape: Polygon([[(0, 0), (9, 0), (9, 9), (0, 9)], [(1, 1), (2, 1), (1, 2)]]), position: (0, -20), degrees: 90),
+        (shape: Polyline([(0, 0), (1, 1), (2, 0)]), rounding: 0.5, axes: ((-1, 0), (0, 1))),
+        (shape: Grid((cell_size: (2, 2), tiles: {'o': (shape: Circle(radius: 1))}, rows: ["o", "J# L"])), position: (10, 0)),
+    ]))"##;
+    let collider: Collider = ron::from_str(text).unwrap();
+    round_trip(&collider);
+    let placed = collider.at(Vec2::ZERO).unwrap();
+    for point in [v(-8.0, -12.0), v(-1.0, 1.4), v(11.0, 3.0), v(11.8, 1.0), v(16.2, 1.0)] {
+        assert!(placed.contains_point(point), "{point}");
+    }
+    for point in [v(-1.2, -18.8), v(1.0, 1.0), v(10.1, 2.1), v(10.2, 1.0), v(15.0, 1.0)] {
+        assert!(!placed.contains_point(point), "{point}");
+    }
+    round_trip(
+        &placed
+            .contact(&Collider::circle(1.0).at(v(13.0, 2.5)).unwrap(), Touching::Ignored)
+            .unwrap(),
+    );
+}
+
+#[test]
+fn a_grid_with_more_kinds_of_tile_than_letters_comes_back_whole() {
+    let mut grid = TileGrid::new(UVec2::new(300, 1), Vec2::splat(1000.0)).unwrap();
+    for x in 0..300 {
+        let tile = grid.add_tile(Collider::rectangle(1.0 + x as f32, 1.0)).unwrap();
+        grid.set(UVec2::new(x, 0), tile).unwrap();
+    }
+    round_trip(&Collider::grid(grid));
 }

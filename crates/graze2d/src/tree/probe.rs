@@ -3,7 +3,7 @@
 use glam::Vec2;
 use wide::f32x4;
 
-use super::bvh::Node;
+use super::Node;
 use crate::Bounds;
 
 /// Probes are widened by this fraction of their coordinates, which exceeds the rounding of both
@@ -13,7 +13,7 @@ const SLACK: f32 = 1.0 / (1 << 18) as f32;
 /// Far below any size, but enough for a ray along an axis to meet a box that is level with it.
 const LEAST_SLACK: f32 = 1e-15;
 
-pub(super) trait Probe {
+pub(crate) trait Probe: Copy {
     /// Whether distances differ, so that trying nearer children first can end a search sooner.
     const IS_ORDERED: bool;
 
@@ -35,16 +35,17 @@ impl Probe for Bounds {
 }
 
 /// A box that moves in a straight line. That of a ray is a point.
-pub(super) struct MovingBox {
+#[derive(Clone, Copy)]
+pub(crate) struct MovingBox {
     /// For each axis: which side of a child is met first, where the box's leading and trailing
     /// sides start, and the distance travelled for each unit along that axis.
     axes: [(usize, [f32; 2], f32); 2],
 }
 
 impl MovingBox {
-    pub(super) fn new(start: Bounds, direction: Vec2) -> Self {
+    pub(crate) fn new(start: Bounds, direction: Vec2) -> Self {
         let slack = start.min.abs().max(start.max.abs()) * SLACK + LEAST_SLACK;
-        let (min, max) = (start.min - slack, start.max + slack);
+        let (min, max) = ((start.min - slack).max(Vec2::MIN), (start.max + slack).min(Vec2::MAX));
         let axes = [0, 1].map(|axis| {
             // Kept finite, so that no product below is a NaN.
             let pace = (1.0 / direction[axis]).clamp(-f32::MAX, f32::MAX);
@@ -76,8 +77,11 @@ impl Probe for MovingBox {
     }
 }
 
-/// Everything, by its distance from a point.
-impl Probe for Vec2 {
+/// Everything, by its distance from a box, which may be a point.
+#[derive(Clone, Copy)]
+pub(crate) struct Around(pub(crate) Bounds);
+
+impl Probe for Around {
     const IS_ORDERED: bool = true;
 
     #[inline]
@@ -85,8 +89,8 @@ impl Probe for Vec2 {
         let [x, y] = [0, 1].map(|axis| {
             let [low, high] = node.sides[axis];
             // Capped so that it can be squared, which only makes it a lower bound.
-            (low - self[axis])
-                .fast_max(self[axis] - high)
+            (low - self.0.max[axis])
+                .fast_max(self.0.min[axis] - high)
                 .fast_max(f32x4::ZERO)
                 .fast_min(f32x4::splat(1e19))
         });

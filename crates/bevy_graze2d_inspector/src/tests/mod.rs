@@ -1,5 +1,7 @@
 //! The inspector, driven through its widgets and with the pointer, over a headless app.
 
+mod parts;
+
 use bevy::{prelude::*, time::TimeUpdateStrategy};
 use bevy_egui::egui::{self, Event, Key, Modifiers, PointerButton, accesskit::Role};
 use bevy_graze2d::{Shape, prelude::*};

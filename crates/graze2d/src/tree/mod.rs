@@ -3,25 +3,43 @@
 //! It is built in one go and never edited, which makes it several times quicker than an R-tree both
 //! to build and to search.
 
+mod probe;
+
 use arrayvec::ArrayVec;
 use glam::Vec2;
+pub(crate) use probe::{Around, MovingBox, Probe};
 use wide::f32x4;
 
-use super::probe::Probe;
-use crate::broad::{Proxies, Slot};
+use crate::Bounds;
 
-pub(super) const WIDTH: usize = 4;
+pub(crate) const WIDTH: usize = 4;
 
-/// Each level leaves at most three children waiting, and 2³² slots make 16 levels.
+/// A limit that ends a search, since no distance is negative.
+pub(crate) const STOP: f32 = -1.0;
+
+/// Each level leaves at most three children waiting, and 2³² items make 16 levels.
 const MOST_WAITING: usize = 3 * 16 + 1;
 
-/// A child with this bit is a slot, and one without it a node.
+/// A child with this bit is an item, and one without it a node.
 const LEAF: u32 = 1 << 31;
 
+/// What a tree knows of an item.
+pub(crate) struct Leaf {
+    pub(crate) bounds: Bounds,
+    pub(crate) layers: u32,
+}
+
+impl From<Bounds> for Leaf {
+    #[inline]
+    fn from(bounds: Bounds) -> Self {
+        Self { bounds, layers: u32::MAX }
+    }
+}
+
 #[derive(Clone, Copy)]
-pub(super) struct Node {
+pub(crate) struct Node {
     /// For X and for Y, each child's least and greatest coordinate. An empty lane is inside out.
-    pub(super) sides: [[f32x4; 2]; 2],
+    sides: [[f32x4; 2]; 2],
     children: [u32; WIDTH],
     /// The union of the memberships below each child.
     layers: [u32; WIDTH],
@@ -34,18 +52,13 @@ impl Node {
         layers: [0; WIDTH],
     };
 
-    /// A node over up to [`WIDTH`] slots.
+    /// A node over up to [`WIDTH`] items.
     #[inline]
-    pub(super) fn of_slots(slots: impl Iterator<Item = Slot>, proxies: Proxies) -> Self {
+    pub(crate) fn over(items: impl Iterator<Item = u32>, leaf_of: impl Fn(u32) -> Leaf) -> Self {
         let mut node = Self::EMPTY;
-        for (lane, slot) in (0..WIDTH).zip(slots) {
-            let proxy = proxies.get(slot);
-            node.set(
-                lane,
-                slot | LEAF,
-                [proxy.bounds.min, proxy.bounds.max],
-                proxy.layers.memberships,
-            );
+        for (lane, item) in (0..WIDTH).zip(items) {
+            let Leaf { bounds, layers } = leaf_of(item);
+            node.set(lane, item | LEAF, [bounds.min, bounds.max], layers);
         }
         node
     }
@@ -66,20 +79,20 @@ impl Node {
     }
 }
 
-/// One search. `visit` gets each slot that the probe reaches within `limit`, with the distance to
+/// One search. `visit` gets each item that the probe reaches within `limit`, with the distance to
 /// its bounds, and returns the limit from then on.
-pub(super) struct Search<P, V> {
-    pub(super) probe: P,
-    /// Unless it is `None`, only colliders on one of these layers are wanted.
-    pub(super) layers: Option<u32>,
-    pub(super) limit: f32,
-    pub(super) visit: V,
+pub(crate) struct Search<P, V> {
+    pub(crate) probe: P,
+    /// Unless it is `None`, only items on one of these layers are wanted.
+    pub(crate) layers: Option<u32>,
+    pub(crate) limit: f32,
+    pub(crate) visit: V,
 }
 
-impl<P: Probe, V: FnMut(Slot, f32) -> f32> Search<P, V> {
-    /// Searches below `root`, nearer children first, and passes over slots that are not `is_current`.
+impl<P: Probe, V: FnMut(u32, f32) -> f32> Search<P, V> {
+    /// Searches below `root`, nearer children first, and passes over items that are not `is_current`.
     #[inline]
-    pub(super) fn run(&mut self, root: &Node, nodes: &[Node], is_current: impl Fn(Slot) -> bool) {
+    pub(crate) fn run(&mut self, root: &Node, nodes: &[Node], is_current: impl Fn(u32) -> bool) {
         let mut waiting = ArrayVec::<(f32, u32), MOST_WAITING>::new();
         let mut node = root;
         loop {
@@ -114,9 +127,9 @@ impl<P: Probe, V: FnMut(Slot, f32) -> f32> Search<P, V> {
 }
 
 #[derive(Default)]
-pub(super) struct Bvh {
+pub(crate) struct Bvh {
     /// The root is the last.
-    pub(super) nodes: Vec<Node>,
+    pub(crate) nodes: Vec<Node>,
     items: Vec<Item>,
 }
 
@@ -124,7 +137,7 @@ pub(super) struct Bvh {
 struct Item {
     /// Through [`ordered`], since whole numbers compare sooner.
     center: [i32; 2],
-    slot: Slot,
+    item: u32,
 }
 
 /// The bits of `value` as a number that sorts as it does. Applied to such bits, it undoes itself.
@@ -141,19 +154,44 @@ impl Item {
 }
 
 impl Bvh {
-    pub(super) fn build(&mut self, slots: impl Iterator<Item = Slot>, proxies: Proxies) {
+    /// A tree that is never built again, over items numbered from 0.
+    pub(crate) fn over(count: usize, bounds_of: impl Fn(usize) -> Bounds) -> Self {
+        let mut tree = Self::default();
+        tree.build(0..count as u32, &|item| bounds_of(item as usize).into());
+        Self { items: Vec::new(), ..tree }
+    }
+
+    pub(crate) fn build(
+        &mut self,
+        items: impl Iterator<Item = u32>,
+        leaf_of: &impl Fn(u32) -> Leaf,
+    ) {
         self.nodes.clear();
         self.items.clear();
-        self.items.extend(slots.map(|slot| {
-            let bounds = proxies.get(slot).bounds;
-            Item { center: (bounds.min * 0.5 + bounds.max * 0.5).to_array().map(ordered), slot }
+        self.items.extend(items.map(|item| Item {
+            center: leaf_of(item).bounds.center().to_array().map(ordered),
+            item,
         }));
         if !self.items.is_empty() {
-            add_node(&mut self.items, proxies, &mut self.nodes);
+            add_node(&mut self.items, leaf_of, &mut self.nodes);
         }
     }
 
-    pub(super) fn len(&self) -> usize {
+    /// Visits what `probe` reaches within `limit`. `visit` returns the limit from then on.
+    #[inline]
+    pub(crate) fn search(
+        &self,
+        probe: impl Probe,
+        limit: f32,
+        mut visit: impl FnMut(usize) -> f32,
+    ) {
+        if let Some(root) = self.nodes.last() {
+            let visit = |item, _| visit(item as usize);
+            Search { probe, layers: None, limit, visit }.run(root, &self.nodes, |_| true);
+        }
+    }
+
+    pub(crate) fn len(&self) -> usize {
         self.items.len()
     }
 }
@@ -161,14 +199,14 @@ impl Bvh {
 /// Adds the nodes over `items`, their root last.
 ///
 /// Splits are by count and not by place, so no stray or cluster can unbalance the tree.
-fn add_node(items: &mut [Item], proxies: Proxies, nodes: &mut Vec<Node>) {
+fn add_node(items: &mut [Item], leaf_of: &impl Fn(u32) -> Leaf, nodes: &mut Vec<Node>) {
     if items.len() <= WIDTH {
-        return nodes.push(Node::of_slots(items.iter().map(|item| item.slot), proxies));
+        return nodes.push(Node::over(items.iter().map(|item| item.item), leaf_of));
     }
     let mut node = Node::EMPTY;
     let quarters = halve(items).into_iter().flat_map(halve);
     for (lane, quarter) in quarters.filter(|quarter| !quarter.is_empty()).enumerate() {
-        add_node(quarter, proxies, nodes);
+        add_node(quarter, leaf_of, nodes);
         node.adopt(lane, nodes.len() as u32 - 1, &nodes[nodes.len() - 1]);
     }
     nodes.push(node);

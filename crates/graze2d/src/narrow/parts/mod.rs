@@ -1,0 +1,209 @@
+//! Tests in which a shape has several parts.
+//!
+//! One side is the *solid*, and is known by its exposed surfaces. The other is one convex *body*, or
+//! if it has parts too, a body for each of its pieces. The smaller of two such shapes gives the bodies.
+//!
+//! 1. [`touch`] finds each surface that a body overlaps, and the shortest way off it that the
+//!    surface admits. A body that overlaps none and is inside takes the [`nearest`].
+//! 2. [`select`] drops what a shallower contact already frees, and joins what lies in one line.
+
+mod cast;
+mod edge;
+mod nearest;
+mod select;
+mod touch;
+
+use glam::Vec2;
+use smallvec::SmallVec;
+
+use super::{Contact, core::Core, numbers_of, sat};
+use crate::{
+    Bounds, PlacedCollider, Touching,
+    shape::{PartId, PlacedParts},
+    tree::STOP,
+};
+pub(super) use cast::{cast_ray, cast_shape};
+use edge::Edge;
+
+pub(super) type Contacts = SmallVec<[Contact; 4]>;
+
+/// A convex shape that is tested against a solid.
+struct Body<'a> {
+    core: Core<'a>,
+    bounds: Bounds,
+    part: PartId,
+}
+
+impl Body<'_> {
+    fn point() -> Self {
+        Self {
+            core: Core::point(Vec2::ZERO),
+            bounds: Bounds::of_point(Vec2::ZERO),
+            part: PartId::NONE,
+        }
+    }
+
+    /// A point that is not on its surface, unless it is all surface.
+    #[inline]
+    fn inner_point(&self) -> Vec2 {
+        let count = self.core.polygon.vertices.len();
+        let [a, b, c] = [0, count / 3, 2 * count / 3].map(|index| self.core.vertex(index));
+        a + ((b - a) + (c - a)) / 3.0
+    }
+}
+
+/// A shape with parts, and the point of the world that is the origin of the test's frame.
+#[derive(Clone, Copy)]
+struct Solid<'a> {
+    parts: &'a PlacedParts,
+    origin: Vec2,
+}
+
+/// The two sides of a test, in a frame whose origin is the centre of the bodies.
+struct Meeting<'a> {
+    bodies: &'a [Body<'a>],
+    /// The shape that the bodies are pieces of, if they are.
+    whole: Option<Solid<'a>>,
+    solid: Solid<'a>,
+}
+
+impl Meeting<'_> {
+    /// Runs `test` on `solid` and on the bodies of `shape` that reach into `area` of the world, after
+    /// which `shape` is moved by `shift`.
+    #[inline]
+    fn of<T>(
+        (shape, shift): (&PlacedCollider, Vec2),
+        solid: &PlacedCollider,
+        area: impl FnOnce() -> Bounds,
+        test: impl FnOnce(&Meeting) -> T,
+    ) -> Option<T> {
+        let origin = shape.map.translation;
+        let in_frame =
+            |bounds: Bounds| Bounds { min: bounds.min - origin, max: bounds.max - origin };
+        let solid = Solid { parts: solid.parts()?, origin: origin + shift };
+        let Some(parts) = shape.parts() else {
+            let (core, bounds) = (Core::new(shape, origin), in_frame(shape.bounds()));
+            return Some(test(&Meeting {
+                bodies: &[Body { core, bounds, part: PartId::NONE }],
+                whole: None,
+                solid,
+            }));
+        };
+        let pieces = parts.pieces(origin, in_frame(area()));
+        let bodies: Vec<Body> = (pieces.iter())
+            .map(|(piece, part)| Body {
+                core: Core::new(piece, Vec2::ZERO),
+                bounds: piece.bounds(),
+                part: *part,
+            })
+            .collect();
+        Some(test(&Meeting { bodies: &bodies, whole: Some(Solid { parts, origin }), solid }))
+    }
+
+    /// The contacts, deepest first, as seen from the bodies and in the frame.
+    #[inline]
+    fn contacts(&self, touching: Touching) -> Contacts {
+        let mut touches = self.touches(touching);
+        if touches.is_empty() { Contacts::new() } else { self.select(&mut touches) }
+    }
+
+    fn overlaps(&self, touching: Touching) -> bool {
+        self.bodies.iter().enumerate().any(|(index, body)| {
+            let mut is_touched = false;
+            self.solid.parts.visit_in(self.solid.origin, body.bounds, |surface| {
+                is_touched = Edge::new(self.solid, surface).is_some_and(|edge| {
+                    sat::between(&edge.core(), &body.core, touching, 0.0).is_some()
+                });
+                if is_touched { STOP } else { 0.0 }
+            });
+            is_touched || (self.is_inside(body) && self.way_out_of_solid(index, touching).is_some())
+        })
+    }
+
+    #[inline]
+    fn is_inside(&self, body: &Body) -> bool {
+        self.solid.parts.encloses(self.solid.origin, body.inner_point())
+    }
+}
+
+/// Orders two shapes, of which one or both have parts, as the bodies and the solid. Tells whether
+/// that swapped them.
+#[inline]
+fn in_order<'a>(
+    a: &'a PlacedCollider,
+    b: &'a PlacedCollider,
+) -> (&'a PlacedCollider, &'a PlacedCollider, bool) {
+    let swap = match (a.parts(), b.parts()) {
+        (Some(of_a), Some(of_b)) => {
+            let numbers = |shape: &'a PlacedCollider| {
+                let size = shape.bounds().half_size().element_sum();
+                [size, shape.map.translation.x].into_iter().chain(numbers_of(shape))
+            };
+            let corners = |shape: &PlacedCollider, parts: &PlacedParts| {
+                let pieces = parts.pieces(shape.map.translation, Bounds::EVERYWHERE);
+                pieces
+                    .iter()
+                    .map(|(piece, _)| numbers_of(piece).collect())
+                    .collect::<Vec<Vec<f32>>>()
+            };
+            match numbers(a).partial_cmp(numbers(b)) {
+                Some(order) if order.is_ne() => order.is_gt(),
+                _ => corners(a, of_a) > corners(b, of_b),
+            }
+        }
+        (of_a, _) => of_a.is_some(),
+    };
+    if swap { (b, a, true) } else { (a, b, false) }
+}
+
+fn seen_from_first(contact: Contact, bodies: &PlacedCollider, is_swapped: bool) -> Contact {
+    let contact = contact.translated(bodies.map.translation);
+    if is_swapped { contact.flipped() } else { contact }
+}
+
+/// One contact for each surface at which the two collide, deepest first.
+#[inline(never)]
+pub(super) fn contacts(a: &PlacedCollider, b: &PlacedCollider, touching: Touching) -> Contacts {
+    let (shape, solid, is_swapped) = in_order(a, b);
+    let test = |meeting: &Meeting| meeting.contacts(touching);
+    let mut contacts =
+        Meeting::of((shape, Vec2::ZERO), solid, || solid.bounds(), test).unwrap_or_default();
+    contacts.iter_mut().for_each(|contact| *contact = seen_from_first(*contact, shape, is_swapped));
+    contacts
+}
+
+#[inline(never)]
+pub(super) fn deepest(
+    a: &PlacedCollider,
+    b: &PlacedCollider,
+    touching: Touching,
+) -> Option<Contact> {
+    contacts(a, b, touching).first().copied()
+}
+
+#[inline(never)]
+pub(super) fn overlaps(a: &PlacedCollider, b: &PlacedCollider, touching: Touching) -> bool {
+    let (shape, solid, _) = in_order(a, b);
+    let test = |meeting: &Meeting| meeting.overlaps(touching);
+    Meeting::of((shape, Vec2::ZERO), solid, || solid.bounds(), test) == Some(true)
+}
+
+/// The deepest contact or, of shapes that are apart, one of negative depth at their closest points.
+pub(super) fn closest(a: &PlacedCollider, b: &PlacedCollider) -> Option<Contact> {
+    deepest(a, b, Touching::Counted).or_else(|| {
+        let (shape, solid, is_swapped) = in_order(a, b);
+        let gap = Meeting::of(
+            (shape, Vec2::ZERO),
+            solid,
+            || Bounds::EVERYWHERE,
+            |meeting| meeting.gap(),
+        )??;
+        Some(seen_from_first(gap, shape, is_swapped))
+    })
+}
+
+pub(super) fn contains_point(parts: &PlacedParts, point: Vec2) -> bool {
+    let meeting =
+        Meeting { bodies: &[Body::point()], whole: None, solid: Solid { parts, origin: point } };
+    point.is_finite() && meeting.overlaps(Touching::Counted)
+}

@@ -1,0 +1,179 @@
+//! The surfaces that a body overlaps, each with the shortest way off it.
+
+use glam::Vec2;
+use smallvec::SmallVec;
+
+use super::{
+    super::{core::Core, sat},
+    Body, Meeting,
+    edge::Edge,
+};
+use crate::{
+    Bounds, Touching,
+    shape::{PartId, SAME_DIRECTION, Surface},
+};
+
+/// Of the pieces that lie wholly inside the solid, only this many look for the way out.
+const MOST_SEARCHES: usize = 64;
+
+pub(super) type Touches = SmallVec<[Touch; 6]>;
+
+/// A body that overlaps a surface.
+pub(super) struct Touch {
+    pub(super) body: usize,
+    pub(super) edge: Edge,
+    pub(super) part: PartId,
+    pub(super) exit: Exit,
+    /// The shortest way off the edge, whether or not the surface admits it.
+    pub(super) shortest: Vec2,
+    /// Whether only the radii overlap, and the cores are apart.
+    pub(super) is_shallow: bool,
+}
+
+/// A way off a surface.
+#[derive(Clone, Copy)]
+pub(super) struct Exit {
+    /// It points out of the solid.
+    pub(super) normal: Vec2,
+    pub(super) depth: f32,
+    pub(super) tolerance: f32,
+    /// Along `normal.perp()`, the stretch of the surface that faces that way.
+    pub(super) span: [f32; 2],
+    /// Whether the body would then rest on this surface, and with a side of its own that is exposed.
+    /// If not, it would hang beside it, and the depth is only that of the surface's line.
+    pub(super) is_seated: bool,
+    /// The body's part that would rest on it.
+    pub(super) own_part: PartId,
+}
+
+impl Meeting<'_> {
+    #[inline]
+    pub(super) fn touches(&self, touching: Touching) -> Touches {
+        let (mut touches, mut searches) = (Touches::new(), 0);
+        for (index, body) in self.bodies.iter().enumerate() {
+            let before = touches.len();
+            self.solid.parts.visit_in(self.solid.origin, body.bounds, |surface| {
+                if let Some(touch) = self.touch(index, surface, touching) {
+                    touches.push(touch);
+                }
+                0.0
+            });
+            if touches.len() == before && searches < MOST_SEARCHES && self.is_inside(body) {
+                touches.extend(self.way_out_of_solid(index, touching));
+                searches += 1;
+            }
+        }
+        touches
+    }
+
+    fn touch(&self, index: usize, surface: &Surface, touching: Touching) -> Option<Touch> {
+        let (body, edge) = (&self.bodies[index], Edge::new(self.solid, surface)?);
+        let core = edge.core();
+        let plain = sat::between(&core, &body.core, touching, 0.0)?;
+        let face = self.solid.parts.world_normal(surface.normal);
+        let is_face = plain.normal.abs_diff_eq(face, SAME_DIRECTION);
+        let direct = (is_face || self.solid.admits(surface, plain.normal))
+            .then(|| self.exit(body, &core, if is_face { face } else { plain.normal }));
+        let exit = match direct {
+            Some(exit) if self.whole.is_none() => {
+                Exit { depth: plain.depth, is_seated: true, ..exit }
+            }
+            Some(exit) if exit.is_seated => Exit { depth: plain.depth, ..exit },
+            _ => {
+                let exit = self.shortest_admitted(body, &core, surface, face);
+                Exit { depth: exit.depth.max(plain.depth), ..exit }
+            }
+        };
+        let is_shallow = plain.depth < core.radius + body.core.radius;
+        Some(Touch {
+            body: index,
+            edge,
+            part: surface.part,
+            exit,
+            shortest: plain.normal,
+            is_shallow,
+        })
+    }
+
+    /// The depth is least at one of the surface's own normals, or at an edge normal between them.
+    fn shortest_admitted(&self, body: &Body, edge: &Core, surface: &Surface, face: Vec2) -> Exit {
+        let mut best = self.exit(body, edge, face);
+        if surface.limits == [surface.normal; 2] {
+            return best;
+        }
+        let limits = surface.limits.map(|limit| (self.solid.parts.world_normal(limit), true));
+        let of_edge = edge.edge_normals().map(|normal| (normal, true));
+        let of_body = body.core.edge_normals().map(|normal| (-normal, false));
+        let between =
+            of_edge.chain(of_body).filter(|&(normal, _)| self.solid.admits(surface, normal));
+        for (normal, is_own) in limits.into_iter().chain(between) {
+            // The earlier of two that only rounding tells apart is the more exact.
+            let depth = depth_along(normal, edge, &body.core);
+            let is_shorter = depth < best.depth - best.tolerance
+                || (depth <= best.depth && normal.y.abs() > best.normal.y.abs() + SAME_DIRECTION);
+            if self.whole.is_none() && is_shorter {
+                best = self.exit(body, edge, normal);
+            } else if self.whole.is_some() && (is_shorter || !best.is_seated) {
+                // The shortest way off for a piece may be through one of its buried sides.
+                let exit = self.exit(body, edge, normal);
+                if exit.is_seated || (is_own && is_shorter && !best.is_seated) {
+                    best = exit;
+                }
+            }
+        }
+        best
+    }
+
+    #[inline]
+    pub(super) fn exit(&self, body: &Body, edge: &Core, normal: Vec2) -> Exit {
+        let along = normal.perp();
+        let [tolerance, slack] =
+            [normal, along].map(|axis| self.solid.tolerance(edge, &body.core, axis));
+        let (top, span) = edge.side_facing(normal, along, tolerance);
+        let (bottom, foot) = body.core.side_facing(-normal, along, tolerance);
+        let shared = [span[0].max(foot[0]), span[1].min(foot[1])];
+        let is_over = shared[0] <= shared[1] + slack;
+        let rest = || along * shared[0].midpoint(shared[1]) - normal * bottom;
+        let own_part = is_over.then(|| self.exposed_part(body, rest(), -normal)).flatten();
+        Exit {
+            normal,
+            depth: top + bottom,
+            tolerance,
+            span,
+            is_seated: own_part.is_some(),
+            own_part: own_part.unwrap_or_else(|| self.nearest_part(body, rest())),
+        }
+    }
+
+    /// The part of the bodies' shape that faces `outwards` at `point` of `body`, unless that is buried.
+    #[inline]
+    pub(super) fn exposed_part(&self, body: &Body, point: Vec2, outwards: Vec2) -> Option<PartId> {
+        let Some(whole) = self.whole else { return Some(body.part) };
+        let (along, mut part) = (outwards.perp(), None::<PartId>);
+        let slack = 4.0 * whole.tolerance(&body.core, &body.core, Vec2::ONE);
+        whole.parts.visit_in(
+            whole.origin,
+            Bounds::of_point(point).grown(Vec2::splat(slack)),
+            |surface| {
+                if let Some(edge) =
+                    Edge::new(whole, surface).filter(|_| whole.admits(surface, outwards))
+                {
+                    let (top, [from, to]) = edge.core().side_facing(outwards, along, slack);
+                    if (top - point.dot(outwards)).abs() <= slack
+                        && (from - slack..=to + slack).contains(&point.dot(along))
+                    {
+                        part = Some(part.map_or(surface.part, |part| part.min(surface.part)));
+                    }
+                }
+                0.0
+            },
+        );
+        part
+    }
+}
+
+/// How far `body` must move along `normal` to be clear of `edge`.
+#[inline]
+fn depth_along(normal: Vec2, edge: &Core, body: &Core) -> f32 {
+    edge.shadow(normal)[1] - body.shadow(normal)[0]
+}

@@ -1,0 +1,151 @@
+//! The surfaces and pieces of a shape that never changes, each in a tree.
+
+use std::sync::OnceLock;
+
+use glam::Vec2;
+
+use super::{PartId, Surface, fill};
+use crate::{
+    Bounds, Collider, PlacedCollider, Pose,
+    tree::{Bvh, MovingBox, Probe, STOP},
+};
+
+/// A convex piece, in the space of its shape.
+pub(super) struct Piece {
+    pub(super) shape: PlacedCollider,
+    pub(super) part: PartId,
+}
+
+pub(super) struct Pieces {
+    pub(super) list: Vec<Piece>,
+    pub(super) tree: Bvh,
+}
+
+impl Pieces {
+    pub(super) fn new(list: Vec<Piece>) -> Self {
+        Self { tree: Bvh::over(list.len(), |index| list[index].shape.bounds()), list }
+    }
+}
+
+/// What lies within the surfaces. Polygons and polylines make their pieces when first asked: a test
+/// against a convex shape needs none.
+pub(super) enum Inside {
+    /// A polyline's: each surface that is listed at an even place is a piece.
+    Nothing,
+    /// A polygon's: what these rings enclose.
+    Rings(Vec<Vec<Vec2>>),
+    /// A compound's: its pieces.
+    Pieces,
+}
+
+pub(crate) struct Assembly {
+    pub(crate) bounds: Bounds,
+    pub(super) surfaces: Vec<Surface>,
+    tree: Bvh,
+    inside: Inside,
+    pieces: OnceLock<Pieces>,
+}
+
+impl Assembly {
+    pub(super) fn new(surfaces: Vec<Surface>, inside: Inside) -> Self {
+        Self {
+            bounds: surfaces.iter().map(Surface::bounds).fold(Bounds::NOWHERE, Bounds::union),
+            tree: Bvh::over(surfaces.len(), |index| surfaces[index].bounds()),
+            surfaces,
+            inside,
+            pieces: OnceLock::new(),
+        }
+    }
+
+    pub(super) fn of_pieces(surfaces: Vec<Surface>, pieces: Pieces) -> Self {
+        Self { pieces: pieces.into(), ..Self::new(surfaces, Inside::Pieces) }
+    }
+
+    /// Visits the surfaces that `probe` reaches within `limit`. `visit` returns the limit from then on.
+    #[inline]
+    pub(super) fn search(
+        &self,
+        probe: impl Probe,
+        limit: f32,
+        mut visit: impl FnMut(&Surface) -> f32,
+    ) {
+        self.tree.search(probe, limit, |index| visit(&self.surfaces[index]));
+    }
+
+    pub(super) fn visit_pieces(&self, area: Bounds, mut visit: impl FnMut(&Piece)) {
+        let pieces = self.pieces();
+        pieces.tree.search(area, 0.0, |index| {
+            visit(&pieces.list[index]);
+            0.0
+        });
+    }
+
+    /// Whether `point` is inside. On a surface, the answer may be either.
+    #[inline]
+    pub(super) fn encloses(&self, point: Vec2) -> bool {
+        match self.inside {
+            _ if !self.bounds.intersects(&Bounds::of_point(point)) => false,
+            Inside::Nothing => false,
+            Inside::Rings(_) => self.is_left_of_next_edge(point),
+            Inside::Pieces => self.is_in_a_piece(point),
+        }
+    }
+
+    /// Looks along +X for the nearest edge, and tells whether that faces away.
+    fn is_left_of_next_edge(&self, point: Vec2) -> bool {
+        // Of two edges that meet level with the point, the one that is nearer just above it counts.
+        let (mut nearest, mut is_inside) = ((f64::INFINITY, 0.0), false);
+        self.search(MovingBox::new(Bounds::of_point(point), Vec2::X), f32::INFINITY, |edge| {
+            let [start, end] = edge.ends.map(|end| end.as_dvec2() - point.as_dvec2());
+            if (start.y > 0.0) != (end.y > 0.0) {
+                let (low, high) = if end.y > 0.0 { (start, end) } else { (end, start) };
+                let slope = (high.x - low.x) / (high.y - low.y);
+                let crossing = (low.x - low.y * slope, slope);
+                if crossing.0 >= 0.0 && crossing < nearest {
+                    (nearest, is_inside) = (crossing, end.y > 0.0);
+                }
+            }
+            (nearest.0 as f32).next_up()
+        });
+        is_inside
+    }
+
+    /// A point in the crack that rounding leaves between two flush pieces is inside too.
+    fn is_in_a_piece(&self, point: Vec2) -> bool {
+        let (pieces, mut is_inside) = (self.pieces(), false);
+        let near = Bounds::of_point(point).grown(Vec2::splat(FLUSH * point.abs().max_element()));
+        pieces.tree.search(near, 0.0, |index| {
+            let piece = &pieces.list[index].shape;
+            is_inside = piece.is_within(point, slack_of(piece));
+            if is_inside { STOP } else { 0.0 }
+        });
+        is_inside
+    }
+
+    pub(super) fn pieces(&self) -> &Pieces {
+        self.pieces.get_or_init(|| {
+            let piece = |collider: Collider, part| {
+                Some(Piece { shape: collider.at(Pose::IDENTITY).ok()?, part })
+            };
+            // What is smaller than the least size is left out.
+            Pieces::new(match &self.inside {
+                Inside::Rings(rings) => (fill::convex_pieces(rings).into_iter())
+                    .filter_map(|corners| piece(Collider::convex_hull(corners).ok()?, PartId::NONE))
+                    .collect(),
+                _ => (self.surfaces.iter().step_by(2))
+                    .filter_map(|line| {
+                        piece(Collider::segment(line.ends[0], line.ends[1]), line.part)
+                    })
+                    .collect(),
+            })
+        })
+    }
+}
+
+/// Edges are flush if they are apart by less than this fraction of their coordinates, which is
+/// about eight roundings.
+pub(super) const FLUSH: f32 = 1.0 / (1 << 20) as f32;
+
+pub(super) fn slack_of(piece: &PlacedCollider) -> f32 {
+    FLUSH * piece.bounds().magnitude()
+}

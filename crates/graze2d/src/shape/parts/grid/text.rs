@@ -1,0 +1,71 @@
+//! A grid for serde: rows of letters, which read as the level looks.
+
+use std::collections::BTreeMap;
+
+use glam::{UVec2, Vec2};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
+
+use super::{Tile, TileGrid};
+use crate::Collider;
+
+/// The letters of the constant tiles. Those of the halves have their corner where the tile has it.
+const BUILT_IN: [char; Tile::BUILT_IN] = ['.', '#', 'J', 'L', '7', 'F'];
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "TileGrid", deny_unknown_fields)]
+struct Text {
+    cell_size: Vec2,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    tiles: BTreeMap<char, Collider>,
+    /// The top row first.
+    rows: Vec<String>,
+}
+
+/// Added tiles get letters in rising order, so they are read back in the order in which they came.
+fn letter_of(tile: Tile) -> char {
+    match u32::from(tile.0).checked_sub(Tile::BUILT_IN as u32) {
+        None => BUILT_IN[usize::from(tile.0)],
+        Some(added @ ..26) => char::from(b'a' + added as u8),
+        Some(added) => char::from_u32(0x100 + added).unwrap_or(char::REPLACEMENT_CHARACTER),
+    }
+}
+
+impl Serialize for TileGrid {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let added = self.tiles().skip(Tile::BUILT_IN);
+        let tiles = added.filter_map(|tile| Some((letter_of(tile), self.shape_of(tile)?.clone())));
+        let row = |y| (0..self.size().x).map(|x| letter_of(self.get(UVec2::new(x, y)))).collect();
+        let rows = (0..self.size().y).rev().map(row).collect();
+        Text { cell_size: self.cell_size(), tiles: tiles.collect(), rows }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for TileGrid {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Text { cell_size, tiles, rows } = Text::deserialize(deserializer)?;
+        let count = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);
+        let columns = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
+        let size = UVec2::new(count(columns), count(rows.len()));
+        let mut grid = Self::new(size, cell_size).map_err(Error::custom)?;
+
+        let mut known: BTreeMap<char, Tile> = BUILT_IN.into_iter().zip(grid.tiles()).collect();
+        known.insert(' ', Tile::EMPTY);
+        for (letter, shape) in tiles {
+            let tile = grid
+                .add_tile(shape)
+                .map_err(|cause| Error::custom(format!("the tile {letter:?}: {cause}")))?;
+            known.insert(letter, tile);
+        }
+        for (row, line) in rows.iter().zip(1..) {
+            for (letter, x) in row.chars().zip(0..) {
+                let tile = known.get(&letter).ok_or_else(|| {
+                    Error::custom(format!(
+                        "row {line} of the grid has {letter:?}, which is neither in `tiles` nor one of {BUILT_IN:?}"
+                    ))
+                })?;
+                grid.set(UVec2::new(x, size.y - line), *tile).map_err(Error::custom)?;
+            }
+        }
+        Ok(grid)
+    }
+}

@@ -1,0 +1,25 @@
+//! Shapes that are not convex: polygons, polylines, compounds and grids.
+//!
+//! Each is two things to the narrow phase. Its [`Surface`]s are the edges and arcs that are exposed,
+//! and only they give normals. Its *pieces* are convex, and fill it. Both are found through an index
+//! in the shape's own space, so the cost of a test depends on what is near and not on the size.
+
+mod assembly;
+mod compound;
+mod concave;
+mod exposure;
+mod fill;
+mod grid;
+mod part;
+mod placed;
+mod polyline;
+mod surface;
+
+pub use compound::Compound;
+pub use concave::ConcavePolygon;
+pub use grid::{Tile, TileGrid};
+pub use part::Part;
+pub(crate) use part::PartId;
+pub(crate) use placed::PlacedParts;
+pub use polyline::Polyline;
+pub(crate) use surface::{SAME_DIRECTION, Surface};

@@ -1,0 +1,104 @@
+//! What cannot be built is refused with its cause, and what can never panics.
+
+use fastrand::Rng;
+use graze2d::{
+    Bounds, Collider, MAX_GRID_SIDE, MAX_NESTING, Pose, ShapeError, TileGrid, Touching, UVec2, Vec2,
+};
+
+use super::{grid, points};
+use crate::v;
+
+#[test]
+fn each_bad_shape_has_its_cause() {
+    let (line, ball) = (points(&[(0.0, 0.0), (1.0, 1.0), (2.0, 2.0)]), Collider::circle(1.0));
+    let new_grid = |size, cell| TileGrid::new(size, cell).map(Collider::grid);
+    let mut rng = Rng::with_seed(0);
+    for (built, cause) in [
+        (Collider::polygon(line.clone()), "encloses no area"),
+        (Collider::polygon([Vec2::X, Vec2::Y]), "needs at least 3"),
+        (Collider::polygon([Vec2::X, Vec2::Y, Vec2::NAN]), "not finite"),
+        (Collider::polygon([Vec2::X, Vec2::MAX, Vec2::MIN]), "its extent is inf"),
+        (Collider::polygon(std::iter::repeat(Vec2::X)), "more than 1000000 vertices"),
+        (Collider::polygon_with_holes(line, std::iter::repeat([])), "more than 1000000 vertices"),
+        (Collider::polygon((0..20_000).map(|_| v(rng.f32(), rng.f32()))), "too often"),
+        (Collider::polyline([Vec2::X; 3]), "needs at least 2"),
+        (Collider::closed_polyline([]), "needs at least 2"),
+        (Collider::compound(Vec::<(Collider, Vec2)>::new()), "no parts"),
+        (Collider::compound([(grid(&[".."]), Vec2::ZERO)]), "no parts"),
+        (Collider::compound([(Collider::circle(-1.0), Vec2::ZERO)]), "its radius is -1"),
+        (Collider::compound([(ball, Vec2::NAN)]), "not finite"),
+        (
+            Collider::compound(std::iter::repeat((Collider::regular_polygon(1.0, 64), Vec2::ZERO))),
+            "more than 1000000 vertices",
+        ),
+        (new_grid(UVec2::new(0, 4), Vec2::ONE), "0 by 4"),
+        (new_grid(UVec2::splat(MAX_GRID_SIDE), Vec2::ONE), "at most 33554432"),
+        (new_grid(UVec2::MAX, Vec2::ONE), "from 1 to 32768"),
+        (new_grid(UVec2::ONE, v(1.0, -1.0)), "its cell height is -1"),
+        (new_grid(UVec2::ONE, Vec2::X), "no area"),
+    ] {
+        let message = built.unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn compounds_nest_up_to_the_limit() {
+    let wrap = |inner: Collider, _| Collider::compound([(inner, Vec2::X)]);
+    let deepest = (0..MAX_NESTING).try_fold(Collider::circle(1.0), wrap).unwrap();
+    assert!(deepest.at(Vec2::ZERO).unwrap().contains_point(v(MAX_NESTING as f32, 0.0)));
+    assert_eq!(wrap(deepest, 0), Err(ShapeError::TooDeep));
+}
+
+#[test]
+fn no_numbers_make_a_test_panic_or_give_a_nan() {
+    let numbers =
+        [0.0, -0.0, 1.0, -1.0, 2.0, 1e-9, 1e-30, 3e-45, 1e6, 1e6 + 0.0625, 4e11, -1e30, f32::MAX];
+    let mut tested = 0;
+    for seed in 0..6000 {
+        let mut rng = Rng::with_seed(seed);
+        let few: Vec<f32> = (0..4).map(|_| numbers[rng.usize(..numbers.len())]).collect();
+        let mut point = || v(few[rng.usize(..4)], few[rng.usize(..4)]);
+        let ring: Vec<Vec2> = (0..6).map(|_| point()).collect();
+        let hulls = ring.chunks(2).filter_map(|ends| {
+            Some((Collider::convex_hull(ends.to_vec()).ok()?.rounded(ends[0].x.abs()), ends[1]))
+        });
+        let filled = |mut grid: TileGrid| {
+            grid.tiles().zip(0..).for_each(|(tile, index)| {
+                grid.set(UVec2::new(index % 3, index / 3), tile).unwrap()
+            });
+            Collider::grid(grid)
+        };
+        let shapes = [
+            Collider::polygon(ring.clone()),
+            Collider::polyline(ring.clone()),
+            Collider::compound(hulls),
+            TileGrid::new(UVec2::new(3, 2), ring[0].abs()).map(filled),
+            Ok(Collider::circle(ring[1].x.abs())),
+        ];
+        let poses = [Pose::IDENTITY, Pose::new(point(), 1.0, point()), point().into()];
+        let placed: Vec<_> = shapes
+            .iter()
+            .flatten()
+            .filter_map(|shape| shape.at(poses[seed as usize % 3]).ok())
+            .collect();
+        for (a, b) in placed.iter().zip(placed.iter().cycle().skip(seed as usize % 2)) {
+            let normals =
+                a.contacts(b, Touching::Counted).map(|contact| (contact.normal, contact.depth));
+            let hits =
+                [a.cast(point(), f32::INFINITY, b), a.cast_ray(point(), point(), f32::INFINITY)];
+            let gap = a.separation(b);
+            for (normal, length) in normals
+                .chain(hits.into_iter().flatten().map(|hit| (hit.normal, hit.distance)))
+                .chain([(gap.normal, gap.distance.abs())])
+            {
+                assert!(normal.is_normalized() && length >= 0.0, "{seed}: {normal} {length} {a:?}");
+            }
+            assert!(
+                a.surface(Bounds::EVERYWHERE, 8).as_flattened().iter().all(|point| !point.is_nan())
+            );
+            tested += 1;
+        }
+    }
+    assert!(tested > 3000);
+}
