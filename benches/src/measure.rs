@@ -74,6 +74,7 @@ fn take_turn(case: Case, steps: u32, result: &mut Measured) {
     let mut simulation = Simulation::new(case);
     let spawn = |body| adapter.spawn(app.world_mut(), body);
     let mut entities: Vec<Entity> = simulation.bodies.iter().map(spawn).collect();
+    simulation.terrain.iter().for_each(|terrain| adapter.spawn_terrain(app.world_mut(), terrain));
     for step in 0..WARM_UP_STEPS + steps {
         let replaced = simulation.advance();
         let world = app.world_mut();

@@ -19,7 +19,14 @@ pub enum Scene {
     Churn,
     Sizes,
     Column,
+    /// Circles over one grid, whose cells are counted. Only graze2d runs it.
+    Grid,
+    /// Circles along one polygon, whose vertices are counted. Only graze2d runs it.
+    Outline,
 }
+
+/// The circles in the scenes that count the parts of one collider.
+const PROBES: usize = 10_000;
 
 /// A scene, and about how many colliders it has.
 #[derive(Clone, Copy)]
@@ -36,6 +43,13 @@ pub enum Shape {
     Rectangle { width: f32, height: f32 },
     Hexagon { radius: f32 },
     Capsule { radius: f32, length: f32 },
+}
+
+/// One collider of many parts, at the origin, on the layers of the level's tiles.
+pub enum Terrain {
+    /// Its side in cells of 16 by 16, and those that are solid.
+    Grid(u32, Vec<UVec2>),
+    Outline(Vec<Vec2>),
 }
 
 #[derive(Clone, Copy)]
@@ -55,6 +69,7 @@ pub struct Body {
 pub struct Simulation {
     pub bodies: Vec<Body>,
     pub movers: usize,
+    pub terrain: Option<Terrain>,
     scene: Scene,
     pub arena: Vec2,
     rng: Rng,
@@ -64,7 +79,10 @@ impl Scene {
     pub fn table() -> Vec<Case> {
         let swarms =
             [100, 1_000, 10_000, 100_000].map(|count| Case { count, ..Self::Swarm.usual_case() });
-        let others = Self::value_variants()[1..].iter().map(|scene| scene.usual_case());
+        let others = Self::value_variants()[1..].iter().flat_map(|scene| {
+            let small = scene.has_terrain().then(|| Case { count: 100, ..scene.usual_case() });
+            small.into_iter().chain([scene.usual_case()])
+        });
         let queries = [Self::Swarm, Self::Level].into_iter().flat_map(|scene| {
             Kind::value_variants()
                 .iter()
@@ -73,10 +91,15 @@ impl Scene {
         swarms.into_iter().chain(others).chain(queries).collect()
     }
 
+    pub fn has_terrain(self) -> bool {
+        matches!(self, Self::Grid | Self::Outline)
+    }
+
     fn usual_case(self) -> Case {
         let count = match self {
             Self::Bullets | Self::Swept => 50_000,
             Self::Level => 100_000,
+            Self::Grid => 1_000_000,
             _ => 10_000,
         };
         Case { scene: self, count, queries: None }
@@ -127,13 +150,28 @@ impl Simulation {
             Scene::Level => side(32.0),
             Scene::Sizes => side(48.0),
             Scene::Column => Vec2::new(96.0, 6.0 * count as f32),
+            Scene::Grid => side(16.0),
+            Scene::Outline => Vec2::new(16.0 * count as f32, 64.0),
         };
-        let movers = if scene == Scene::Level { count / 100 } else { count };
-        let mut simulation =
-            Self { bodies: Vec::new(), movers, scene, arena, rng: Rng::with_seed(7) };
+        let movers = match scene {
+            Scene::Level => count / 100,
+            Scene::Grid | Scene::Outline => PROBES,
+            _ => count,
+        };
+        let mut simulation = Self {
+            bodies: Vec::new(),
+            movers,
+            terrain: None,
+            scene,
+            arena,
+            rng: Rng::with_seed(7),
+        };
         simulation.bodies = (0..movers).map(|_| simulation.mover()).collect();
-        if scene == Scene::Level {
-            simulation.add_tiles();
+        match scene {
+            Scene::Level => simulation.add_tiles(),
+            Scene::Grid => simulation.terrain = Some(simulation.grid()),
+            Scene::Outline => simulation.terrain = Some(simulation.outline(count)),
+            _ => {}
         }
         simulation
     }
@@ -166,6 +204,7 @@ impl Simulation {
             }
             Scene::Bullets | Scene::Swept => (Shape::Hexagon { radius: 16.0 }, 1.0, Some((2, 1))),
             Scene::Level => (Shape::Capsule { radius: 6.0, length: 12.0 }, 2.0, Some((2, 3))),
+            Scene::Grid | Scene::Outline => (Shape::Circle { radius: 6.0 }, 2.0, Some((2, 1))),
             Scene::Sizes => (self.shape_of_any_size(), 2.0, None),
         };
         let turns = if matches!(shape, Shape::Circle { .. }) { 0.0 } else { 1.0 };
@@ -216,6 +255,25 @@ impl Simulation {
                 spin: 0.0,
             });
         }
+    }
+
+    /// A random quarter of the cells are solid.
+    fn grid(&mut self) -> Terrain {
+        let side = (self.arena.x / 16.0) as u32;
+        let solid = self.rng.choose_multiple(0..side * side, (side * side / 4) as usize);
+        Terrain::Grid(
+            side,
+            solid.into_iter().map(|cell| UVec2::new(cell % side, cell / side)).collect(),
+        )
+    }
+
+    /// Rough ground that fills about the lowest quarter of the arena.
+    fn outline(&mut self, vertices: usize) -> Terrain {
+        let top =
+            (0..vertices - 2).map(|index| Vec2::new(16.0 * index as f32, self.between(8.0, 24.0)));
+        let mut outline: Vec<Vec2> = top.collect();
+        outline.extend([Vec2::new(self.arena.x, -64.0), Vec2::new(0.0, -64.0)]);
+        Terrain::Outline(outline)
     }
 
     fn between(&mut self, low: f32, high: f32) -> f32 {

@@ -1,6 +1,7 @@
 //! Opens a scene with the inspector, or prints its contacts where there is no display.
 
 mod camera;
+mod content;
 mod report;
 mod scenery;
 mod toolbar;
@@ -12,19 +13,25 @@ use std::{
     process::ExitCode,
 };
 
-use bevy_graze2d::prelude::*;
 use clap::Parser;
+use content::Content;
 
-/// The folder of the scenes that come with the project.
-const SCENES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets/scenes");
+/// The folder of the scenes and levels that come with the project.
+const ASSETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets");
 
-/// Opens a collision scene with the inspector: drag, turn, mirror, add and delete shapes, and see
+/// Opens a scene or a level with the inspector: drag, turn, mirror, add and delete shapes, and see
 /// why they collide. Where there is no display, it prints the scene's contacts instead.
 #[derive(Parser)]
 #[command(name = "playground")]
 struct Arguments {
-    /// A .collision.ron file, anywhere. By default, the showcase scene.
+    /// A .collision.ron, .tmx or .ldtk file, anywhere. By default, the showcase scene.
     file: Option<PathBuf>,
+    /// Of a level, leave out the layer, group, class or LDtk level of this name.
+    #[arg(long, value_name = "NAME")]
+    skip: Vec<String>,
+    /// Of a Tiled map, make every tile of the layer or class of this name solid, if it has no shape.
+    #[arg(long, value_name = "NAME")]
+    solid: Vec<String>,
     /// Open no window: print the contacts, and exit.
     #[arg(long)]
     headless: bool,
@@ -34,10 +41,11 @@ struct Arguments {
 }
 
 fn main() -> ExitCode {
-    let Arguments { file, headless, json } = Arguments::parse();
-    let path = file.unwrap_or_else(|| PathBuf::from(SCENES).join("showcase.collision.ron"));
-    let scene = match CollisionScene::load(&path) {
-        Ok(scene) => scene,
+    let Arguments { file, skip, solid, headless, json } = Arguments::parse();
+    let path = file.unwrap_or_else(|| PathBuf::from(ASSETS).join("scenes/showcase.collision.ron"));
+    let rules = content::rules(skip, solid);
+    let content = match Content::load(&path, &rules) {
+        Ok(content) => content,
         Err(error) => {
             eprintln!("error: {error}");
             return ExitCode::FAILURE;
@@ -47,7 +55,7 @@ fn main() -> ExitCode {
     if headless || json {
         eprintln!("Running headless.");
     } else if has_display() {
-        return if window::run(path, &scene).is_success() {
+        return if window::run(path, &content, rules).is_success() {
             ExitCode::SUCCESS
         } else {
             ExitCode::FAILURE
@@ -55,7 +63,7 @@ fn main() -> ExitCode {
     } else {
         eprintln!("There is no display, so running headless.");
     }
-    let report = report::Report::of(&scene);
+    let report = report::Report::of(&content);
     let mut out = io::BufWriter::new(io::stdout().lock());
     let written = if json { report.write_json(&mut out) } else { report.write_table(&mut out) };
     match written.and_then(|()| io::Write::flush(&mut out)) {

@@ -6,11 +6,15 @@ use bevy::{ecs::system::RunSystemOnce, log::LogPlugin, prelude::*};
 use bevy_graze2d::prelude::*;
 use serde::Serialize;
 
+use crate::Content;
+
 #[derive(Serialize)]
 pub(crate) struct Report {
     /// Those that take part: disabled and invalid ones do not.
     colliders: usize,
     contacts: Vec<Row>,
+    /// What was left out of a level.
+    warnings: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -23,12 +27,13 @@ struct Row {
 }
 
 impl Report {
-    pub(crate) fn of(scene: &CollisionScene) -> Self {
+    pub(crate) fn of(content: &Content) -> Self {
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, LogPlugin::default(), CollisionPlugin));
-        scene.spawn(app.world_mut());
+        content.spawn(app.world_mut());
         app.update();
-        app.world_mut().run_system_once(Self::gather).expect("the plugin was added")
+        let report = app.world_mut().run_system_once(Self::gather).expect("the plugin was added");
+        Self { warnings: content.warnings(), ..report }
     }
 
     fn gather(collisions: Collisions, stats: Res<CollisionStats>, names: Query<&Name>) -> Self {
@@ -40,7 +45,8 @@ impl Report {
             depth: hit.contact.depth,
             points: hit.contact.points().iter().map(Vec2::to_array).collect(),
         };
-        Self { colliders: stats.counts.colliders, contacts: collisions.iter().map(row).collect() }
+        let contacts = collisions.iter().map(row).collect();
+        Self { colliders: stats.counts.colliders, contacts, warnings: Vec::new() }
     }
 
     pub(crate) fn write_json(&self, out: &mut impl Write) -> io::Result<()> {

@@ -8,7 +8,7 @@ use bevy_graze2d::prelude::*;
 use bevy_graze2d_inspector::CollisionInspector;
 
 use crate::{
-    SCENES,
+    ASSETS,
     camera::ShowAll,
     window::{self, Open},
 };
@@ -86,9 +86,10 @@ fn toolbar(
                 .on_hover_text("Turns the loose shapes, but not the level.");
             ui.checkbox(&mut inspector.is_open, "Inspector");
         });
-        if let Some(error) = &open.error {
+        let more = (open.warnings.len() > 3).then(|| "There are more in the log.".to_owned());
+        for message in open.error.iter().chain(open.warnings.iter().take(3)).chain(&more) {
             ui.set_max_width(600.0);
-            ui.colored_label(ui.visuals().error_fg_color, error);
+            ui.colored_label(ui.visuals().error_fg_color, message);
         }
     });
 
@@ -100,8 +101,13 @@ fn toolbar(
 }
 
 fn built_in_scenes() -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(SCENES).into_iter().flatten().flatten();
-    let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
+    let folders =
+        ["scenes", "levels"].map(|folder| std::fs::read_dir(Path::new(ASSETS).join(folder)));
+    let files = folders.into_iter().flatten().flatten().flatten().map(|entry| entry.path());
+    let is_whole = |path: &PathBuf| {
+        path.extension().is_some_and(|end| ["ron", "tmx", "ldtk"].iter().any(|known| end == *known))
+    };
+    let mut paths: Vec<PathBuf> = files.filter(is_whole).collect();
     paths.sort();
     paths
 }

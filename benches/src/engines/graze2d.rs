@@ -6,7 +6,7 @@ use bevy_graze2d::prelude::*;
 use super::{Adapter, spawn_with, waiting};
 use crate::{
     queries::{Answers, Batch, CAST_SIZE, Kind, LENGTH, OVERLAP_RADIUS},
-    scenes::{Body, Shape},
+    scenes::{Body, Shape, Terrain},
 };
 
 pub struct Graze2d(pub BroadPhase);
@@ -30,6 +30,23 @@ impl Adapter for Graze2d {
         } else {
             spawn_with(world, (body.transform(), collider), layers)
         }
+    }
+
+    fn spawn_terrain(&self, world: &mut World, terrain: &Terrain) {
+        let collider = match terrain {
+            Terrain::Outline(outline) => Collider::polygon(outline.iter().copied()),
+            Terrain::Grid(side, solid) => TileGrid::new(UVec2::splat(*side), Vec2::splat(16.0))
+                .and_then(|mut grid| {
+                    solid
+                        .iter()
+                        .try_for_each(|&cell| grid.set(cell, Tile::SOLID))
+                        .map(|()| Collider::grid(grid))
+                }),
+        };
+        world.spawn((
+            collider.expect("the terrain is within the limits"),
+            CollisionLayers::new(1, 2),
+        ));
     }
 
     fn ask(&self, world: &mut World, batch: &Batch) -> Answers {

@@ -10,7 +10,7 @@ use clap::ValueEnum;
 
 use crate::{
     queries::{Answers, Batch},
-    scenes::{Body, Case, Scene},
+    scenes::{Body, Case, Scene, Terrain},
 };
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -46,11 +46,12 @@ impl Engine {
     }
 
     pub fn runs(self, case: Case) -> bool {
+        let has_peers = case.scene != Scene::Swept && !case.scene.has_terrain();
         match self {
             Self::Graze2d | Self::Sweep | Self::Tree => true,
             Self::Floor => case.queries.is_none(),
-            Self::Rapier | Self::Avian => case.scene != Scene::Swept,
-            Self::Sensors => case.scene != Scene::Swept && case.queries.is_none(),
+            Self::Rapier | Self::Avian => has_peers,
+            Self::Sensors => has_peers && case.queries.is_none(),
         }
     }
 
@@ -71,6 +72,9 @@ pub trait Adapter {
     fn add_plugins(&self, app: &mut App);
 
     fn spawn(&self, world: &mut World, body: &Body) -> Entity;
+
+    /// Only an engine that [runs](Engine::runs) the scenes with terrain does anything here.
+    fn spawn_terrain(&self, _: &mut World, _: &Terrain) {}
 
     /// Asks the queries one after the other, from one system.
     fn ask(&self, world: &mut World, batch: &Batch) -> Answers;

@@ -1,0 +1,105 @@
+//! Levels as Bevy assets, with hot reload.
+
+use bevy_app::{App, Plugin, SpawnScene};
+use bevy_asset::{
+    AssetApp, AssetEvent, AssetId, AssetLoader, AssetPath, Assets, AsyncReadExt, Handle,
+    LoadContext, io::Reader,
+};
+use bevy_ecs::prelude::*;
+use bevy_reflect::TypePath;
+use bevy_transform::components::Transform;
+
+use crate::{
+    Level, LevelError, LevelRules, MAX_FILE_BYTES,
+    sources::{Sources, key_of},
+};
+
+/// Loads `.tmx` and `.ldtk` assets, and spawns their colliders under each [`LevelRoot`].
+///
+/// Add it after Bevy's `AssetPlugin`. With Bevy's `file_watcher` feature, a level is spawned again
+/// when one of its files changes. If that is broken, Bevy logs the error and the old level stays.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct LevelPlugin;
+
+/// Spawns a level under this entity, once it has loaded and whenever it or its [`LevelRules`] change.
+///
+/// Children that the level did not spawn are left alone.
+#[derive(Component, Clone, Debug, Default, PartialEq, Eq)]
+#[require(Transform, LevelRules)]
+pub struct LevelRoot(pub Handle<Level>);
+
+impl Plugin for LevelPlugin {
+    fn build(&self, app: &mut App) {
+        app.init_asset::<Level>()
+            .register_asset_loader(LevelLoader)
+            .add_systems(SpawnScene, spawn_levels);
+    }
+}
+
+#[derive(TypePath)]
+struct LevelLoader;
+
+impl AssetLoader for LevelLoader {
+    type Asset = Level;
+    type Settings = ();
+    type Error = LevelError;
+
+    async fn load(
+        &self,
+        reader: &mut dyn Reader,
+        (): &(),
+        context: &mut LoadContext<'_>,
+    ) -> Result<Level, LevelError> {
+        let (mut sources, mut bytes) = (Sources::new(context.path().path()), Vec::new());
+        let read = reader.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).await;
+        sources.add(read.map(|_| bytes).map_err(|error| error.to_string()))?;
+        while let Some(wanted) = sources.wanted() {
+            let path =
+                AssetPath::from(key_of(&wanted)).with_source(context.path().source().clone_owned());
+            sources.add(context.read_asset_bytes(path).await.map_err(|error| error.to_string()))?;
+        }
+        sources.into_level()
+    }
+
+    fn extensions(&self) -> &[&str] {
+        &["tmx", "ldtk"]
+    }
+}
+
+/// The child that holds what has been spawned for an entity.
+#[derive(Component)]
+pub(crate) struct Spawned(Entity);
+
+/// Gives `parent`, unless it is gone, the child that `spawn` makes, in place of the last.
+pub(crate) fn respawn(world: &mut World, parent: Entity, spawn: impl FnOnce(&mut World) -> Entity) {
+    let Ok(old) = world.get_entity_mut(parent).map(|mut parent| parent.take::<Spawned>()) else {
+        return;
+    };
+    // The game may have despawned it already.
+    old.map(|old| world.try_despawn(old.0));
+    let child = spawn(world);
+    world.entity_mut(parent).add_child(child).insert(Spawned(child));
+}
+
+#[derive(Component)]
+struct Shown(AssetId<Level>);
+
+fn spawn_levels(
+    roots: Query<(Entity, &LevelRoot, Ref<LevelRules>, Option<&Shown>)>,
+    levels: Res<Assets<Level>>,
+    mut events: MessageReader<AssetEvent<Level>>,
+    mut commands: Commands,
+) {
+    let events: Vec<_> = events.read().collect();
+    for (root, LevelRoot(handle), rules, shown) in &roots {
+        let is_current = shown.is_some_and(|shown| shown.0 == handle.id())
+            && !rules.is_changed()
+            && !events.iter().any(|event| event.is_modified(handle));
+        let Some(level) = levels.get(handle).filter(|_| !is_current).cloned() else { continue };
+        let rules = LevelRules::clone(&rules);
+        commands.entity(root).try_insert(Shown(handle.id()));
+        commands.queue(move |world: &mut World| {
+            respawn(world, root, |world| level.spawn(world, &rules))
+        });
+    }
+}

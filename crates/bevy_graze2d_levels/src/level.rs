@@ -1,0 +1,121 @@
+//! A level as it was read, and its spawning.
+
+use std::path::Path;
+
+use bevy_asset::Asset;
+use bevy_ecs::prelude::*;
+use bevy_graze2d::{Collider, CollisionOwner};
+use bevy_reflect::TypePath;
+use bevy_transform::components::Transform;
+
+use crate::{
+    Collides, LevelError, LevelItem, LevelRules,
+    sources::{Sources, read_file},
+    tiled::{self, Layout},
+    tiles::TileLayer,
+};
+
+/// All that could collide in a Tiled map or an LDtk project.
+///
+/// One unit is a pixel. The editor's origin is the origin, and its Y is turned over: what it shows at
+/// (32, 48) is at (32, -48).
+#[derive(Asset, TypePath, Clone, Debug, Default)]
+pub struct Level {
+    pub(crate) layers: Vec<TileLayer>,
+    pub(crate) objects: Vec<Object>,
+    pub(crate) warnings: Vec<LevelError>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Object {
+    /// Tiled's.
+    pub(crate) id: u32,
+    pub(crate) item: LevelItem,
+    pub(crate) transform: Transform,
+    /// A point has none.
+    pub(crate) collider: Option<Collider>,
+}
+
+impl Level {
+    /// Reads a `.tmx` or `.ldtk` file and those that it refers to, at once and without Bevy's asset
+    /// system. It needs none of their images.
+    ///
+    /// # Errors
+    ///
+    /// If the file, a tileset or a level's own file is missing, is broken or is over a limit. A bad
+    /// object is only one of the [`warnings`](Self::warnings).
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, LevelError> {
+        let mut sources = Sources::new(path.as_ref());
+        while let Some(wanted) = sources.wanted() {
+            sources.add(read_file(&wanted))?;
+        }
+        sources.into_level()
+    }
+
+    /// Converts a map that the `tiled` crate, in version 0.16, has read.
+    ///
+    /// That crate does not tell which tilesets have an isometric grid, on which shapes are drawn
+    /// slanted. Give those the text property `isometric grid`, such as `64,32`.
+    pub fn from_tiled(map: &::tiled::Map) -> Self {
+        tiled::convert(map, &Layout::of(map))
+    }
+
+    /// What was left out because it makes no collider, each with the cause.
+    pub fn warnings(&self) -> &[LevelError] {
+        &self.warnings
+    }
+
+    /// Spawns what `rules` choose under a new entity, and returns that. It logs the warnings.
+    ///
+    /// The tiles of all layers have one `CollisionOwner`, so they never collide with each other.
+    pub fn spawn(&self, world: &mut World, rules: &LevelRules) -> Entity {
+        let root = world.spawn((Name::new("level"), Transform::IDENTITY)).id();
+        self.spawn_tiles(world, rules, root);
+        for (object, collides) in self.chosen_objects(rules) {
+            let name = Name::new(object.name());
+            object.attach(collides, &mut world.spawn((name, object.transform, ChildOf(root))));
+        }
+        root
+    }
+
+    /// Returns the owner of the tiles, which is a child of `parent`.
+    pub(crate) fn spawn_tiles(
+        &self,
+        world: &mut World,
+        rules: &LevelRules,
+        parent: Entity,
+    ) -> Entity {
+        self.warnings.iter().for_each(|warning| log::warn!("{warning}"));
+        let owner = world
+            .spawn((Name::new("tiles"), CollisionOwner, Transform::IDENTITY, ChildOf(parent)))
+            .id();
+        for bundle in self.layers.iter().flat_map(|layer| layer.colliders(rules)) {
+            world.spawn((bundle, ChildOf(owner)));
+        }
+        owner
+    }
+
+    pub(crate) fn chosen_objects(
+        &self,
+        rules: &LevelRules,
+    ) -> impl Iterator<Item = (&Object, Collides)> {
+        self.objects.iter().filter_map(|object| Some((object, rules.choose(&object.item)?)))
+    }
+}
+
+impl Object {
+    fn name(&self) -> String {
+        match (self.item.name(), self.item.class()) {
+            ("", "") => format!("object {}", self.id),
+            ("", class) => format!("{class} {}", self.id),
+            (name, _) => name.to_owned(),
+        }
+    }
+
+    pub(crate) fn attach(&self, collides: Collides, entity: &mut EntityWorldMut) {
+        match self.collider.clone() {
+            Some(collider) => entity.insert((self.item.clone(), collides.layers, collider)),
+            None => entity.insert(self.item.clone()),
+        };
+    }
+}

@@ -1,0 +1,133 @@
+//! The files of one map, as the `tiled` crate gets to read them.
+
+use std::{io::Cursor, path::Path, sync::Arc};
+
+use tiled::{DefaultResourceCache, Loader, ResourceReader};
+
+use super::xml::{Document, ObjectText, Totals};
+use crate::{
+    Level, LevelError,
+    sources::{Files, beside, key_of},
+};
+
+#[derive(Default)]
+pub(crate) struct Documents {
+    files: Files<Document>,
+    totals: Totals,
+}
+
+/// The text that the crate finds at each path.
+#[derive(Default)]
+struct Shelf(Files<Arc<[u8]>>);
+
+impl ResourceReader for Shelf {
+    type Resource = Cursor<Arc<[u8]>>;
+    type Error = LevelError;
+
+    fn read_from(&mut self, path: &Path) -> Result<Self::Resource, LevelError> {
+        let unknown = || Err(LevelError::new(path, "it leads back to the file that uses it"));
+        self.0.get(&key_of(path)).cloned().unwrap_or_else(unknown).map(Cursor::new)
+    }
+}
+
+type MapLoader = Loader<DefaultResourceCache, Shelf>;
+
+impl Documents {
+    /// Takes a file, and returns the files that it names.
+    pub(crate) fn add(&mut self, path: &Path, text: Result<String, LevelError>) -> Vec<String> {
+        let document = text.and_then(|text| Document::read(path, &text, &mut self.totals));
+        let references = document.iter().flat_map(|document| {
+            let templates = document.objects.iter().filter_map(|object| object.template.as_ref());
+            document.tilesets.iter().chain(templates).cloned()
+        });
+        let references = references.collect();
+        self.files.insert(key_of(path), document);
+        references
+    }
+
+    pub(crate) fn into_level(self, main: &Path) -> Result<Level, LevelError> {
+        let mut loader = Loader::with_reader(Shelf::default());
+        let mut warnings = Vec::new();
+        // Each file is put on the shelf after all that it may use, so none can lead back to itself.
+        for stage in 0..4 {
+            for (path, document) in
+                self.files.iter().filter(|(_, document)| stage_of(document) == stage)
+            {
+                let text = document.as_ref().map_err(Clone::clone).and_then(|document| {
+                    let has_template = |object: &ObjectText| object.template.is_some();
+                    if document.root == "template" && document.objects.iter().any(has_template) {
+                        return Err(LevelError::new(path, "a template cannot use a template"));
+                    }
+                    let text = without_bad_objects(&mut loader, path, document, &mut warnings);
+                    if document.root == "tileset" {
+                        loader.reader_mut().0.insert(path.clone(), Ok(text.clone()));
+                        loader.load_tsx_tileset(path).map_err(|error| explained(path, error))?;
+                    }
+                    Ok(text)
+                });
+                loader.reader_mut().0.insert(path.clone(), text);
+            }
+        }
+        let map = loader.load_tmx_map(main).map_err(|error| explained(main, error))?;
+        let mut level = Level::from_tiled(&map);
+        level.warnings.splice(..0, warnings);
+        Ok(level)
+    }
+}
+
+/// Tilesets use plain templates, templates of tiles use tilesets, and the map uses them all.
+fn stage_of(document: &Result<Document, LevelError>) -> u8 {
+    match document.as_ref().map(|document| (document.root.as_str(), document.tilesets.is_empty())) {
+        Err(_) | Ok(("template", true)) => 0,
+        Ok(("tileset", _)) => 1,
+        Ok(("template", false)) => 2,
+        Ok(_) => 3,
+    }
+}
+
+/// The crate refuses a whole file over one object, so each is first tried alone.
+fn without_bad_objects(
+    loader: &mut MapLoader,
+    path: &Path,
+    document: &Document,
+    warnings: &mut Vec<LevelError>,
+) -> Arc<[u8]> {
+    const START: &str = r#"<map version="1" orientation="orthogonal" width="1" height="1" tilewidth="1" tileheight="1">"#;
+    let trial = beside(path, "one object");
+    let (mut text, mut copied) = (Vec::new(), 0);
+    for ObjectText { range, line, title, .. } in
+        document.objects.iter().filter(|_| document.root != "template")
+    {
+        let alone =
+            format!("{START}<objectgroup>{}</objectgroup></map>", &document.text[range.clone()]);
+        loader.reader_mut().0.insert(key_of(&trial), Ok(alone.into_bytes().into()));
+        if let Err(error) = loader.load_tmx_map(&trial) {
+            let error = explained(path, error);
+            let cause = if error.path == path { error.cause } else { error.to_string() };
+            warnings.push(
+                LevelError::new(path, format!("{title} is left out: {cause}")).at_line(*line),
+            );
+            text.extend(document.text[copied..range.start].bytes());
+            copied = range.end;
+        }
+    }
+    text.extend(document.text[copied..].bytes());
+    text.into()
+}
+
+/// What the crate said while it read the file at `path`.
+fn explained(path: &Path, error: tiled::Error) -> LevelError {
+    match error {
+        tiled::Error::ResourceLoadingError { err, .. } => {
+            err.downcast().map_or_else(|other| LevelError::new(path, other), |error| *error)
+        }
+        // Any fault in a tileset that is within the map makes the crate look for its file.
+        tiled::Error::MalformedAttributes(cause) if cause == "Missing attribute: source" => {
+            LevelError::new(
+                path,
+                "a tileset in it has a missing or bad attribute. Mend it in Tiled, or by hand",
+            )
+        }
+        other => LevelError::new(path, format!("{other}. Mend it in Tiled, or by hand")),
+    }
+}

@@ -1,0 +1,112 @@
+//! A shape that was drawn in Tiled, on its way through flips, scales and projections.
+
+use bevy_graze2d::{Collider, Pose, ShapeError};
+use bevy_math::{Affine2, Vec2};
+use tiled::ObjectShape;
+
+#[derive(Clone)]
+pub(super) enum Figure {
+    Rectangle([Vec2; 4]),
+    Polygon(Vec<Vec2>),
+    Polyline(Vec<Vec2>),
+    Round(Collider, Affine2),
+}
+
+impl Figure {
+    /// An object's shape around its own position, with Y down. Points and text have none.
+    pub(super) fn of(shape: &ObjectShape) -> Result<Option<Self>, ShapeError> {
+        let points = |list: &[(f32, f32)]| list.iter().map(|&point| point.into()).collect();
+        let round =
+            |collider, size: Vec2| Self::Round(collider, Affine2::from_translation(size / 2.0));
+        Ok(match *shape {
+            ObjectShape::Rect { width, height } => size_of(width, height)?.map(Self::rectangle),
+            ObjectShape::Ellipse { width, height } => size_of(width, height)?
+                .map(|size| round(Collider::ellipse(size.x / 2.0, size.y / 2.0), size)),
+            ObjectShape::Capsule { width, height } => size_of(width, height)?.map(|size| {
+                let half = (size - size.min_element()) / 2.0;
+                round(Collider::segment(-half, half).rounded(size.min_element() / 2.0), size)
+            }),
+            ObjectShape::Polygon { points: ref list } => Some(Self::Polygon(points(list))),
+            ObjectShape::Polyline { points: ref list } => Some(Self::Polyline(points(list))),
+            ObjectShape::Point(..) | ObjectShape::Text { .. } => None,
+        })
+    }
+
+    /// The box from the origin to `size`.
+    pub(super) fn rectangle(size: Vec2) -> Self {
+        Self::Rectangle([Vec2::ZERO, size.with_y(0.0), size, size.with_x(0.0)])
+    }
+
+    pub(super) fn mapped(self, map: Affine2) -> Self {
+        match self {
+            Self::Round(collider, pose) => Self::Round(collider, compose(map, pose)),
+            outline => outline.with_corners(|corner| Pose::from(map).transform_point(corner)),
+        }
+    }
+
+    /// Moves each corner that misses a side of a tile of `size` by under a pixel on to that side.
+    ///
+    /// A shape that would be left with no area stays as it is.
+    pub(super) fn snapped(self, size: Vec2) -> Self {
+        let reach = (size / 4.0).min(Vec2::ONE);
+        let snap = |corner: Vec2| {
+            let side = Vec2::select(corner.cmplt(size / 2.0), Vec2::ZERO, size);
+            Vec2::select((corner - side).abs().cmplt(reach), side, corner)
+        };
+        let snapped = self.clone().with_corners(snap);
+        if snapped.to_collider().is_ok() { snapped } else { self }
+    }
+
+    fn with_corners(self, change: impl Fn(Vec2) -> Vec2) -> Self {
+        match self {
+            Self::Rectangle(corners) => Self::Rectangle(corners.map(change)),
+            Self::Polygon(corners) => Self::Polygon(corners.into_iter().map(change).collect()),
+            Self::Polyline(corners) => Self::Polyline(corners.into_iter().map(change).collect()),
+            round => round,
+        }
+    }
+
+    /// The simplest collider of this shape, which has been checked.
+    pub(super) fn to_collider(&self) -> Result<Collider, ShapeError> {
+        let collider = match self {
+            &Self::Rectangle([a, b, c, d])
+                if [[b, d], [d, b]].contains(&[a.with_x(c.x), a.with_y(c.y)]) =>
+            {
+                Collider::from_corners(a, c)
+            }
+            Self::Rectangle(corners) => Collider::convex_hull(*corners)?,
+            Self::Polygon(corners) => Collider::polygon(corners.iter().copied())?,
+            Self::Polyline(corners) => Collider::polyline(corners.iter().copied())?,
+            Self::Round(collider, pose) => {
+                let placed = collider.at(*pose)?;
+                let is_upright = pose.matrix2.abs() == Affine2::IDENTITY.matrix2;
+                match placed.vertices().collect::<Vec<_>>()[..] {
+                    [center] => Collider::circle(placed.radius()).offset(center),
+                    [a, b] => Collider::segment(a, b).rounded(placed.radius()),
+                    _ if is_upright => collider.clone().offset(pose.translation),
+                    ref corners => Collider::convex_hull(corners.iter().copied())?,
+                }
+            }
+        };
+        collider.at(Vec2::ZERO).map(|_| collider)
+    }
+}
+
+/// A shape of no size at all is a point.
+fn size_of(width: f32, height: f32) -> Result<Option<Vec2>, ShapeError> {
+    Collider::rectangle(width, height).at(Vec2::ZERO)?;
+    Ok(Some(Vec2::new(width, height)).filter(|&size| size != Vec2::ZERO))
+}
+
+/// The map that applies `inner` first. Glam's own product differs in its last bit between CPUs.
+pub(super) fn compose(outer: Affine2, inner: Affine2) -> Affine2 {
+    let (outer, axes) = (Pose::from(outer), inner.matrix2);
+    let [x_axis, y_axis] = [axes.x_axis, axes.y_axis].map(|axis| outer.transform_vector(axis));
+    Affine2::from_cols(x_axis, y_axis, outer.transform_point(inner.translation))
+}
+
+/// A turn that is clockwise where Y points down. Quarter turns are exact.
+pub(super) fn turn(degrees: f32) -> Affine2 {
+    let half = bevy_graze2d::internal::turn_of(2.0 * f64::from(degrees));
+    Affine2::from_cols(Vec2::new(half.w, half.z), Vec2::new(-half.z, half.w), Vec2::ZERO)
+}

@@ -1,0 +1,117 @@
+//! LDtk projects.
+
+use bevy::prelude::*;
+use bevy_graze2d::prelude::*;
+use bevy_graze2d_levels::prelude::*;
+use serde_json::{Value, json};
+
+use crate::stage::Stage;
+
+/// A level of 3 by 2 cells of 8, whose layer is 1 to the right and 2 down. A ladder is at its upper
+/// left, and rock at its lower right.
+fn room(name: &str, x: i32, y: i32) -> Value {
+    let layer = |kind: &str, values: &[i32]| {
+        json!({
+            "__identifier": "Walls", "__type": kind, "__cWid": 3, "__cHei": 2, "__gridSize": 8,
+            "__pxTotalOffsetX": 1, "__pxTotalOffsetY": 2, "layerDefUid": 5, "intGridCsv": values,
+        })
+    };
+    let layers = [layer("Entities", &[]), layer("IntGrid", &[2, 0, 0, 0, 0, 1])];
+    json!({ "identifier": name, "worldX": x, "worldY": y, "pxWid": 24, "pxHei": 16, "layerInstances": layers })
+}
+
+fn project(layout: &str, rooms: &[Value]) -> Value {
+    let values =
+        json!([{ "value": 1, "identifier": "rock" }, { "value": 2, "identifier": "ladder" }]);
+    json!({ "defs": { "layers": [{ "uid": 5, "intGridValues": values }] }, "worldLayout": layout, "levels": rooms })
+}
+
+fn open(stage: &mut Stage, project: &Value, rules: &LevelRules) -> Result<Vec<String>, String> {
+    stage.open("world.ldtk", project.to_string(), rules)
+}
+
+#[test]
+fn levels_are_where_their_layout_puts_them() {
+    for (layout, (x, y)) in [
+        ("Free", (-100.0, 50.0)),
+        ("LinearHorizontal", (24.0, 0.0)),
+        ("LinearVertical", (0.0, 16.0)),
+    ] {
+        let mut own = project(layout, &[room("A", 0, 0), room("B", -100, 50)]);
+        let mut listed = project("", &[]);
+        listed["worlds"] = json!([{ "worldLayout": layout, "levels": own["levels"] }]);
+        listed["worldLayout"].take();
+        for project in [&mut own, &mut listed] {
+            let mut stage = Stage::new();
+            assert_eq!(open(&mut stage, project, &default()), Ok(vec![]));
+            stage.expect(
+                &[(1.0, 2.0), (x + 9.0, y + 10.0), (x + 25.0, y + 18.0)],
+                &[(0.9, 4.0), (x + 13.0, y + 14.0)],
+            );
+            assert_eq!(stage.get::<Name>(x + 20.0, y + 14.0).as_str(), "B/Walls");
+        }
+    }
+}
+
+#[test]
+fn the_game_chooses_its_solid_values_and_levels() {
+    let ladders = CollisionLayers::new(0b10, u32::MAX);
+    let rules = LevelRules::new(move |item| match (item.value(), item.class()) {
+        (Some(1), _) => Some(Collides::default()),
+        (_, "ladder") if item.is_in("B") => Some(Collides::on(ladders)),
+        _ => None,
+    });
+    let mut stage = Stage::new();
+    open(&mut stage, &project("Free", &[room("A", 0, 0), room("B", 100, 0)]), &rules).unwrap();
+    stage.expect(&[(20.0, 14.0), (120.0, 14.0)], &[(4.0, 4.0)]);
+    assert_eq!(*stage.get::<CollisionLayers>(104.0, 4.0), ladders);
+}
+
+#[test]
+fn a_level_may_be_in_a_file_of_its_own() {
+    let (mut stage, mut stub) = (Stage::new(), room("A", 40, 0));
+    stub["layerInstances"].take();
+    stub["externalRelPath"] = json!("world/A.ldtkl");
+    let project = project("GridVania", &[stub]);
+    let missing = open(&mut stage, &project, &default()).unwrap_err();
+    assert!(
+        missing.starts_with("world/A.ldtkl: it cannot be read")
+            && missing.contains("open world.ldtk"),
+        "{missing}"
+    );
+
+    let alone = stage.open("world/A.ldtkl", format!("\u{feff}{}", room("A", 40, 0)), &default());
+    assert_eq!(
+        alone.unwrap_err(),
+        "world/A.ldtkl: this is one level of a project: open its .ldtk file"
+    );
+    assert_eq!(open(&mut stage, &project, &default()), Ok(vec![]));
+    stage.expect(&[(60.0, 14.0)], &[(20.0, 14.0)]);
+}
+
+#[test]
+fn a_bad_layer_is_reported_and_a_bad_file_refused() {
+    for (field, value, cause) in [
+        ("__cWid", 4, "6 values for 4 by 2 cells"),
+        ("__cHei", 1 << 30, "from 1 to 32768"),
+        ("__gridSize", -8, "-8"),
+    ] {
+        let (mut stage, mut bad) = (Stage::new(), room("A", 0, 0));
+        bad["layerInstances"][1][field] = json!(value);
+        let warnings =
+            open(&mut stage, &project("Free", &[bad, room("B", 100, 0)]), &default()).unwrap();
+        assert!(
+            warnings[0].starts_with(r#"world.ldtk: the layer "Walls" of "A""#)
+                && warnings[0].contains(cause),
+            "{warnings:?}"
+        );
+        assert_eq!(stage.colliders(), 1);
+    }
+    let deep = format!("{{\"x\": {}", "[".repeat(200_000));
+    for (text, cause) in
+        [("{\n\"levels\": []}", "world.ldtk:2: missing field `defs`"), (&deep, "world.ldtk:1: EOF")]
+    {
+        let message = Stage::new().open("world.ldtk", text, &default()).unwrap_err();
+        assert!(message.starts_with(cause) && message.ends_with("save it again"), "{message}");
+    }
+}

@@ -1,0 +1,167 @@
+//! What cannot be read names its file, its cause and the way out, and a bad object loses no map.
+
+use std::io::Write;
+
+use base64::{Engine, engine::general_purpose::STANDARD};
+use bevy::prelude::default;
+use bevy_graze2d_levels::Level;
+use flate2::write::ZlibEncoder;
+
+use crate::stage::{SQUARE, Stage, TILESET, layer, map};
+
+#[track_caller]
+fn expect_start(message: &str, start: &str, later: &str) {
+    assert!(message.starts_with(start) && message.contains(later), "{message}");
+}
+
+#[test]
+fn a_map_that_cannot_be_read_says_why() {
+    let mut bomb = ZlibEncoder::new(Vec::new(), default());
+    bomb.write_all(&vec![0; 1 << 20]).unwrap();
+    let data = |data: &str| {
+        map(
+            SQUARE,
+            &format!(r#"<layer name="Ground" width="4" height="4"><data {data}</data></layer>"#),
+        )
+    };
+    let using = |file: &str| map(SQUARE, &format!(r#"<tileset firstgid="1" source="{file}"/>"#));
+    let whole = map(SQUARE, &layer("Ground", &[]));
+    for (text, start, later) in [
+        (r#" { "type": "map" }"#.into(), "map.tmx: this is JSON", "save it as XML"),
+        (using("set.tsj"), "set.tsj: this is JSON", "have the map use that file"),
+        (using("gone.tsx"), "gone.tsx: it cannot be read", "open map.tmx in its editor"),
+        (using("bad.tsx"), "bad.tsx: Missing attribute: tilewidth", "Mend it"),
+        (using("map.tmx"), "map.tmx: Expected root element <tileset>", ""),
+        (String::new(), "map.tmx: the file is empty", ""),
+        ("walls".into(), "map.tmx:1: this is not one of Tiled's XML files", ""),
+        (whole[..whole.len() - 7].into(), "map.tmx:3: the file ends too early", "restore it"),
+        (map(SQUARE, "\n<group></layer>"), "map.tmx:4: the XML is broken", "group"),
+        (
+            whole.replace("orthogonal", "round"),
+            "map.tmx: Error parsing attribute 'orientation'",
+            "",
+        ),
+        (
+            data(r#"encoding="csv">1,2,3"#),
+            r#"map.tmx:3: the layer "Ground""#,
+            "3 tiles for 16 cells",
+        ),
+        (data(r#"encoding="csv">1;2"#), "map.tmx:3:", r#""1;2" is not the number of a tile"#),
+        (
+            data(r#"encoding="base64" compression="lzma">AAAA"#),
+            "map.tmx:3:",
+            "not gzip, zlib or zstd",
+        ),
+        (
+            data(&format!(
+                r#"encoding="base64" compression="zlib">{}"#,
+                STANDARD.encode(bomb.finish().unwrap())
+            )),
+            "map.tmx:3:",
+            "more tiles than its 16 cells",
+        ),
+        (
+            whole.replace(r#""Ground" width="4""#, r#""Ground" width="4000000000""#),
+            "map.tmx:3:",
+            "at most 33554432 cells",
+        ),
+        (
+            map(SQUARE, &TILESET.replace(r#"tilecount="4""#, r#"tilecount="4000000000""#)),
+            "map.tmx:3:",
+            "at most 2097152 tiles",
+        ),
+        (map(SQUARE, &"<group>".repeat(100_000)), "map.tmx:3:", "nested more than 64 deep"),
+    ] {
+        let mut stage = Stage::new();
+        stage.write("set.tsj", "{}");
+        stage.write("bad.tsx", r#"<tileset name="set"/>"#);
+        expect_start(&stage.open("map.tmx", text, &default()).unwrap_err(), start, later);
+    }
+    let wide: Vec<u8> = "\u{feff}<map/>".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    expect_start(
+        &Stage::new().open("map.tmx", wide, &default()).unwrap_err(),
+        "map.tmx: this is not UTF-8",
+        "",
+    );
+}
+
+#[test]
+fn a_bad_object_is_reported_and_the_rest_is_kept() {
+    for (object, start, later) in [
+        (r#"x="left"/>"#, "map.tmx:4: object 7 (\"bad\") is left out", "'x'"),
+        (r#"><polygon points="0,0 1"/></object>"#, "map.tmx:4: object 7", "points"),
+        (r#"template="gone.tx"/>"#, "map.tmx:4: object 7", "gone.tx: it cannot be read"),
+        (r#"template="loop.tx"/>"#, "map.tmx:4: object 7", "cannot use a template"),
+        (
+            r#"><polygon points="0,0 1,1 2,2"/></object>"#,
+            "map.tmx: object 7 (\"bad\") of the layer \"Walls\"",
+            "no area",
+        ),
+        (r#"><polyline points="0,0"/></object>"#, "map.tmx: object 7", "needs at least 2"),
+        (r#"width="-4" height="4"/>"#, "map.tmx: object 7", "its width is -4"),
+        (r#"x="NaN" width="4" height="4"/>"#, "map.tmx: object 7", "not finite"),
+        (r#"width="4" height="4" rotation="inf"/>"#, "map.tmx: object 7", "not finite"),
+    ] {
+        let mut stage = Stage::new();
+        stage.write("loop.tx", r#"<template><object template="loop.tx"/></template>"#);
+        let good = r#"<object id="1" width="4" height="4"/>"#;
+        let content = format!(
+            "<objectgroup name=\"Walls\">{good}\n<object id=\"7\" name=\"bad\" {object}{good}</objectgroup>"
+        );
+        let [warning] = &stage.open("map.tmx", map(SQUARE, &content), &default()).unwrap()[..]
+        else {
+            panic!("{object}")
+        };
+        expect_start(warning, start, later);
+        assert_eq!(stage.colliders(), 2);
+    }
+}
+
+#[test]
+fn a_bad_shape_on_a_tile_is_reported_once() {
+    let mut stage = Stage::new();
+    stage.write(
+        "tile.tx",
+        r#"<template><tileset firstgid="1" source="set.tsx"/><object gid="1"/></template>"#,
+    );
+    let shapes = r#"<object id="8" template="tile.tx"/><object id="9" width="-1"/></objectgroup>"#;
+    stage.write("set.tsx", TILESET.replacen("</objectgroup>", shapes, 1));
+    let content = format!(
+        r#"<tileset firstgid="1" source="set.tsx"></tileset>{}{}"#,
+        layer("A", &[2]),
+        layer("B", &[0, 2])
+    );
+    let [looped, negative] = &stage.open("map.tmx", map(SQUARE, &content), &default()).unwrap()[..]
+    else {
+        panic!()
+    };
+    expect_start(looped, "set.tsx:3: object 8", "leads back");
+    expect_start(negative, "map.tmx: object 9 of tile 1 of \"set\"", "its width is -1");
+    stage.expect(&[(1.0, 1.0), (17.0, 1.0)], &[]);
+}
+
+#[test]
+fn what_does_not_matter_to_collisions_cannot_lose_a_map() {
+    let tileset = TILESET
+        .replace(r#" tilecount="4" columns="4""#, "")
+        .replace(r#" width="64" height="16"/>"#, r#"/><wangsets><wangset/></wangsets>"#);
+    let content = format!(
+        r#"<!-- a note -->{tileset}<imagelayer><image source="sky.png"/></imagelayer>{}"#,
+        layer("Ground", &[3, 1, 99])
+    );
+    let text = format!("\u{feff}{}", map(SQUARE, &content).replace('\n', "\r\n"));
+    Stage::of(&text, &default()).expect(&[(8.0, 8.0)], &[(24.0, 8.0), (40.0, 8.0)]);
+    assert_eq!(Stage::of(&map(SQUARE, ""), &default()).colliders(), 0);
+}
+
+#[test]
+fn a_short_layer_that_the_tiled_crate_accepted_is_only_a_warning() {
+    let text = map(
+        SQUARE,
+        r#"<layer name="Ground" width="4" height="4"><data encoding="csv">0</data></layer>"#,
+    );
+    let read = |_: &std::path::Path| Ok::<_, std::io::Error>(text.as_bytes());
+    let level =
+        Level::from_tiled(&tiled::Loader::with_reader(read).load_tmx_map("map.tmx").unwrap());
+    assert!(level.warnings()[0].cause.contains("fewer tiles than cells"));
+}
