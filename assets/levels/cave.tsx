@@ -32,6 +32,9 @@
   </objectgroup>
  </tile>
  <tile id="5" type="plank">
+  <properties>
+   <property name="one_way" type="bool" value="true"/>
+  </properties>
   <objectgroup>
    <object id="1" x="0" y="0" width="32" height="8"/>
   </objectgroup>

@@ -1,6 +1,7 @@
 //! Markers that change how a collider takes part.
 
 use bevy_ecs::prelude::*;
+use bevy_math::Dir2;
 use bevy_reflect::prelude::*;
 
 /// Switches off the collider on this entity, and not those of its children.
@@ -65,3 +66,19 @@ pub struct Swept;
 #[component(storage = "SparseSet")]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 pub struct Teleported;
+
+/// Makes a collider block movers only on one side, whose outward normal this is in local space.
+///
+/// A body lands on that side, and passes through from below, from the sides, and once it is within.
+/// Only [`Mover`](crate::Mover)s and [`move_and_slide`](crate::SpatialQuery::move_and_slide) heed it: events
+/// and other queries do not.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
+pub struct OneWay(pub Dir2);
+
+impl Default for OneWay {
+    /// A platform to stand on.
+    fn default() -> Self {
+        Self(Dir2::Y)
+    }
+}

@@ -41,6 +41,8 @@
 //! | Read or observe events | [`CollisionStarted`], [`CollisionEnded`] |
 //! | Choose what meets what | [`CollisionLayers`], [`CollisionOwner`], [`PairFilter`] |
 //! | Cast rays and shapes, or ask what is at a place | [`SpatialQuery`] |
+//! | Walk without going through walls | [`Mover`], [`SpatialQuery::move_and_slide`], [`OneWay`] |
+//! | Keep a crowd from overlapping | [`Crowd`] |
 //! | Keep fast things from passing through others | [`Swept`] |
 //! | Switch a collider off | [`ColliderDisabled`] |
 //! | Step on a fixed timestep | [`CollisionPlugin::in_schedule`] |
@@ -65,6 +67,7 @@ mod layer_names;
 mod live;
 #[cfg(feature = "mesh")]
 pub mod mesh;
+mod movers;
 mod params;
 #[cfg(feature = "picking")]
 pub mod picking;
@@ -73,18 +76,19 @@ mod plugin;
 pub mod scene;
 mod step;
 
-pub use components::{ColliderDisabled, CollisionOwner, Swept, Teleported};
+pub use components::{ColliderDisabled, CollisionOwner, OneWay, Swept, Teleported};
 pub use diagnostics::CollisionStats;
 pub use events::{Collision, CollisionEnded, CollisionStarted};
 pub use explain::{Explanation, Reason, explain_pair};
 pub use graze2d::{
     Bounds, BroadPhase, Collider, CollisionConfig, CollisionCounts, CollisionLayer,
     CollisionLayers, Compound, ConcavePolygon, Contact, ConvexHull, Impact, LayerBits, MAX_CELLS,
-    MAX_GRID_SIDE, MAX_NESTING, MAX_SIZE, MAX_TILES, MAX_VERTICES, MIN_SIZE, Part, PlacedCollider,
-    Polyline, Pose, Separation, Shape, ShapeError, TestedAxis, Tile, TileGrid, Touching,
-    collision_layers,
+    MAX_GRID_SIDE, MAX_NESTING, MAX_SIZE, MAX_TILES, MAX_VERTICES, MIN_SIZE, MoveOptions, Part,
+    PlacedCollider, Polyline, Pose, Separation, Shape, ShapeError, TestedAxis, Tile, TileGrid,
+    Touching, collision_layers,
 };
 pub use layer_names::LayerNames;
+pub use movers::{Crowd, MoveSystems, Moved, Mover};
 pub use params::{
     CandidatePairs, Collisions, Hit, PairFilter, ShapeOverlap, SpatialFilter, SpatialQuery,
 };
@@ -112,9 +116,9 @@ pub mod prelude {
         BroadPhase, CandidatePairs, Collider, ColliderDisabled, Collision, CollisionConfig,
         CollisionEnded, CollisionLayer, CollisionLayers, CollisionOwner, CollisionPhase,
         CollisionPlugin, CollisionStarted, CollisionStats, CollisionSystems, Collisions, Contact,
-        Hit, LayerNames, PairFilter, PairFilterSystems, Part, Pose, ShapeError, SpatialFilter,
-        SpatialQuery, Swept, Teleported, Tile, TileGrid, Touching, collision_layers,
-        refresh_spatial_query,
+        Crowd, Hit, LayerNames, MoveOptions, MoveSystems, Moved, Mover, OneWay, PairFilter,
+        PairFilterSystems, Part, Pose, ShapeError, SpatialFilter, SpatialQuery, Swept, Teleported,
+        Tile, TileGrid, Touching, collision_layers, refresh_spatial_query,
     };
 }
 

@@ -10,14 +10,14 @@ use graze2d::{Collider, CollisionConfig, CollisionLayers};
 
 use crate::{
     ColliderDisabled, Collision, CollisionEnded, CollisionOwner, CollisionStarted, CollisionStats,
-    Hit, LayerNames, Swept, Teleported, diagnostics, step,
+    Hit, LayerNames, MoveSystems, OneWay, Swept, Teleported, diagnostics, movers, step,
 };
 
 /// Finds collisions once a frame, in `PostUpdate`, after animation and before transform propagation.
 ///
 /// It needs no other plugin. It reads each collider's `Transform` and those of its ancestors, so a
 /// collider that is spawned, moved or re-parented before the step is in its place in that step. It
-/// never writes a `Transform`.
+/// writes no `Transform` but those of [`Mover`](crate::Mover)s and [`Crowd`](crate::Crowd)s.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CollisionPlugin;
 
@@ -89,13 +89,15 @@ impl Plugin for ScheduledCollisionPlugin {
                     .before(TransformSystems::Propagate),
             )
             .register_type::<Teleported>()
+            .register_type::<OneWay>()
             .add_message::<CollisionStarted>()
             .add_message::<CollisionEnded>();
         diagnostics::register(app);
+        movers::register(app, self.schedule);
 
         let whole_step =
             CollisionSystems.after(AnimationSystems).before(TransformSystems::Propagate);
-        let phases = (Update, Broad, Narrow, PairFilterSystems, Report).chain();
+        let phases = (MoveSystems, Update, Broad, Narrow, PairFilterSystems, Report).chain();
         app.configure_sets(self.schedule, (whole_step, phases.in_set(CollisionSystems)));
         app.add_systems(
             self.schedule,

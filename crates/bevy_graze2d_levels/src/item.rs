@@ -10,7 +10,7 @@ use bevy_ecs::prelude::*;
 #[derive(Component, Clone, Debug, Default, PartialEq)]
 pub struct LevelItem(Arc<Labels>);
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Labels {
     pub(crate) role: Role,
     pub(crate) name: String,
@@ -21,9 +21,11 @@ pub(crate) struct Labels {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Role {
-    /// An LDtk level, or a layer or a group of them.
+    /// An LDtk world or level, or a layer or a group of them.
     Container,
     Value(i32),
+    /// One of Tiled's, with its id.
+    Object(u32),
     #[default]
     Other,
 }
@@ -42,7 +44,8 @@ impl LevelItem {
 
     /// Its class. Without one of its own, that of its tile, else its layer, else its group, else `""`.
     ///
-    /// That of an `IntGrid` value is its identifier.
+    /// That of an `IntGrid` value is its identifier. A collider of tiles has the class that all of them
+    /// share, or else its layer's.
     pub fn class(&self) -> &str {
         self.outwards()
             .map(|labels| labels.class.as_str())
@@ -51,6 +54,8 @@ impl LevelItem {
     }
 
     /// A custom property as text, found as the class is. A member of a class is `"property.member"`.
+    ///
+    /// An LDtk level has its depth as `"worldDepth"`.
     pub fn property(&self, name: &str) -> Option<&str> {
         self.outwards().find_map(|labels| labels.properties.get(name)).map(String::as_str)
     }
@@ -65,7 +70,7 @@ impl LevelItem {
         self.containers().next().unwrap_or("")
     }
 
-    /// Whether it is in a layer, a group of layers or an LDtk level of this name.
+    /// Whether it is in a layer, a group of layers or an LDtk level or world of this name.
     pub fn is_in(&self, name: &str) -> bool {
         self.containers().any(|container| container == name)
     }
@@ -73,6 +78,22 @@ impl LevelItem {
     /// The number of an `IntGrid` value.
     pub fn value(&self) -> Option<i32> {
         if let Role::Value(value) = self.0.role { Some(value) } else { None }
+    }
+
+    /// The id of one of Tiled's objects, which is what a property that refers to it holds.
+    pub fn id(&self) -> Option<u32> {
+        if let Role::Object(id) = self.0.role { Some(id) } else { None }
+    }
+
+    /// The same with another class, unless that is empty.
+    pub(crate) fn with_class(&self, class: &str) -> Self {
+        let class = if class.is_empty() { &self.0.class } else { class };
+        Labels { class: class.into(), ..Labels::clone(&self.0) }.into()
+    }
+
+    /// The same, but within `outer`.
+    pub(crate) fn moved_into(&self, outer: &Self) -> Self {
+        Labels { within: Some(outer.clone()), ..Labels::clone(&self.0) }.into()
     }
 
     /// The names of all that it is in, from the outermost, with slashes between them.

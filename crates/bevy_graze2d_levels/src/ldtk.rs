@@ -53,6 +53,7 @@ struct ValueDefinition {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct World {
+    identifier: Option<String>,
     world_layout: Option<String>,
     levels: Vec<Room>,
 }
@@ -64,6 +65,8 @@ pub(crate) struct Room {
     identifier: String,
     world_x: f32,
     world_y: f32,
+    #[serde(default)]
+    world_depth: i32,
     px_wid: f32,
     px_hei: f32,
     external_rel_path: Option<String>,
@@ -117,17 +120,18 @@ impl Document {
 
     pub(crate) fn references(&self) -> Vec<String> {
         let Self::Project(project) = self else { return Vec::new() };
-        let rooms = project.worlds().flat_map(|(_, rooms)| rooms);
+        let rooms = project.worlds().flat_map(|(.., rooms)| rooms);
         rooms.filter_map(|room| room.own_file().cloned()).collect()
     }
 }
 
 impl Project {
-    /// The layout and the levels of each world.
-    fn worlds(&self) -> impl Iterator<Item = (Option<&str>, &[Room])> {
-        let others =
-            self.worlds.iter().map(|world| (world.world_layout.as_deref(), &world.levels[..]));
-        [(self.world_layout.as_deref(), &self.levels[..])].into_iter().chain(others)
+    /// The name, the layout and the levels of each world.
+    fn worlds(&self) -> impl Iterator<Item = (Option<&str>, Option<&str>, &[Room])> {
+        let others = self.worlds.iter().map(|world| {
+            (world.identifier.as_deref(), world.world_layout.as_deref(), &world.levels[..])
+        });
+        [(None, self.world_layout.as_deref(), &self.levels[..])].into_iter().chain(others)
     }
 }
 
@@ -146,7 +150,7 @@ pub(crate) fn into_level(main: &Path, files: Files<Document>) -> Result<Level, L
     let Document::Project(project) = document(main)? else { return Err(wrong(main)) };
 
     let mut level = Level::default();
-    for (layout, rooms) in project.worlds() {
+    for (world, layout, rooms) in project.worlds() {
         // The levels of a linear layout have no place of their own, and are put side by side.
         let mut next = Vec2::ZERO;
         for room in rooms {
@@ -172,7 +176,9 @@ pub(crate) fn into_level(main: &Path, files: Files<Document>) -> Result<Level, L
                     .filter(|definition| definition.uid == layer.definition);
                 let values = definitions.flat_map(|definition| &definition.int_grid_values);
                 let grid = IntGrid {
+                    world,
                     names: [&room.identifier, &layer.name],
+                    depth: room.world_depth,
                     size: IVec2::new(layer.columns, layer.rows),
                     cell_size: layer.cell_size,
                     corner: corner + Vec2::new(layer.offset_x, -layer.offset_y),
@@ -190,8 +196,11 @@ pub(crate) fn into_level(main: &Path, files: Files<Document>) -> Result<Level, L
 
 /// One `IntGrid` layer of one level, whoever has read it.
 pub(crate) struct IntGrid<'a> {
+    /// The name of the world, in a project of several.
+    pub(crate) world: Option<&'a str>,
     /// The level's and the layer's.
     pub(crate) names: [&'a str; 2],
+    pub(crate) depth: i32,
     pub(crate) size: IVec2,
     pub(crate) cell_size: f32,
     /// The upper left.
@@ -232,11 +241,12 @@ impl IntGrid<'_> {
             Some(LevelItem::from(Labels {
                 role: Role::Container,
                 name: (*name).into(),
+                properties: [("worldDepth".into(), self.depth.to_string())].into(),
                 within,
-                ..Labels::default()
+                class: String::new(),
             }))
         };
-        let item = self.names.iter().fold(None, container).unwrap_or_default();
+        let item = self.world.iter().chain(&self.names).fold(None, container).unwrap_or_default();
 
         let (mut kinds, mut known) = (Vec::new(), BTreeMap::new());
         let mut kind_of = |value: i32| {

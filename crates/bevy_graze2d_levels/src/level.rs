@@ -4,7 +4,7 @@ use std::path::Path;
 
 use bevy_asset::Asset;
 use bevy_ecs::prelude::*;
-use bevy_graze2d::{Collider, CollisionOwner};
+use bevy_graze2d::{Collider, CollisionOwner, OneWay};
 use bevy_reflect::TypePath;
 use bevy_transform::components::Transform;
 
@@ -12,7 +12,7 @@ use crate::{
     Collides, LevelError, LevelItem, LevelRules,
     sources::{Sources, read_file},
     tiled::{self, Layout},
-    tiles::TileLayer,
+    tiles::{TileLayer, as_one},
 };
 
 /// All that could collide in a Tiled map or an LDtk project.
@@ -28,12 +28,10 @@ pub struct Level {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Object {
-    /// Tiled's.
-    pub(crate) id: u32,
     pub(crate) item: LevelItem,
     pub(crate) transform: Transform,
-    /// A point has none.
-    pub(crate) collider: Option<Collider>,
+    /// A point has none, and a tile can have several.
+    pub(crate) shapes: Vec<(LevelItem, Collider)>,
 }
 
 impl Level {
@@ -73,7 +71,11 @@ impl Level {
         self.spawn_tiles(world, rules, root);
         for (object, collides) in self.chosen_objects(rules) {
             let name = Name::new(object.name());
-            object.attach(collides, &mut world.spawn((name, object.transform, ChildOf(root))));
+            object.attach(
+                rules,
+                collides,
+                &mut world.spawn((name, object.transform, ChildOf(root))),
+            );
         }
         root
     }
@@ -89,8 +91,11 @@ impl Level {
         let owner = world
             .spawn((Name::new("tiles"), CollisionOwner, Transform::IDENTITY, ChildOf(parent)))
             .id();
-        for bundle in self.layers.iter().flat_map(|layer| layer.colliders(rules)) {
-            world.spawn((bundle, ChildOf(owner)));
+        for (bundle, is_one_way) in self.layers.iter().flat_map(|layer| layer.colliders(rules)) {
+            let mut tiles = world.spawn((bundle, ChildOf(owner)));
+            if is_one_way {
+                tiles.insert(OneWay::default());
+            }
         }
         owner
     }
@@ -104,18 +109,35 @@ impl Level {
 }
 
 impl Object {
+    pub(crate) fn id(&self) -> u32 {
+        self.item.id().unwrap_or_default()
+    }
+
     fn name(&self) -> String {
         match (self.item.name(), self.item.class()) {
-            ("", "") => format!("object {}", self.id),
-            ("", class) => format!("{class} {}", self.id),
+            ("", "") => format!("object {}", self.id()),
+            ("", class) => format!("{class} {}", self.id()),
             (name, _) => name.to_owned(),
         }
     }
 
-    pub(crate) fn attach(&self, collides: Collides, entity: &mut EntityWorldMut) {
-        match self.collider.clone() {
-            Some(collider) => entity.insert((self.item.clone(), collides.layers, collider)),
-            None => entity.insert(self.item.clone()),
+    pub(crate) fn attach(
+        &self,
+        rules: &LevelRules,
+        collides: Collides,
+        entity: &mut EntityWorldMut,
+    ) {
+        entity.insert(self.item.clone());
+        let chosen = self
+            .shapes
+            .iter()
+            .filter(|(item, _)| *item == self.item || rules.choose(item).is_some());
+        match as_one(chosen.map(|(_, collider)| collider), &self.item) {
+            Some(collider) if collides.one_way => {
+                entity.insert((collides.layers, collider, OneWay::default()))
+            }
+            Some(collider) => entity.insert((collides.layers, collider)),
+            None => entity,
         };
     }
 }

@@ -28,12 +28,17 @@ pub struct LevelRules(Arc<dyn Fn(&LevelItem) -> Option<Collides> + Send + Sync>)
 impl LevelRules {
     /// `choose` is asked once for each object, each shape of each kind of tile in a layer, each kind
     /// of tile that has none, and each `IntGrid` value. What it gives `None` for is left out.
+    ///
+    /// It can also leave out each shape of a tile object. Those that stay are on the object's layers.
     pub fn new(choose: impl Fn(&LevelItem) -> Option<Collides> + Send + Sync + 'static) -> Self {
         Self(Arc::new(choose))
     }
 
     pub(crate) fn choose(&self, item: &LevelItem) -> Option<Collides> {
-        (self.0)(item)
+        (self.0)(item).map(|collides| Collides {
+            one_way: collides.one_way || item.is_set("one_way"),
+            ..collides
+        })
     }
 }
 
@@ -57,12 +62,20 @@ pub struct Collides {
     pub layers: CollisionLayers,
     /// Whether a tile with no shape drawn on it fills its cell. If not, it is left out.
     pub whole_tiles: bool,
+    /// Whether it is a `OneWay` platform, solid from above. The property `one_way` also makes it so.
+    pub one_way: bool,
 }
 
 impl Collides {
     /// As it is drawn, on `layers`.
     pub fn on(layers: CollisionLayers) -> Self {
-        Self { layers, whole_tiles: false }
+        Self { layers, ..Self::default() }
+    }
+
+    /// Makes it a `OneWay` platform, solid from above.
+    #[must_use]
+    pub fn with_one_way(self) -> Self {
+        Self { one_way: true, ..self }
     }
 
     /// Has a tile with no shape drawn on it fill its cell.

@@ -50,7 +50,8 @@ pub struct LevelTiles {
 }
 
 impl LevelTiles {
-    /// What the level has at `part`. It knows nothing of later edits to the grid.
+    /// What the level has at `part`: of a tile with several shapes, the first that is in this collider.
+    /// It knows nothing of later edits to the grid.
     pub fn get(&self, part: Part) -> Option<&LevelItem> {
         let place = self.parts.binary_search_by_key(&rank_of(part)?, |&(rank, _)| rank).ok()?;
         self.items[self.parts[place].1 as usize].as_ref()
@@ -78,8 +79,9 @@ struct Group<'a> {
 }
 
 impl TileLayer {
-    pub(crate) fn colliders(&self, rules: &LevelRules) -> Vec<impl Bundle + use<>> {
-        let mut chosen: Vec<(CollisionLayers, Vec<Vec<&TileShape>>)> = Vec::new();
+    /// Each collider, and whether it is one-way.
+    pub(crate) fn colliders(&self, rules: &LevelRules) -> Vec<(impl Bundle + use<>, bool)> {
+        let mut chosen: Vec<((CollisionLayers, bool), Vec<Vec<&TileShape>>)> = Vec::new();
         for (kind, shape) in self
             .kinds
             .iter()
@@ -89,11 +91,10 @@ impl TileLayer {
             if let Some(collides) =
                 rules.choose(&shape.item).filter(|collides| shape.is_drawn || collides.whole_tiles)
             {
-                let group = chosen
-                    .iter()
-                    .position(|(layers, _)| *layers == collides.layers)
-                    .unwrap_or_else(|| {
-                        chosen.push((collides.layers, vec![Vec::new(); self.kinds.len()]));
+                let key = (collides.layers, collides.one_way);
+                let group =
+                    chosen.iter().position(|(known, _)| *known == key).unwrap_or_else(|| {
+                        chosen.push((key, vec![Vec::new(); self.kinds.len()]));
                         chosen.len() - 1
                     });
                 chosen[group].1[kind].push(shape);
@@ -101,7 +102,7 @@ impl TileLayer {
         }
 
         let mut bundles = Vec::new();
-        for (layers, kinds) in chosen {
+        for ((layers, is_one_way), kinds) in chosen {
             let mut group = Group::new(self, &kinds);
             group.fill_grid();
             let loose: Vec<_> = self
@@ -111,40 +112,44 @@ impl TileLayer {
                 .filter(|&(_, kind)| group.shapes[kind as usize].is_some())
                 .collect();
             group.join(&loose);
+            let mut items = group.items.iter().flatten();
+            let shared =
+                items.next().filter(|first| items.all(|item| item.class() == first.class()));
+            let item = self.item.with_class(shared.map_or("", LevelItem::class));
             bundles.extend(group.made.into_iter().map(|(collider, position, parts)| {
                 let (name, tiles) =
                     (Name::new(self.item.path()), LevelTiles { items: group.items.clone(), parts });
-                (
-                    name,
-                    Transform::from_translation(position.extend(0.0)),
-                    collider,
-                    layers,
-                    self.item.clone(),
-                    tiles,
-                )
+                let transform = Transform::from_translation(position.extend(0.0));
+                ((name, transform, collider, layers, item.clone(), tiles), is_one_way)
             }));
         }
         bundles
     }
+}
 
-    fn warn(&self, cause: &ShapeError) {
-        log::warn!("A tile of the layer {:?} is left out: {cause}", self.item.path());
+/// The shapes of one tile or object of `item` as one collider.
+pub(crate) fn as_one<'a>(
+    shapes: impl Iterator<Item = &'a Collider>,
+    item: &LevelItem,
+) -> Option<Collider> {
+    let mut shapes: Vec<_> = shapes.map(|shape| (shape.clone(), Vec2::ZERO)).collect();
+    match shapes.len() {
+        0 | 1 => shapes.pop().map(|(shape, _)| shape),
+        _ => Collider::compound(shapes).inspect_err(|cause| warn(item, cause)).ok(),
     }
+}
+
+fn warn(item: &LevelItem, cause: &ShapeError) {
+    log::warn!("A tile in the layer {:?} is left out: {cause}", item.path());
 }
 
 impl<'a> Group<'a> {
     fn new(layer: &'a TileLayer, kinds: &[Vec<&TileShape>]) -> Self {
-        let as_one = |shapes: &Vec<&TileShape>| match shapes[..] {
-            [] => None,
-            [shape] => Some(shape.collider.clone()),
-            _ => {
-                Collider::compound(shapes.iter().map(|shape| (shape.collider.clone(), Vec2::ZERO)))
-                    .inspect_err(|cause| layer.warn(cause))
-                    .ok()
-            }
+        let joined = |shapes: &Vec<&TileShape>| {
+            as_one(shapes.iter().map(|shape| &shape.collider), &layer.item)
         };
         let items = kinds.iter().map(|shapes| Some(shapes.first()?.item.clone())).collect();
-        Self { layer, items, shapes: kinds.iter().map(as_one).collect(), made: Vec::new() }
+        Self { layer, items, shapes: kinds.iter().map(joined).collect(), made: Vec::new() }
     }
 
     /// Places the tiles that fit in a grid, if the layer can be one.
@@ -189,7 +194,7 @@ impl<'a> Group<'a> {
                 self.made.push((compound, Vec2::ZERO, parts.collect()));
             }
             (Err(_), 0) => {}
-            (Err(cause), 1) => self.layer.warn(&cause),
+            (Err(cause), 1) => warn(&self.layer.item, &cause),
             (Err(_), count) => cells.chunks(count.div_ceil(2)).for_each(|half| self.join(half)),
         }
     }

@@ -30,6 +30,7 @@ mod bounds;
 mod broad;
 mod config;
 mod layers;
+mod mover;
 mod narrow;
 mod pairs;
 mod pose;
@@ -44,6 +45,7 @@ pub use config::{BroadPhase, CollisionConfig, Touching};
 #[doc(no_inline)]
 pub use glam::{UVec2, Vec2};
 pub use layers::{CollisionLayer, CollisionLayers, LayerBits};
+pub use mover::MoveOptions;
 pub use narrow::{Contact, Impact, Separation, TestedAxis};
 pub use pose::Pose;
 pub use shape::{
@@ -60,6 +62,7 @@ pub mod internal {
     pub use crate::bevy::{Frame, degrees_of, turn_of};
     pub use crate::{
         broad::{Pair, Slot},
+        mover::{Crowding, Foothold, Move, Planes},
         pairs::{Overlap, Start, Tracker},
         query::{Query, Traveller},
         step::{ColliderView, Pipeline, Store},

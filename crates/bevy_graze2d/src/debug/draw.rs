@@ -117,6 +117,9 @@ impl Scene<'_, '_> {
                     _ => colors.free,
                 };
                 pen.shape(collider.shape, color);
+                if let Some(side) = self.step.pipeline.store.one_way(collider.slot) {
+                    pen.arrow(collider.bounds.min.midpoint(collider.bounds.max), side, 0.0, color);
+                }
             }
         }
     }

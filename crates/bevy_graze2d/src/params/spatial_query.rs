@@ -3,12 +3,12 @@
 use bevy_ecs::{entity::Entities, entity_disabling::Disabled, prelude::*, system::SystemParam};
 use bevy_math::{Dir2, Rect, Vec2};
 use graze2d::{
-    Bounds, Collider, CollisionLayers, Impact, Pose,
+    Bounds, Collider, CollisionLayers, Impact, MoveOptions, Pose,
     internal::{self, Slot, Traveller},
 };
 
 use super::{Hit, ShapeOverlap, SpatialFilter};
-use crate::{CollisionOwner, step::Step};
+use crate::{CollisionOwner, Moved, step::Step};
 
 /// Rays, shape casts, overlaps and nearest colliders.
 ///
@@ -157,6 +157,57 @@ impl<'w, 's> SpatialQuery<'w, 's> {
         self.query(filter).nearest(point, count).into_iter().map(|hit| self.hit(hit))
     }
 
+    /// Moves `shape` from `pose` by `motion`, sliding along what it meets, and says where it ends.
+    ///
+    /// It passes through nothing, catches on no seam, and first frees a shape that starts inside
+    /// something. It keeps a gap of about 0.2% of the shape's smaller side, so a blocked move overlaps
+    /// nothing and gives no event. An invalid shape moves freely, and a motion that is not finite is none.
+    ///
+    /// The [`Mover`](crate::Mover) component does this for you.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use bevy_graze2d::prelude::*;
+    /// # #[derive(Component)] struct Velocity(Vec2);
+    /// fn walk(spatial: SpatialQuery, mut bodies: Query<(Entity, &Collider, &mut Transform, &mut Velocity)>) {
+    ///     for (entity, collider, mut transform, mut velocity) in &mut bodies {
+    ///         let (options, filter) = (MoveOptions::platformer(), SpatialFilter::for_entity(entity));
+    ///         let moved = spatial.move_and_slide(collider, *transform, velocity.0 / 64.0, &options, &filter);
+    ///         transform.translation = moved.position.extend(transform.translation.z);
+    ///         velocity.0 = moved.clip_velocity(velocity.0);
+    ///     }
+    /// }
+    /// # App::new().add_plugins(CollisionPlugin).add_systems(Update, walk).update();
+    /// ```
+    pub fn move_and_slide(
+        &self,
+        shape: &Collider,
+        pose: impl Into<Pose>,
+        motion: Vec2,
+        options: &MoveOptions,
+        filter: &SpatialFilter<impl Fn(Entity) -> bool>,
+    ) -> Moved {
+        self.ride_and_slide(&Moved::default(), shape, pose, motion, options, filter)
+    }
+
+    /// As [`Self::move_and_slide`], but first follows the floor that the `last` move ended on, however
+    /// that has moved or turned since.
+    pub fn ride_and_slide(
+        &self,
+        last: &Moved,
+        shape: &Collider,
+        pose: impl Into<Pose>,
+        motion: Vec2,
+        options: &MoveOptions,
+        filter: &SpatialFilter<impl Fn(Entity) -> bool>,
+    ) -> Moved {
+        let pose = pose.into();
+        let Ok(shape) = shape.at(pose) else { return Moved::unblocked(pose.translation, motion) };
+        let done =
+            self.query(filter).move_and_slide(&shape, motion, options, last.ride(&self.step));
+        Moved::of(done, pose.translation, &self.step)
+    }
+
     #[inline]
     fn query<P: Fn(Entity) -> bool>(
         &self,
@@ -193,17 +244,7 @@ impl<'w, 's> SpatialQuery<'w, 's> {
             .unwrap_or(entity)
     }
 
-    fn hit(&self, (slot, impact): (Slot, Impact)) -> Hit {
-        let (side, Impact { distance, point, normal, started_inside, part, .. }) =
-            (self.step.registry.get(slot), impact);
-        Hit {
-            entity: side.entity,
-            owner: side.owner,
-            distance,
-            point,
-            normal,
-            started_inside,
-            part,
-        }
+    fn hit(&self, hit: (Slot, Impact)) -> Hit {
+        self.step.hit(hit)
     }
 }

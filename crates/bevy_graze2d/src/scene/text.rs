@@ -1,6 +1,6 @@
 //! Between a scene and its text.
 
-use bevy_math::{Quat, Vec2, Vec3Swizzles};
+use bevy_math::{Dir2, Quat, Vec2, Vec3Swizzles};
 use bevy_transform::components::Transform;
 use graze2d::{Collider, CollisionLayers, MAX_NESTING, internal::turn_of};
 use ron::{Options, error::SpannedError, extensions::Extensions, ser::PrettyConfig};
@@ -9,7 +9,7 @@ use super::{
     CollisionScene, MAX_DEPTH, Node, SceneError,
     format::{Entry, File, Layer, VERSION},
 };
-use crate::LayerNames;
+use crate::{LayerNames, OneWay};
 
 fn options() -> Options {
     // Each level of children is four levels to the parser, and the rest of an entity a few more.
@@ -97,6 +97,7 @@ impl Reader<'_> {
             is_owner: entry.owner,
             is_disabled: entry.disabled,
             is_swept: entry.swept,
+            one_way: entry.one_way.map(one_way).transpose()?,
             children: self.nodes(entry.children, depth + 1)?,
         })
     }
@@ -122,6 +123,15 @@ impl Reader<'_> {
             None => error,
         }
     }
+}
+
+/// A direction that is already of unit length is kept bit for bit.
+fn one_way(side: Vec2) -> Result<OneWay, SceneError> {
+    let direction =
+        if side.is_normalized() { Ok(Dir2::new_unchecked(side)) } else { Dir2::new(side) };
+    direction.map(OneWay).map_err(|_| {
+        SceneError::new(format!("`one_way: ({}, {})` is no direction", side.x, side.y))
+    })
 }
 
 fn bit_named(names: &LayerNames, name: &str) -> Option<u32> {
@@ -171,6 +181,7 @@ fn entry<'a>(node: &Node, names: &'a LayerNames) -> Entry<'a> {
         owner: node.is_owner,
         disabled: node.is_disabled,
         swept: node.is_swept,
+        one_way: node.one_way.map(|side| *side.0),
         children: node.children.iter().map(|child| entry(child, names)).collect(),
     }
 }

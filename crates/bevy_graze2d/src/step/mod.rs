@@ -14,15 +14,18 @@ mod update;
 
 use bevy_ecs::{prelude::*, system::NonSendMarker};
 use bevy_platform::time::Instant;
-use graze2d::internal::Pipeline;
+use graze2d::{
+    Impact,
+    internal::{Pipeline, Slot},
+};
 pub(crate) use observers::ObserverQueues;
 use registry::Registry;
 pub(crate) use report::{Pairs, Sides, report_collisions};
 use threads::ComputeThreads;
 pub use update::refresh_spatial_query;
-pub(crate) use update::{Memory, update_system};
+pub(crate) use update::{Memory, refresh_system, update_system};
 
-use crate::CollisionStats;
+use crate::{CollisionStats, Hit};
 
 /// All that passes from one phase to the next.
 #[derive(Resource, Default)]
@@ -33,6 +36,26 @@ pub(crate) struct Step {
     stats: CollisionStats,
     /// The entities whose `Teleported` this step has heeded, and removes when it ends.
     jumped: Vec<Entity>,
+}
+
+impl Step {
+    pub(crate) fn hit(&self, (slot, impact): (Slot, Impact)) -> Hit {
+        let (side, Impact { distance, point, normal, started_inside, part, .. }) =
+            (self.registry.get(slot), impact);
+        Hit {
+            entity: side.entity,
+            owner: side.owner,
+            distance,
+            point,
+            normal,
+            started_inside,
+            part,
+        }
+    }
+
+    pub(crate) fn slot_of(&self, entity: Entity) -> Option<Slot> {
+        self.registry.slot_of(&self.pipeline.store, entity)
+    }
 }
 
 /// For each of this step's overlaps, whether a filter has refused it. Empty if none has run.

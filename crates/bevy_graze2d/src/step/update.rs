@@ -21,7 +21,7 @@ use super::{
     scan::{Changes, Colliders, PoseColumns, Scan},
     tables::{Place, Tables},
 };
-use crate::Teleported;
+use crate::{OneWay, Teleported};
 
 /// What the phase remembers of the world.
 #[derive(Resource, Default)]
@@ -34,12 +34,21 @@ pub(crate) struct Memory {
     spare_poses: Vec<PoseColumns<'static>>,
 }
 
+impl Memory {
+    /// The pose of a collider's parent, as the colliders were last read.
+    pub(crate) fn pose_of_parent(&self, parent: &ChildOf) -> Option<Pose> {
+        Some(self.hierarchy.get(parent.parent())?.frame.pose)
+    }
+}
+
 #[derive(SystemParam)]
 struct Inputs<'w, 's> {
     _main_thread: NonSendMarker,
     memory: ResMut<'w, Memory>,
     config: Res<'w, CollisionConfig>,
     colliders: Colliders<'w, 's>,
+    one_ways:
+        Query<'w, 's, (Entity, &'static OneWay, &'static Transform, Option<&'static ChildOf>)>,
     names: Query<'w, 's, &'static Name>,
     entities: &'w Entities,
     ticks: SystemChangeTick,
@@ -98,13 +107,7 @@ pub fn refresh_spatial_query(world: &mut World) {
     let system = match world.get_resource::<Refresher>() {
         Some(refresher) => refresher.0,
         None => {
-            let refresh = |mut step: ResMut<Step>, inputs: Inputs, ancestors: Ancestors| {
-                if !step.pipeline.is_stepping() {
-                    read_colliders(&mut step, inputs, &ancestors);
-                }
-            };
-            let parameters = (ParamBuilder, ParamBuilder, QueryParamBuilder::new(include_disabled));
-            let system = world.register_system(parameters.build_system(refresh));
+            let system = world.register_system(refresh_system());
             world.insert_resource(Refresher(system));
             system
         }
@@ -114,12 +117,22 @@ pub fn refresh_spatial_query(world: &mut World) {
     }
 }
 
+pub(crate) fn refresh_system() -> impl System<In = (), Out = ()> {
+    let refresh = |mut step: ResMut<Step>, inputs: Inputs, ancestors: Ancestors| {
+        if !step.pipeline.is_stepping() {
+            read_colliders(&mut step, inputs, &ancestors);
+        }
+    };
+    let parameters = (ParamBuilder, ParamBuilder, QueryParamBuilder::new(include_disabled));
+    IntoSystem::into_system(parameters.build_system(refresh))
+}
+
 #[derive(Resource)]
 struct Refresher(SystemId);
 
 fn read_colliders(step: &mut Step, inputs: Inputs, ancestors: &Ancestors) {
     let Step { pipeline, registry, .. } = step;
-    let Inputs { mut memory, config, colliders, names, entities, ticks, .. } = inputs;
+    let Inputs { mut memory, config, colliders, one_ways, names, entities, ticks, .. } = inputs;
     let Memory { tables, hierarchy, last_scan, spare_poses } = &mut *memory;
     hierarchy.begin_step();
     let (store, changes) = (&mut pipeline.store, Changes::new(*last_scan, ticks.this_run()));
@@ -145,6 +158,13 @@ fn read_colliders(step: &mut Step, inputs: Inputs, ancestors: &Ancestors) {
             })
         });
     }
+
+    let slot_of = |entity| registry.slot_of(&pipeline.store, entity);
+    let sides = one_ways.iter().filter_map(|(entity, side, transform, parent)| {
+        Some((slot_of(entity)?, pose_of(transform, parent, hierarchy), *side.0))
+    });
+    let sides: Vec<_> = sides.collect();
+    pipeline.store.set_one_ways(sides.into_iter());
 
     for &(slot, fault) in pipeline.store.new_faults() {
         let entity = registry.get(slot).entity;

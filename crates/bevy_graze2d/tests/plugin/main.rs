@@ -9,6 +9,7 @@ mod filter;
 mod game;
 mod invalid;
 mod model;
+mod moving;
 mod parts;
 #[cfg(feature = "picking")]
 mod picking;

@@ -65,6 +65,7 @@ fn identity(ui: &mut Ui, panel: &mut Panel, entity: Entity) {
         marker::<Swept>(ui, panel, entity, "Swept");
         marker::<ColliderDisabled>(ui, panel, entity, "Disabled");
         marker::<CollisionOwner>(ui, panel, entity, "Owner");
+        marker::<OneWay>(ui, panel, entity, "One-way");
     });
     let owner = owner_of(panel.world, entity);
     if owner != entity {

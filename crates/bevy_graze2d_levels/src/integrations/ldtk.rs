@@ -58,6 +58,10 @@ fn add_colliders(
 /// That crate puts the lower left corner of each layer at the origin of its level.
 fn level_of(path: &Path, project: &LdtkJson, loaded: &LoadedLevel) -> Level {
     let mut level = Level::default();
+    let world = project
+        .worlds
+        .iter()
+        .find(|world| world.levels.iter().any(|room| room.iid == *loaded.iid()));
     for layer in
         loaded.layer_instances().iter().filter(|layer| layer.layer_instance_type == Type::IntGrid)
     {
@@ -69,6 +73,8 @@ fn level_of(path: &Path, project: &LdtkJson, loaded: &LoadedLevel) -> Level {
             IVec2::new(layer.px_total_offset_x, layer.px_total_offset_y).as_vec2(),
         );
         let grid = IntGrid {
+            world: world.map(|world| world.identifier.as_str()),
+            depth: *loaded.world_depth(),
             names: [loaded.identifier(), &layer.identifier],
             size: IVec2::new(layer.c_wid, layer.c_hei),
             cell_size,

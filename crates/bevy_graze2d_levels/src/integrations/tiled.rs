@@ -8,7 +8,7 @@ use bevy_ecs_tiled::prelude::{
     TilemapTileSize,
 };
 use bevy_math::{IVec2, Vec2};
-use tiled::{ChunkData, ObjectAlignment, TileLayer};
+use tiled::{ChunkData, TileLayer};
 
 use crate::{
     LevelRules,
@@ -21,7 +21,8 @@ use crate::{
 /// or on its parent, such as a `TiledWorld`.
 ///
 /// An object's collider goes on that crate's entity for it, and so moves and despawns with it. Where
-/// that crate draws a tile elsewhere than Tiled does, the collider is where the tile is drawn.
+/// that crate draws a tile elsewhere than Tiled does, the collider is where the tile is drawn. The
+/// colliders of tiles are under the map, and do not follow a layer that the game moves.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct TiledCollisionPlugin;
 
@@ -47,10 +48,11 @@ fn add_colliders(
         commands.queue(move |world: &mut World| {
             respawn(world, root, |world| level.spawn_tiles(world, &rules, root));
             for (object, collides) in level.chosen_objects(&rules) {
-                if let Some(Ok(mut entity)) =
-                    storage.get_object_entity(object.id).map(|entity| world.get_entity_mut(entity))
+                if let Some(Ok(mut entity)) = storage
+                    .get_object_entity(object.id())
+                    .map(|entity| world.get_entity_mut(entity))
                 {
-                    object.attach(collides, &mut entity);
+                    object.attach(&rules, collides, &mut entity);
                 }
             }
         });
@@ -81,7 +83,7 @@ fn layout_of<'a>(asset: &'a TiledMapAsset, anchor: &'a TilemapAnchor) -> Layout<
 
     let mut layout = Layout::of(&asset.map);
     layout.lattice = Lattice::through(first, |at| center_of(at, cell));
-    layout.alignment = Some(ObjectAlignment::BottomLeft);
+    layout.is_plain = true;
     layout.image_center = Box::new(move |tileset, _| {
         (center_of(first, [tileset.tile_width, tileset.tile_height]) - center_of(first, cell))
             * Vec2::new(1.0, -1.0)

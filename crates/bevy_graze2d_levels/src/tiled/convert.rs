@@ -52,6 +52,8 @@ struct Image {
     size: Vec2,
     /// In the pixels of the image.
     shapes: Vec<(LevelItem, Figure)>,
+    /// Whether none was drawn on it, not even a bad one.
+    is_bare: bool,
 }
 
 impl Converter<'_> {
@@ -104,12 +106,16 @@ impl Converter<'_> {
         cells: &[(IVec2, &LayerTileData)],
         offset: Vec2,
     ) {
+        // The cells move with the offset of a tileset, so that its tiles still fit them.
+        let tileset = cells.first().map(|(_, tile)| source_of(self.layout, tile).0);
+        let shift = tileset
+            .map_or(Vec2::ZERO, |set| Vec2::new(set.offset_x as f32, -(set.offset_y as f32)));
         let (mut kinds, mut known) = (Vec::new(), BTreeMap::new());
         let mut kind_of = |tile: &LayerTileData| {
             *known
                 .entry((tile.tileset_index(), tile.id(), [tile.flip_h, tile.flip_v, tile.flip_d]))
                 .or_insert_with(|| {
-                    kinds.push(self.tile_shapes(tile, &item));
+                    kinds.push(self.tile_shapes(tile, &item, shift));
                     kinds.len() as u32 - 1
                 })
         };
@@ -117,22 +123,30 @@ impl Converter<'_> {
         let size = layer.width().zip(layer.height()).map(UVec2::from);
         self.level.layers.push(TileLayer {
             item,
-            lattice: self.layout.lattice.translated(offset),
+            lattice: self.layout.lattice.translated(offset + shift),
             size,
             kinds,
             cells,
         });
     }
 
-    fn tile_shapes(&mut self, tile: &LayerTileData, layer: &LevelItem) -> Vec<TileShape> {
-        let (tileset, id, third) = source_of(self.layout.map, tile);
+    fn tile_shapes(
+        &mut self,
+        tile: &LayerTileData,
+        layer: &LevelItem,
+        shift: Vec2,
+    ) -> Vec<TileShape> {
+        let (tileset, id, third) = source_of(self.layout, tile);
         let flips =
             Flips { horizontal: tile.flip_h, vertical: tile.flip_v, diagonal: tile.flip_d, third };
-        let Image { item, size, shapes } = self.image(tileset, id, layer);
-        let in_cell = compose(Y_UP, self.layout.in_cell(tileset, size, flips));
+        let Image { item, size, shapes, is_bare } = self.image(tileset, id, layer);
+        let in_cell = compose(
+            Affine2 { translation: -shift, ..Y_UP },
+            self.layout.in_cell(tileset, size, flips),
+        );
         let mut figures: Vec<_> =
             shapes.into_iter().map(|(item, figure)| (item, figure.mapped(in_cell), true)).collect();
-        if figures.is_empty() {
+        if is_bare {
             figures.push((item, self.layout.whole_cell(), false));
         }
         let mut shape = |(item, figure, is_drawn): (LevelItem, Figure, bool)| {
@@ -151,6 +165,7 @@ impl Converter<'_> {
                 item: item_of(Role::Other, ["", ""], &Properties::new(), Some(layer)),
                 size: usual,
                 shapes: Vec::new(),
+                is_bare: true,
             };
         };
         let own = tile.image_rect.map(|area| Vec2::new(area.width as f32, area.height as f32));
@@ -161,7 +176,7 @@ impl Converter<'_> {
         let slant = isometric_grid(tileset).map_or(Affine2::IDENTITY, |cell| {
             compose(Affine2::from_translation(Vec2::new(0.0, size.y - cell.y)), projection(cell, 1))
         });
-        let mut shapes = Vec::new();
+        let (mut shapes, warnings) = (Vec::new(), self.level.warnings.len());
         for object in tile.collision.iter().flat_map(|layer| layer.object_data()) {
             let placed = compose(
                 Affine2::from_translation(position_of(object, slant)),
@@ -185,7 +200,12 @@ impl Converter<'_> {
                 ),
             }
         }
-        Image { item, size, shapes }
+        Image {
+            item,
+            size,
+            is_bare: shapes.is_empty() && warnings == self.level.warnings.len(),
+            shapes,
+        }
     }
 
     fn object(
@@ -197,7 +217,8 @@ impl Converter<'_> {
         let projection = self.layout.projection();
         let (item, figures) = match (object.get_tile(), &object.shape) {
             (Some(tile), &ObjectShape::Rect { width, height }) => {
-                let Image { item, size, shapes } = self.image(tile.get_tileset(), tile.id(), layer);
+                let Image { item, size, shapes, is_bare } =
+                    self.image(tile.get_tileset(), tile.id(), layer);
                 Figure::of(&object.shape)?;
                 let frame = Some(Vec2::new(width, height))
                     .filter(|frame| frame.min_element() > 0.0)
@@ -209,28 +230,32 @@ impl Converter<'_> {
                     third: false,
                 };
                 let in_object = self.layout.in_object(tile.get_tileset(), (size, frame), flips);
-                let whole = shapes.is_empty().then(|| Figure::rectangle(size));
-                let figures = shapes.into_iter().map(|(_, figure)| figure).chain(whole);
+                let item = item_of_object(object, &item);
+                let whole = is_bare.then(|| (item.clone(), Figure::rectangle(size)));
+                let shapes =
+                    shapes.into_iter().map(|(shape, figure)| (shape.moved_into(&item), figure));
+                let figures = shapes
+                    .chain(whole)
+                    .map(|(shape, figure)| (shape, figure.mapped(in_object)))
+                    .collect();
+                (item, figures)
+            }
+            _ => {
+                let item = item_of_object(object, layer);
                 (
-                    item_of_object(object, &item),
-                    figures.map(|figure| figure.mapped(in_object)).collect(),
+                    item.clone(),
+                    Vec::from_iter(figure_of(object, projection)?.map(|figure| (item, figure))),
                 )
             }
-            _ => (item_of_object(object, layer), Vec::from_iter(figure_of(object, projection)?)),
         };
-        let colliders = figures.into_iter().map(|figure| figure.mapped(Y_UP).to_collider());
-        let mut colliders: Vec<Collider> = colliders.collect::<Result<_, _>>()?;
-        let collider = match colliders.len() {
-            0 | 1 => colliders.pop(),
-            _ => Some(Collider::compound(
-                colliders.into_iter().map(|collider| (collider, Vec2::ZERO)),
-            )?),
-        };
+        let shape =
+            |(item, figure): (LevelItem, Figure)| Ok((item, figure.mapped(Y_UP).to_collider()?));
+        let shapes = figures.into_iter().map(shape).collect::<Result<_, ShapeError>>()?;
         let position = position_of(object, projection) * Vec2::new(1.0, -1.0) + offset;
         let transform = Transform::from_translation(position.extend(0.0))
             .with_rotation(turn_of(-f64::from(object.rotation)));
         Collider::default().at(transform)?;
-        Ok(Object { id: object.id(), item, transform, collider })
+        Ok(Object { item, transform, shapes })
     }
 }
 
@@ -258,22 +283,25 @@ fn isometric_grid(tileset: &Tileset) -> Option<Vec2> {
 }
 
 /// The tileset and the number of a tile, and whether it is turned by 120°.
-fn source_of<'a>(map: &'a Map, tile: &LayerTileData) -> (&'a Tileset, u32, bool) {
-    let mut tileset = &*map.tilesets()[tile.tileset_index()];
+fn source_of<'a>(layout: &Layout<'a>, tile: &LayerTileData) -> (&'a Tileset, u32, bool) {
+    let (tilesets, last) = (layout.map.tilesets(), tile.tileset_index());
     if tile.id() < THIRD_TURN / 2 {
-        return (tileset, tile.id(), false);
+        return (&tilesets[last], tile.id(), false);
     }
-    // It was counted from the start of the last tileset. Tiled numbers them with no gaps.
-    let count = |tileset: &Tileset| {
-        tileset.tiles().map(|(id, _)| id.saturating_add(1)).fold(tileset.tilecount, u32::max)
+    // It was counted from the start of the last tileset. Tiled numbers them with no gaps when it saves.
+    let count = |index: usize| match layout.first_ids.get(index..index + 2) {
+        Some(&[first, next]) => next.saturating_sub(first),
+        _ => tilesets[index]
+            .tiles()
+            .map(|(id, _)| id.saturating_add(1))
+            .fold(tilesets[index].tilecount, u32::max),
     };
-    let mut id = tile.id().wrapping_sub(THIRD_TURN).cast_signed();
-    for earlier in map.tilesets()[..tile.tileset_index()].iter().rev() {
-        if id < 0 {
-            (tileset, id) = (earlier, id.saturating_add_unsigned(count(earlier)));
-        }
+    let (mut index, mut id) = (last, tile.id().wrapping_sub(THIRD_TURN).cast_signed());
+    while id < 0 && index > 0 {
+        index -= 1;
+        id = id.saturating_add_unsigned(count(index));
     }
-    (tileset, id.cast_unsigned(), true)
+    (&tilesets[index], id.cast_unsigned(), true)
 }
 
 /// The cells that are not empty, row by row from the top, unless the layer lacks some.
@@ -308,7 +336,12 @@ fn cells_of<'a>(layer: &'a tiled::TileLayer) -> Option<Vec<(IVec2, &'a LayerTile
 }
 
 fn item_of_object(object: &ObjectData, within: &LevelItem) -> LevelItem {
-    item_of(Role::Other, [&object.name, &object.user_type], &object.properties, Some(within))
+    item_of(
+        Role::Object(object.id()),
+        [&object.name, &object.user_type],
+        &object.properties,
+        Some(within),
+    )
 }
 
 fn item_of(

@@ -4,7 +4,10 @@ use std::{io::Cursor, path::Path, sync::Arc};
 
 use tiled::{DefaultResourceCache, Loader, ResourceReader};
 
-use super::xml::{Document, ObjectText, Totals};
+use super::{
+    Layout, convert,
+    xml::{Document, ObjectText, Totals},
+};
 use crate::{
     Level, LevelError,
     sources::{Files, beside, key_of},
@@ -58,6 +61,12 @@ impl Documents {
                     if document.root == "template" && document.objects.iter().any(has_template) {
                         return Err(LevelError::new(path, "a template cannot use a template"));
                     }
+                    warnings.extend(
+                        document
+                            .warnings
+                            .iter()
+                            .map(|(line, cause)| LevelError::new(path, cause).at_line(*line)),
+                    );
                     let text = without_bad_objects(&mut loader, path, document, &mut warnings);
                     if document.root == "tileset" {
                         loader.reader_mut().0.insert(path.clone(), Ok(text.clone()));
@@ -69,7 +78,11 @@ impl Documents {
             }
         }
         let map = loader.load_tmx_map(main).map_err(|error| explained(main, error))?;
-        let mut level = Level::from_tiled(&map);
+        let mut layout = Layout::of(&map);
+        layout.first_ids.extend(
+            self.files.get(&key_of(main)).into_iter().flatten().flat_map(|map| &map.first_ids),
+        );
+        let mut level = convert(&map, &layout);
         level.warnings.splice(..0, warnings);
         Ok(level)
     }

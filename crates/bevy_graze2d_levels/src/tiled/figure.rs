@@ -1,6 +1,6 @@
 //! A shape that was drawn in Tiled, on its way through flips, scales and projections.
 
-use bevy_graze2d::{Collider, Pose, ShapeError};
+use bevy_graze2d::{Bounds, Collider, PlacedCollider, Pose, ShapeError};
 use bevy_math::{Affine2, Vec2};
 use tiled::ObjectShape;
 
@@ -49,6 +49,16 @@ impl Figure {
     /// A shape that would be left with no area stays as it is.
     pub(super) fn snapped(self, size: Vec2) -> Self {
         let reach = (size / 4.0).min(Vec2::ONE);
+        if let Self::Round(collider, pose) = &self
+            && let Ok(Bounds { min, max }) = collider.at(*pose).map(|placed| tight_bounds(&placed))
+            && (-min).max(max - size).cmplt(reach).all()
+        {
+            // It keeps its proportions, and is only brought within the tile.
+            let scale = (size / (max - min)).min_element().min(1.0);
+            let (center, half) = (min.midpoint(max), ((max - min) * (scale / 2.0)).min(size / 2.0));
+            let shift = center.clamp(half, size - half) - center * scale;
+            return self.mapped(Affine2::from_cols(Vec2::X * scale, Vec2::Y * scale, shift));
+        }
         let snap = |corner: Vec2| {
             let side = Vec2::select(corner.cmplt(size / 2.0), Vec2::ZERO, size);
             Vec2::select((corner - side).abs().cmplt(reach), side, corner)
@@ -90,6 +100,12 @@ impl Figure {
         };
         collider.at(Vec2::ZERO).map(|_| collider)
     }
+}
+
+fn tight_bounds(shape: &PlacedCollider) -> Bounds {
+    let (min, max) =
+        (shape.vertices().fold(Vec2::MAX, Vec2::min), shape.vertices().fold(Vec2::MIN, Vec2::max));
+    Bounds { min: min - shape.radius(), max: max + shape.radius() }
 }
 
 /// A shape of no size at all is a point.

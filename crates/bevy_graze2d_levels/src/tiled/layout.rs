@@ -17,8 +17,11 @@ pub(crate) struct Layout<'a> {
     pub(crate) lattice: Lattice,
     /// From the centre of a cell to that of an image of the given size, before the tileset's offset.
     pub(crate) image_center: Box<dyn Fn(&Tileset, Vec2) -> Vec2 + 'a>,
-    /// What every tile object is aligned by, whatever its tileset says.
-    pub(crate) alignment: Option<ObjectAlignment>,
+    /// Whether tiles are drawn as they are, whatever the map says: objects from their lower left corner,
+    /// layers at the size of their images, and hexagons flipped and never turned.
+    pub(crate) is_plain: bool,
+    /// The number of each tileset's first tile, if they are known.
+    pub(super) first_ids: Vec<u32>,
     pub(super) map: &'a Map,
     cell: Vec2,
 }
@@ -53,7 +56,7 @@ impl<'a> Layout<'a> {
         // An image and its cell share their lower left corner.
         let image_center =
             Box::new(move |_: &Tileset, size: Vec2| (size - cell) * Vec2::new(0.5, -0.5));
-        Self { lattice, image_center, alignment: None, map, cell }
+        Self { lattice, image_center, is_plain: false, first_ids: Vec::new(), map, cell }
     }
 
     /// From the coordinates of objects to pixels.
@@ -79,7 +82,11 @@ impl<'a> Layout<'a> {
 
     /// From a tile's image of `size` to around the centre of its cell.
     pub(super) fn in_cell(&self, tileset: &Tileset, size: Vec2, flips: Flips) -> Affine2 {
-        let frame = if tileset.tile_render_size == TileRenderSize::Grid { self.cell } else { size };
+        let frame = if tileset.tile_render_size == TileRenderSize::Grid && !self.is_plain {
+            self.cell
+        } else {
+            size
+        };
         let is_transposed = flips.diagonal && self.map.orientation != Orientation::Hexagonal;
         let center = (self.image_center)(
             tileset,
@@ -96,7 +103,8 @@ impl<'a> Layout<'a> {
         flips: Flips,
     ) -> Affine2 {
         use ObjectAlignment::*;
-        let (x, y) = match self.alignment.unwrap_or(tileset.object_alignment) {
+        let (x, y) = match tileset.object_alignment {
+            _ if self.is_plain => (0.5, -0.5),
             Unspecified if self.map.orientation == Orientation::Isometric => (0.0, -0.5),
             TopLeft => (0.5, 0.5),
             Top => (0.0, 0.5),
@@ -120,13 +128,15 @@ impl<'a> Layout<'a> {
         center: Vec2,
     ) -> Affine2 {
         let scale = match tileset.fill_mode {
-            FillMode::Stretch => frame / size,
-            FillMode::PreserveAspectFit => Vec2::splat((frame / size).min_element()),
+            FillMode::PreserveAspectFit if !self.is_plain => {
+                Vec2::splat((frame / size).min_element())
+            }
+            _ => frame / size,
         };
         let sign = |is_flipped: bool| if is_flipped { -1.0 } else { 1.0 };
         let mirror = Affine2::from_scale(Vec2::new(sign(flips.horizontal), sign(flips.vertical)));
         let flip = match (self.map.orientation, flips.diagonal) {
-            (Orientation::Hexagonal, sixth) => {
+            (Orientation::Hexagonal, sixth) if !self.is_plain => {
                 compose(turn(60.0 * f32::from(u8::from(sixth) + 2 * u8::from(flips.third))), mirror)
             }
             (_, true) => compose(mirror, Affine2::from_cols(Vec2::Y, Vec2::X, Vec2::ZERO)),
@@ -156,10 +166,9 @@ fn side_of(map: &Map) -> Vec2 {
 
 /// The upper left corner of the box around a staggered cell. Tiled rounds each half size down.
 fn staggered_corner(map: &Map, cell: IVec2) -> Vec2 {
-    let (size, side) =
-        (Vec2::new((map.tile_width & !1) as f32, (map.tile_height & !1) as f32), side_of(map));
-    let (pitch, axis) =
-        (((size - side) / 2.0).trunc() + side, usize::from(map.stagger_axis == StaggerAxis::Y));
+    let (side, axis) = (side_of(map), usize::from(map.stagger_axis == StaggerAxis::Y));
+    let slant = ((Vec2::new(map.tile_width as f32, map.tile_height as f32) - side) / 2.0).trunc();
+    let (pitch, size) = (slant + side, 2.0 * slant + side);
     let is_shifted = (cell[axis] & 1 == 1) != (map.stagger_index == StaggerIndex::Even);
     let mut corner = cell.as_vec2() * size + pitch * f32::from(u8::from(is_shifted));
     corner[axis] = cell[axis] as f32 * pitch[axis];

@@ -32,6 +32,10 @@ pub(super) struct Document {
     pub(super) objects: Vec<ObjectText>,
     /// The files of the tilesets that it names.
     pub(super) tilesets: Vec<String>,
+    /// The number of the first tile of each of its tilesets.
+    pub(super) first_ids: Vec<u32>,
+    /// What was left out, each with its line.
+    pub(super) warnings: Vec<(usize, String)>,
 }
 
 pub(super) struct ObjectText {
@@ -133,17 +137,26 @@ impl Rewriter<'_> {
             self.document.root.clone_from(&name);
         }
         let is = |key: &str, value: &str| attribute(tag, key).unwrap_or_default() == value;
-        let is_unset_color = name == "property" && is("type", "color") && is("value", "");
-        let is_foreign = name.contains(':');
-        if is_unset_color
-            || is_foreign
+        let text = |key: &str| attribute(tag, key).unwrap_or_default();
+        let number = |key: &str| text(key).parse::<i64>().map_or(0, i64::unsigned_abs);
+        let is_bad_value =
+            (name == "property" || name == "item") && !is_value(&text("type"), &text("value"));
+        // Tiled writes a colour that has not been chosen with no value.
+        if is_bad_value && !(is("type", "color") && is("value", "")) {
+            let (name, kind, value) = (text("name"), text("type"), text("value"));
+            let warning = format!("the property {name:?} is left out: {value:?} is no {kind}");
+            self.document.warnings.push((self.counted.1, warning));
+        }
+        if is_bad_value
+            || name.contains(':')
             || ["imagelayer", "wangsets", "animation"].contains(&name.as_str())
         {
             return self.content(tag, is_empty).map(drop);
         }
+        if name == "tileset" {
+            self.document.first_ids.push(number("firstgid") as u32);
+        }
 
-        let text = |key: &str| attribute(tag, key).unwrap_or_default();
-        let number = |key: &str| text(key).parse::<i64>().map_or(0, i64::unsigned_abs);
         let mut defaults: &[&str] = &[];
         match name.as_str() {
             "map" => self.is_infinite = is("infinite", "1"),
@@ -201,6 +214,14 @@ impl Rewriter<'_> {
         self.document.text += &format!("<{}", String::from_utf8_lossy(tag));
         for key in defaults.iter().filter(|key| attribute(tag, key).is_none()) {
             let _ = write!(self.document.text, " {key}=\"0\"");
+        }
+        // Tiled 1.9 wrote `class`, which the crate does not let override a template's `type`.
+        if name == "object" && attribute(tag, "type").is_none() && !is("class", "") {
+            let _ = write!(
+                self.document.text,
+                " type=\"{}\"",
+                quick_xml::escape::escape(&text("class"))
+            );
         }
         self.document.text.push('>');
         self.open.push(name);
@@ -266,6 +287,18 @@ impl Rewriter<'_> {
     /// Passes over the rest of the element that `tag` begins, and returns where that was.
     fn content(&mut self, tag: &BytesStart, is_empty: bool) -> Result<Range<usize>, String> {
         if is_empty { Ok(0..0) } else { self.reader.read_to_end(tag.name()).map_err(broken) }
+    }
+}
+
+/// Whether the crate can read `value` as a property of this `kind`.
+fn is_value(kind: &str, value: &str) -> bool {
+    match kind {
+        "bool" => value.parse::<bool>().is_ok(),
+        "float" => value.parse::<f32>().is_ok(),
+        "int" => value.parse::<i32>().is_ok(),
+        "object" => value.parse::<u32>().is_ok(),
+        "color" => value.parse::<tiled::Color>().is_ok(),
+        _ => ["", "string", "file", "class", "list"].contains(&kind),
     }
 }
 

@@ -115,3 +115,17 @@ fn a_bad_layer_is_reported_and_a_bad_file_refused() {
         assert!(message.starts_with(cause) && message.ends_with("save it again"), "{message}");
     }
 }
+
+#[test]
+fn worlds_and_depths_that_overlap_can_be_told_apart() {
+    let mut cellar = room("A", 100, 0);
+    cellar["worldDepth"] = json!(-1);
+    let mut project = project("Free", &[]);
+    project["worlds"] = json!([{ "identifier": "Town", "levels": [room("A", 0, 0)] }, { "identifier": "Keep", "levels": [room("A", 50, 0), cellar] }]);
+    let rules = LevelRules::new(|item| {
+        (item.is_in("Keep") && item.property("worldDepth") == Some("0")).then(Collides::default)
+    });
+    let mut stage = Stage::new();
+    open(&mut stage, &project, &rules).unwrap();
+    stage.expect(&[(54.0, 4.0)], &[(4.0, 4.0), (104.0, 4.0)]);
+}

@@ -165,3 +165,17 @@ fn a_short_layer_that_the_tiled_crate_accepted_is_only_a_warning() {
         Level::from_tiled(&tiled::Loader::with_reader(read).load_tmx_map("map.tmx").unwrap());
     assert!(level.warnings()[0].cause.contains("fewer tiles than cells"));
 }
+
+#[test]
+fn a_bad_property_loses_only_itself_and_a_bad_shape_does_not_become_a_box() {
+    let properties = r#"<properties><property name="pace" type="float" value=""/><property name="tints" type="list"><item type="color" value=""/></property></properties>"#;
+    let tileset = TILESET.replace(r#"width="4""#, r#"width="-4""#);
+    let content = format!(
+        r#"{properties}{tileset}<objectgroup><object id="1" gid="2"/></objectgroup>{}"#,
+        layer("", &[3])
+    );
+    let mut stage = Stage::new();
+    let warnings = stage.open("map.tmx", map(SQUARE, &content), &default()).unwrap();
+    assert_eq!(warnings[0], r#"map.tmx:3: the property "pace" is left out: "" is no float"#);
+    assert_eq!((warnings.len(), stage.colliders()), (2, 1));
+}

@@ -154,3 +154,21 @@ fn rules_choose_by_layer_class_and_property_and_those_reach_the_entities() {
     );
     assert_eq!(stage.get::<LevelItem>(14.0, 4.0).class(), "scenery");
 }
+
+#[test]
+fn rules_see_each_shape_of_a_tile_object_and_the_class_of_a_templates_instance() {
+    let mut stage = Stage::new();
+    stage.write("tree.tx", r#"<template><object type="plant" width="16" height="16"/></template>"#);
+    let tree = TILESET.replacen(
+        "</objectgroup>",
+        r#"<object id="2" type="leaves" x="8" y="8" width="8" height="8"/></objectgroup>"#,
+        1,
+    );
+    let content = format!(
+        r#"{tree}<objectgroup><object id="17" template="tree.tx" class="oak" gid="2" y="16"/></objectgroup>"#
+    );
+    let rules = LevelRules::new(|item| (item.class() == "oak").then(Collides::default));
+    assert_eq!(stage.open("map.tmx", map(SQUARE, &content), &rules), Ok(vec![]));
+    stage.expect(&[(1.0, 1.0)], &[(12.0, 12.0)]);
+    assert_eq!(stage.get::<LevelItem>(1.0, 1.0).id(), Some(17));
+}

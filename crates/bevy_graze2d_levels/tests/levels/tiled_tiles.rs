@@ -235,3 +235,42 @@ fn shapes_that_are_drawn_on_an_isometric_grid_are_slanted() {
         &[(74.0, 2.0), (64.0, -1.0)],
     );
 }
+
+#[test]
+fn tiles_stay_in_one_grid_with_an_offset_or_a_round_shape_that_just_sticks_out() {
+    let round = TILESET.replace(
+        r#"x="0" y="0" width="4" height="2"/>"#,
+        r#"x="-0.3" y="0.2" width="16.4" height="16.4"><ellipse/></object>"#,
+    );
+    let mut stage =
+        tiles(SQUARE, &round.replace("<image", r#"<tileoffset x="0" y="4"/><image"#), &[3, 2]);
+    stage.expect(&[(0.0, 4.0), (24.0, 20.0)], &[(8.0, 3.9), (24.0, 20.1)]);
+    assert!(stage.colliders() == 1 && stage.get::<Collider>(24.0, 12.0).as_grid().is_some());
+}
+
+#[test]
+fn hexagons_of_an_odd_size_do_not_drift_and_turn_after_a_gap_in_the_numbers() {
+    let odd = r#"orientation="hexagonal" tilewidth="65" tileheight="56" staggeraxis="x" staggerindex="odd" hexsidelength="33""#;
+    tiles(odd, TILESET, &[0, 0, 2]).expect(&[(98.0, 41.0)], &[(97.9, 41.0)]);
+    let with_gap = format!("{TILESET}{}", TILESET.replace(r#"firstgid="1""#, r#"firstgid="13""#));
+    assert_eq!([1, 2].map(|tile| tiles(odd, &with_gap, &[1 << 28 | tile]).colliders()), [0, 1]);
+}
+
+#[test]
+fn one_way_tiles_and_objects_are_marked_by_a_property_or_a_rule() {
+    let marked = r#"<properties><property name="one_way" type="bool" value="true"/></properties>"#;
+    let tileset = TILESET.replace(r#"type="ice">"#, &format!(r#"type="ice">{marked}"#));
+    let objects = r#"<objectgroup><object id="1" type="lift" x="40" y="0" width="8" height="8"/></objectgroup>"#;
+    let rules = LevelRules::new(|item| {
+        Some(if item.class() == "lift" { Collides::default().with_one_way() } else { default() })
+    });
+    let mut stage =
+        Stage::of(&map(SQUARE, &format!("{tileset}{}{objects}", layer("", &[2, 3]))), &rules);
+    let side_at = |x: f32| {
+        stage.at(x, 1.0).and_then(|hit| stage.app.world().get::<OneWay>(hit.entity).copied())
+    };
+    assert_eq!(
+        [1.0, 20.0, 44.0].map(side_at),
+        [None, Some(OneWay(Dir2::Y)), Some(OneWay(Dir2::Y))]
+    );
+}

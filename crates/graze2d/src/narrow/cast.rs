@@ -111,7 +111,7 @@ impl Path {
             None => {
                 let (ray, target) = (Core::point(Vec2::ZERO), Core::new(target, origin));
                 Cast::new(ray, target, origin, self.direction, TOLERANCE)
-                    .impact(Mover::Ray, self.length)?
+                    .impact(Grazing::Ray, self.length)?
             }
         };
         Some(Impact { point: origin + self.direction * impact.distance, ..impact })
@@ -132,30 +132,30 @@ impl Path {
         let (mover, mut target) = (Core::new(shape, center), Core::new(target, center));
         target.map.translation -= shift;
         let cast = Cast::new(mover, target, center, self.direction, SKIN);
-        let impact = cast.impact(Mover::Shape { seams: [false; 2] }, self.length)?;
+        let impact = cast.impact(Grazing::Shape { seams: [false; 2] }, self.length)?;
         Some(Impact { point: impact.point + (center + shift), ..impact })
     }
 
     /// For two cores in one frame, which were computed from numbers as large as `coordinates`.
-    pub(super) fn between(
+    pub(crate) fn between(
         self,
         mut core: Core,
         mut target: Core,
         coordinates: Vec2,
-        mover: Mover,
+        grazing: Grazing,
     ) -> Option<Impact> {
         let center = std::mem::take(&mut core.map.translation);
         target.map.translation -= center;
-        let skin = if matches!(mover, Mover::Ray) { TOLERANCE } else { SKIN };
+        let skin = if matches!(grazing, Grazing::Ray) { TOLERANCE } else { SKIN };
         let impact = Cast::new(core, target, coordinates, self.direction, skin)
-            .impact(mover, self.length)?;
+            .impact(grazing, self.length)?;
         Some(Impact { point: impact.point + center, ..impact })
     }
 }
 
 /// What a cast does where it only grazes its target.
 #[derive(Clone, Copy)]
-pub(super) enum Mover {
+pub(crate) enum Grazing {
     /// It hits.
     Ray,
     /// It passes, unless it has no width and the target goes on in another at that side: to the right
@@ -191,14 +191,14 @@ impl<'a> Cast<'a> {
     }
 
     #[inline(always)]
-    fn impact(&self, mover: Mover, max_distance: f32) -> Option<Impact> {
-        let (across, is_ray) = (self.direction.perp(), matches!(mover, Mover::Ray));
+    fn impact(&self, grazing: Grazing, max_distance: f32) -> Option<Impact> {
+        let (across, is_ray) = (self.direction.perp(), matches!(grazing, Grazing::Ray));
         let (own, target) = (self.mover.shadow(across), self.target.shadow(across));
         let (shared, tolerance) =
             ([own[1] - target[0], target[1] - own[0]], self.tolerance(across));
-        let grazes = match mover {
-            Mover::Ray => [true; 2],
-            Mover::Shape { seams } => {
+        let grazes = match grazing {
+            Grazing::Ray => [true; 2],
+            Grazing::Shape { seams } => {
                 seams.map(|is_seam| is_seam && own[1] - own[0] <= 4.0 * tolerance)
             }
         };

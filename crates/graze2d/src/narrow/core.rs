@@ -3,17 +3,18 @@
 use glam::Vec2;
 use wide::f32x4;
 
+use super::{Contact, sat};
 use crate::{
-    PlacedCollider, Pose,
+    Bounds, PlacedCollider, Pose, Touching,
     shape::{Edges, LANES, Polygon},
 };
 
 /// A unit polygon, mapped to a frame whose origin is the centre of the pair's first shape. A pair
 /// far from the world's origin therefore loses nothing beyond the rounding of its two centres.
 #[derive(Clone, Copy)]
-pub(super) struct Core<'a> {
+pub(crate) struct Core<'a> {
     pub(super) polygon: &'a Polygon,
-    pub(super) map: Pose,
+    pub(crate) map: Pose,
     pub(super) radius: f32,
     /// 1 if the vertices run counter-clockwise in the world, and -1 if the pose mirrors them.
     pub(super) winding: f32,
@@ -41,9 +42,35 @@ impl<'a> Core<'a> {
     }
 
     #[inline]
-    pub(super) fn point(point: Vec2) -> Self {
+    pub(crate) fn point(point: Vec2) -> Self {
         let map = Pose { x_axis: Vec2::ZERO, y_axis: Vec2::ZERO, translation: point };
         Self { polygon: Polygon::point(), map, radius: 0.0, winding: 1.0 }
+    }
+
+    #[inline]
+    pub(crate) fn moved(mut self, offset: Vec2) -> Self {
+        self.map.translation += offset;
+        self
+    }
+
+    #[inline]
+    pub(crate) fn bounds(&self) -> Bounds {
+        let ([left, right], [bottom, top]) = (self.shadow(Vec2::X), self.shadow(Vec2::Y));
+        Bounds { min: Vec2::new(left, bottom), max: Vec2::new(right, top) }
+    }
+
+    /// A point that is not on its surface, unless it is all surface.
+    #[inline]
+    pub(crate) fn inner_point(&self) -> Vec2 {
+        let count = self.polygon.vertices.len();
+        let [a, b, c] = [0, count / 3, 2 * count / 3].map(|index| self.vertex(index));
+        a + ((b - a) + (c - a)) / 3.0
+    }
+
+    /// The contact with `other`, if that is no further than `margin`. Its depth may be negative.
+    #[inline]
+    pub(crate) fn contact_within(&self, other: &Self, margin: f32) -> Option<Contact> {
+        sat::between(self, other, Touching::Counted, margin)
     }
 
     /// The segment from `center - half` to `center + half`.
@@ -77,7 +104,7 @@ impl<'a> Core<'a> {
 
     /// The least and greatest `point.dot(axis)` of the shape, for an axis of unit length.
     #[inline]
-    pub(super) fn shadow(&self, axis: Vec2) -> [f32; 2] {
+    pub(crate) fn shadow(&self, axis: Vec2) -> [f32; 2] {
         let signs = f32x4::from_array([1.0, -1.0, 1.0, -1.0]);
         let lowest = self
             .polygon
@@ -117,7 +144,7 @@ impl<'a> Core<'a> {
     }
 
     /// The outward unit normal of each edge, in order.
-    pub(super) fn edge_normals(&self) -> impl Iterator<Item = Vec2> + use<'a> {
+    pub(crate) fn edge_normals(&self) -> impl Iterator<Item = Vec2> + use<'a> {
         let core = *self;
         let blocks = self.polygon.edges.iter().map(move |edges| core.normals(edges));
         let normals = blocks.flat_map(|normals| (0..LANES).map(move |lane| normals.lane(lane)));

@@ -9,6 +9,7 @@ mod cast;
 mod circles;
 mod clip;
 mod contact;
+mod convex;
 mod core;
 mod corner;
 mod outline;
@@ -21,12 +22,14 @@ mod tests;
 
 use std::{cmp::Ordering, hint::select_unpredictable};
 
+pub(crate) use self::core::Core;
 pub use axes::TestedAxis;
 use boxes::UprightBox;
 pub use cast::Impact;
-pub(crate) use cast::Path;
+pub(crate) use cast::{Grazing, Path};
 use circles::Circle;
 pub use contact::Contact;
+pub(crate) use convex::Convex;
 pub use separation::Separation;
 
 use crate::{PlacedCollider, Touching, shape::Kind};

@@ -190,6 +190,13 @@ impl<F: Fn(Slot, CollisionLayers) -> bool> Query<'_, F> {
         area: Bounds,
         test: impl Fn(&PlacedCollider) -> Option<T>,
     ) -> Vec<(Slot, T)> {
+        let admitted = self.admitted_in(area);
+        admitted.iter().filter_map(|&(_, slot, shape)| Some((slot, test(shape)?))).collect()
+    }
+
+    /// The id, slot and shape of each collider of interest whose bounds reach into `area`, by id.
+    #[inline]
+    pub(crate) fn admitted_in(&self, area: Bounds) -> SmallVec<[(u32, Slot, &PlacedCollider); 32]> {
         let mut near = SmallVec::<[Slot; 32]>::new();
         self.search(area, 0.0, |slot, _| {
             near.push(slot);
@@ -203,7 +210,7 @@ impl<F: Fn(Slot, CollisionLayers) -> bool> Query<'_, F> {
             }
         }
         admitted.sort_unstable_by_key(|&(id, ..)| id);
-        admitted.iter().filter_map(|&(_, slot, shape)| Some((slot, test(shape)?))).collect()
+        admitted
     }
 
     #[inline]

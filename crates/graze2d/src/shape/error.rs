@@ -88,6 +88,9 @@ pub enum ShapeError {
     /// A tile's shape reaches out of the cell, whose centre is its origin.
     #[error("a tile reaches out of its cell, whose centre is the tile's origin")]
     TileTooLarge,
+    /// The solid side of a one-way tile is zero, or is not finite.
+    #[error("the solid side of a one-way tile is no direction")]
+    NoDirection,
     /// The position, rotation or scale is infinite or NaN.
     #[error("its position, rotation or scale is not finite")]
     NonFinitePose,

@@ -113,11 +113,13 @@ impl Store {
         has_met.then(|| (fraction, Contact::new(-impact.normal, 0.0, point).with_part_ids(parts)))
     }
 
-    /// How far a collider has travelled since the last step, if at all.
+    /// How far a collider has travelled since the last step, if at all. Right after a step, it is how
+    /// far it did so in that step.
     #[inline]
-    fn motion(&self, slot: Slot) -> Option<Vec2> {
+    pub(crate) fn motion(&self, slot: Slot) -> Option<Vec2> {
         const MOVED: u8 = flag::ACTIVE | flag::CHANGED | flag::HAS_START;
-        if self.flags[slot as usize] & MOVED != MOVED {
+        if self.last_flags.get(slot as usize).unwrap_or(&self.flags[slot as usize]) & MOVED != MOVED
+        {
             return None;
         }
         let motion = self.shape(slot)?.map.translation - self.starts[slot as usize];

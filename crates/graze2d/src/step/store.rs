@@ -27,6 +27,10 @@ pub struct Store {
     pub(super) flags: Vec<u8>,
     /// Where each centre was in the last step, if the flags say so. NaN if it took no part.
     pub(super) starts: Vec<Vec2>,
+    /// The flags as the last step had them, until the colliders are placed again.
+    pub(super) last_flags: Vec<u8>,
+    /// The outward normal of each one-way collider's solid side, in the world and by slot.
+    one_ways: Vec<(Slot, Vec2)>,
     free: Vec<Slot>,
     /// Slots that may become free when the step ends. Until then, pairs may still refer to them.
     leaving: Vec<Slot>,
@@ -95,6 +99,25 @@ impl Store {
         }
     }
 
+    /// Says which colliders are one-way, each with its pose and the local normal of its solid side.
+    pub fn set_one_ways(&mut self, all: impl Iterator<Item = (Slot, Pose, Vec2)>) {
+        self.one_ways.clear();
+        self.one_ways.extend(all.filter_map(|(slot, pose, side)| {
+            Some((
+                slot,
+                (pose.transform_vector(side.perp()).perp() * -pose.winding()).try_normalize()?,
+            ))
+        }));
+        self.one_ways.sort_unstable_by_key(|&(slot, _)| slot);
+    }
+
+    /// The outward normal of a one-way collider's solid side.
+    #[inline]
+    pub fn one_way(&self, slot: Slot) -> Option<Vec2> {
+        let place = self.one_ways.binary_search_by_key(&slot, |&(slot, _)| slot).ok()?;
+        Some(self.one_ways[place].1)
+    }
+
     /// Has the next step ask for these colliders' poses. One whose pose is as it was still rests.
     #[inline]
     pub fn mark_moved(&mut self, slots: impl IntoIterator<Item = Slot>) {
@@ -115,6 +138,7 @@ impl Store {
     /// Places each collider whose pose is stale.
     pub(super) fn place(&mut self, threads: &dyn Threads, pose_of: impl Fn(Slot) -> Pose + Sync) {
         self.new_faults.clear();
+        self.last_flags.clear();
         let stale = std::mem::take(&mut self.stale);
         if stale == 0 {
             return;
@@ -177,6 +201,7 @@ impl Store {
     }
 
     pub(super) fn end_step(&mut self) {
+        self.last_flags.clone_from(&self.flags);
         for flags in &mut self.flags {
             let outdated = if *flags & flag::CHANGED != 0 { flag::INDEXED } else { 0 };
             *flags &= !(flag::CHANGED | flag::HAS_START | outdated);

@@ -3,10 +3,8 @@
 use glam::Vec2;
 
 use super::{
-    super::{Impact, Path, cast::Mover},
-    Body, Meeting, Solid,
-    edge::Edge,
-    in_order,
+    super::{Grazing, Impact, Path},
+    Body, Meeting, Solid, in_order,
 };
 use crate::{
     Bounds, PlacedCollider, Touching,
@@ -77,7 +75,7 @@ impl Meeting<'_> {
                     }
                     _ => {}
                 }
-                if has_overlap { 0.0 } else { length }
+                length
             });
         }
         has_overlap.then(|| self.way_out()).flatten().or(first.map(|hit| hit.impact))
@@ -98,7 +96,7 @@ impl Meeting<'_> {
     }
 
     fn hit(&self, body: &Body, surface: &Surface, path: Path, is_ray: bool) -> Option<Hit> {
-        let (edge, parts) = (Edge::new(self.solid, surface)?, self.solid.parts);
+        let (edge, parts) = (self.solid.edge(surface)?, self.solid.parts);
         let (edge, across) = (edge.core(), path.direction.perp());
 
         // A shape with no width must not slip between two surfaces that both face it.
@@ -106,9 +104,9 @@ impl Meeting<'_> {
         let [start, end] =
             surface.limits.map(|limit| limit.dot(pace).max(surface.normal.dot(pace)) < 0.0);
         let seams = if edge.map.x_axis.dot(across) > 0.0 { [start, end] } else { [end, start] };
-        let mover = if is_ray { Mover::Ray } else { Mover::Shape { seams } };
+        let grazing = if is_ray { Grazing::Ray } else { Grazing::Shape { seams } };
         let coordinates = self.solid.coordinates() + self.solid.origin.abs();
-        let mut impact = path.between(body.core, edge, coordinates, mover)?;
+        let mut impact = path.between(body.core, edge, coordinates, grazing)?;
 
         // A hit at a seam or on a surface's back is doubtful. Another surface mostly has it too, and
         // wins if it is within rounding.

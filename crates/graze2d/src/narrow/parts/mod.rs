@@ -8,22 +8,23 @@
 //! 2. [`select`] drops what a shallower contact already frees, and joins what lies in one line.
 
 mod cast;
-mod edge;
 mod nearest;
 mod select;
+mod solid;
 mod touch;
 
 use glam::Vec2;
 use smallvec::SmallVec;
 
-use super::{Contact, core::Core, numbers_of, sat};
+use solid::Solid;
+
+use super::{Contact, core::Core, numbers_of};
 use crate::{
     Bounds, PlacedCollider, Touching,
     shape::{PartId, PlacedParts},
     tree::STOP,
 };
 pub(super) use cast::{cast_ray, cast_shape};
-use edge::Edge;
 
 pub(super) type Contacts = SmallVec<[Contact; 4]>;
 
@@ -35,6 +36,12 @@ struct Body<'a> {
 }
 
 impl Body<'_> {
+    /// Whether it is a point or a line.
+    #[inline]
+    fn is_thin(&self) -> bool {
+        self.core.polygon.vertices.len() < 3 && self.core.radius == 0.0
+    }
+
     fn point() -> Self {
         Self {
             core: Core::point(Vec2::ZERO),
@@ -42,21 +49,6 @@ impl Body<'_> {
             part: PartId::NONE,
         }
     }
-
-    /// A point that is not on its surface, unless it is all surface.
-    #[inline]
-    fn inner_point(&self) -> Vec2 {
-        let count = self.core.polygon.vertices.len();
-        let [a, b, c] = [0, count / 3, 2 * count / 3].map(|index| self.core.vertex(index));
-        a + ((b - a) + (c - a)) / 3.0
-    }
-}
-
-/// A shape with parts, and the point of the world that is the origin of the test's frame.
-#[derive(Clone, Copy)]
-struct Solid<'a> {
-    parts: &'a PlacedParts,
-    origin: Vec2,
 }
 
 /// The two sides of a test, in a frame whose origin is the centre of the bodies.
@@ -111,18 +103,18 @@ impl Meeting<'_> {
         self.bodies.iter().enumerate().any(|(index, body)| {
             let mut is_touched = false;
             self.solid.parts.visit_in(self.solid.origin, body.bounds, |surface| {
-                is_touched = Edge::new(self.solid, surface).is_some_and(|edge| {
-                    sat::between(&edge.core(), &body.core, touching, 0.0).is_some()
+                is_touched = self.solid.edge(surface).is_some_and(|edge| {
+                    self.overlap(body, &edge.core(), surface, touching).is_some()
                 });
                 if is_touched { STOP } else { 0.0 }
             });
-            is_touched || (self.is_inside(body) && self.way_out_of_solid(index, touching).is_some())
+            is_touched || (self.is_inside(body) && !self.way_out_of_solid(index).is_empty())
         })
     }
 
     #[inline]
     fn is_inside(&self, body: &Body) -> bool {
-        self.solid.parts.encloses(self.solid.origin, body.inner_point())
+        self.solid.parts.encloses(self.solid.origin, body.core.inner_point())
     }
 }
 
@@ -148,6 +140,9 @@ fn in_order<'a>(
             };
             match numbers(a).partial_cmp(numbers(b)) {
                 Some(order) if order.is_ne() => order.is_gt(),
+                _ if of_a.piece_count() != of_b.piece_count() => {
+                    of_a.piece_count() > of_b.piece_count()
+                }
                 _ => corners(a, of_a) > corners(b, of_b),
             }
         }

@@ -4,20 +4,20 @@ use glam::Vec2;
 use smallvec::SmallVec;
 
 use super::{
-    super::{Contact, core::Core},
+    super::{Contact, Convex, core::Core, separation::FAR},
     Body, Meeting, Solid,
-    edge::Edge,
+    select::{are_in_line, in_order_of_trust},
     touch::{Exit, Touch, Touches},
 };
 use crate::{
-    Bounds, Touching,
+    Bounds,
     shape::{PartId, Surface},
 };
 
 /// A surface near a body.
 struct Near {
     surface: Surface,
-    edge: Edge,
+    edge: Convex<'static>,
     /// From the edge to the body. Its depth is minus the distance.
     gap: Contact,
 }
@@ -27,8 +27,9 @@ impl Solid<'_> {
     fn nearest(&self, body: &Core, bounds: Bounds, mut reach: f32) -> SmallVec<[Near; 4]> {
         let mut found = SmallVec::<[Near; 4]>::new();
         self.parts.visit_around(self.origin, bounds, reach, |&surface| {
-            if let Some(edge) = Edge::new(*self, &surface)
-                && let Some(gap) = edge.gap_to(body).filter(|gap| -gap.depth <= reach)
+            if let Some(edge) = self.edge(&surface)
+                && let Some(gap) =
+                    edge.core().contact_within(body, FAR).filter(|gap| -gap.depth <= reach)
             {
                 let within = self.tolerance(&edge.core(), body, gap.normal) - gap.depth;
                 if within < reach {
@@ -69,22 +70,20 @@ impl Meeting<'_> {
         self.whole.filter(|_| body.part == PartId::NONE).and_then(nearest).unwrap_or(body.part)
     }
 
-    /// The way out through the nearest surface, for a body that is inside and overlaps none.
+    /// The way out through the nearest surfaces, for a body that is inside and overlaps none.
     #[cold]
-    pub(super) fn way_out_of_solid(&self, index: usize, touching: Touching) -> Option<Touch> {
+    pub(super) fn way_out_of_solid(&self, index: usize) -> Touches {
         let body = &self.bodies[index];
-        // A point or a line can lie along a surface, where being inside means nothing.
-        let is_thin = body.core.polygon.vertices.len() < 3 && body.core.radius == 0.0;
         let mut touches = Touches::new();
         for Near { surface, edge, gap } in
             self.solid.nearest(&body.core, body.bounds, f32::INFINITY)
         {
             let mut exit =
                 self.exit(body, &edge.core(), self.solid.parts.world_normal(surface.normal));
-            let is_behind = touching.collides(-exit.depth, 0.0);
-            let is_face = exit.is_seated && !surface.is_arc();
-            if !is_behind && (is_face || (is_thin && -gap.depth <= exit.tolerance)) {
-                return None;
+            let (is_behind, is_face) = (exit.depth > 0.0, exit.is_seated && !surface.is_arc());
+            if !is_behind && body.is_thin() && -gap.depth <= exit.tolerance {
+                // A point or a line can lie along a surface, where being inside means nothing.
+                return Touches::new();
             }
             if !is_face {
                 // The nearest point is a corner that turns inwards, and the way out leads through it.
@@ -96,7 +95,9 @@ impl Meeting<'_> {
             let (part, shortest) = (surface.part, exit.normal);
             touches.push(Touch { body: index, edge, part, exit, shortest, is_shallow: false });
         }
-        let behind = touches.into_iter().filter(|touch| touching.collides(-touch.exit.depth, 0.0));
-        behind.min_by(super::select::in_order_of_trust)
+        touches.retain(|touch| touch.exit.depth > 0.0);
+        let best = touches.iter().min_by(|a, b| in_order_of_trust(a, b)).map(|touch| touch.exit);
+        touches.retain(|touch| best.is_some_and(|best| are_in_line(&best, &touch.exit)));
+        touches
     }
 }

@@ -100,12 +100,15 @@ impl Meeting<'_> {
         if !touch.exit.is_seated && exit.normal.dot(touch.shortest) > HELPS {
             return true;
         }
-        // A push of no length frees nothing.
+        // A push of no length frees nothing, and nor does one that leaves the body inside.
         let mut body = self.bodies[touch.body].core;
         body.map.translation += exit.normal * exit.depth;
         let left = sat::between(&touch.edge.core(), &body, Touching::Ignored, 0.0);
         let tolerance = exit.tolerance + touch.exit.tolerance;
-        touch.exit.depth > 2.0 * tolerance && left.is_none_or(|left| left.depth <= tolerance)
+        touch.exit.depth > 2.0 * tolerance
+            && left.is_none_or(|left| left.depth <= tolerance)
+            && !(self.is_inside(&self.bodies[touch.body])
+                && self.solid.parts.encloses(self.solid.origin, body.inner_point()))
     }
 
     /// The contact along `exit` with a stretch of surface that `touches` make up.
@@ -168,7 +171,7 @@ fn preference(normal: Vec2) -> f32 {
     normal.y.abs() + normal.y * (1.0 / 1024.0) + normal.x * (1.0 / 32768.0)
 }
 
-fn are_in_line(a: &Exit, b: &Exit) -> bool {
+pub(super) fn are_in_line(a: &Exit, b: &Exit) -> bool {
     a.normal.abs_diff_eq(b.normal, SAME_DIRECTION)
         && (a.depth - b.depth).abs() <= a.tolerance + b.tolerance
 }

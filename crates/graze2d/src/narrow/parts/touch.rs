@@ -4,9 +4,8 @@ use glam::Vec2;
 use smallvec::SmallVec;
 
 use super::{
-    super::{core::Core, sat},
+    super::{Contact, Convex, core::Core, sat},
     Body, Meeting,
-    edge::Edge,
 };
 use crate::{
     Bounds, Touching,
@@ -21,7 +20,7 @@ pub(super) type Touches = SmallVec<[Touch; 6]>;
 /// A body that overlaps a surface.
 pub(super) struct Touch {
     pub(super) body: usize,
-    pub(super) edge: Edge,
+    pub(super) edge: Convex<'static>,
     pub(super) part: PartId,
     pub(super) exit: Exit,
     /// The shortest way off the edge, whether or not the surface admits it.
@@ -59,17 +58,44 @@ impl Meeting<'_> {
                 0.0
             });
             if touches.len() == before && searches < MOST_SEARCHES && self.is_inside(body) {
-                touches.extend(self.way_out_of_solid(index, touching));
+                touches.extend(self.way_out_of_solid(index));
                 searches += 1;
             }
         }
         touches
     }
 
+    /// The plain contact of `edge` with `body`, if they collide.
+    #[inline]
+    pub(super) fn overlap(
+        &self,
+        body: &Body,
+        edge: &Core,
+        surface: &Surface,
+        touching: Touching,
+    ) -> Option<Contact> {
+        if !body.is_thin() || touching == Touching::Counted {
+            return sat::between(edge, &body.core, touching, 0.0);
+        }
+        // A line that goes in exactly where two edges meet only touches the end of each.
+        let goes_in = |contact: &Contact| {
+            let face = self.solid.parts.world_normal(surface.normal);
+            let (level, [low, high]) = (edge.shadow(face)[1], body.core.shadow(face));
+            let is_at_end = (contact.points()[0] - edge.map.translation).dot(edge.map.x_axis) > 0.0;
+            let limit = self.solid.parts.world_normal(surface.limits[usize::from(is_at_end)]);
+            let along = body.core.map.x_axis;
+            low < level && level < high && along.dot(face) * along.dot(limit) > 0.0
+        };
+        let slack = self.solid.tolerance(edge, &body.core, Vec2::ONE);
+        let contact = sat::between(edge, &body.core, Touching::Counted, slack)?;
+        (contact.depth > slack || (!surface.is_arc() && edge.radius == 0.0 && goes_in(&contact)))
+            .then_some(contact)
+    }
+
     fn touch(&self, index: usize, surface: &Surface, touching: Touching) -> Option<Touch> {
-        let (body, edge) = (&self.bodies[index], Edge::new(self.solid, surface)?);
+        let (body, edge) = (&self.bodies[index], self.solid.edge(surface)?);
         let core = edge.core();
-        let plain = sat::between(&core, &body.core, touching, 0.0)?;
+        let plain = self.overlap(body, &core, surface, touching)?;
         let face = self.solid.parts.world_normal(surface.normal);
         let is_face = plain.normal.abs_diff_eq(face, SAME_DIRECTION);
         let direct = (is_face || self.solid.admits(surface, plain.normal))
@@ -155,8 +181,7 @@ impl Meeting<'_> {
             whole.origin,
             Bounds::of_point(point).grown(Vec2::splat(slack)),
             |surface| {
-                if let Some(edge) =
-                    Edge::new(whole, surface).filter(|_| whole.admits(surface, outwards))
+                if let Some(edge) = whole.edge(surface).filter(|_| whole.admits(surface, outwards))
                 {
                     let (top, [from, to]) = edge.core().side_facing(outwards, along, slack);
                     if (top - point.dot(outwards)).abs() <= slack

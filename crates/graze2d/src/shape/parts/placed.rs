@@ -7,7 +7,7 @@ use std::{fmt, sync::Arc};
 use glam::Vec2;
 
 use super::{
-    PartId, Surface, TileGrid,
+    Part, PartId, Surface, TileGrid,
     assembly::{Assembly, FLUSH},
 };
 use crate::{
@@ -209,6 +209,26 @@ impl PlacedParts {
         }
     }
 
+    /// The same, but a one-way cell holds nothing.
+    #[inline]
+    pub(crate) fn blocks_at(&self, origin: Vec2, point: Vec2) -> bool {
+        let is_one_way = |grid: &TileGrid| {
+            let cell = grid.cell_at(self.local_vector(point - self.pose(origin).translation));
+            cell.is_some_and(|cell| grid.one_way_of(grid.get(cell)).is_some())
+        };
+        self.encloses(origin, point)
+            && !matches!(&self.parts, Parts::Grid(grid) if is_one_way(grid))
+    }
+
+    /// The outward normal of the solid side of `part`, in the world, if that is a one-way cell.
+    #[inline]
+    pub(crate) fn one_way(&self, part: PartId) -> Option<Vec2> {
+        let (Parts::Grid(grid), Some(Part::Cell(cell))) = (&self.parts, part.get()) else {
+            return None;
+        };
+        Some(self.world_normal(grid.one_way_of(grid.get(cell))?))
+    }
+
     /// The convex pieces near `area`, in a fixed order.
     pub(crate) fn pieces(&self, origin: Vec2, area: Bounds) -> Vec<(PlacedCollider, PartId)> {
         let (area, pose) = (self.local_area(origin, area), self.pose(origin));
@@ -226,7 +246,7 @@ impl PlacedParts {
         pieces
     }
 
-    pub(super) fn piece_count(&self) -> usize {
+    pub(crate) fn piece_count(&self) -> usize {
         match &self.parts {
             Parts::Assembly(assembly) => assembly.pieces().list.len(),
             Parts::Grid(grid) => grid.piece_count(),

@@ -255,3 +255,47 @@ fn neither_of_two_shapes_with_parts_gives_a_buried_normal() {
         (Vec2::Y, &[v(19.0, 15.5), v(43.0, 15.5)][..])
     );
 }
+
+#[test]
+fn a_box_that_exactly_fills_a_solid_cell_collides_and_one_in_an_empty_cell_does_not() {
+    let rows = ["#####", "#..##", "#...#", "#####"];
+    let (room, square) = (grid(&rows).at(Vec2::ZERO).unwrap(), Collider::rectangle(16.0, 16.0));
+    for (row, y) in rows.iter().rev().zip(0_u8..) {
+        for (letter, x) in row.chars().zip(0_u8..) {
+            let square = square.at(v(f32::from(x), f32::from(y)) * 16.0 + 8.0).unwrap();
+            for touching in [Touching::Ignored, Touching::Counted] {
+                let depth = square.contact(&room, touching).map_or(0.0, |contact| contact.depth);
+                assert_eq!(depth, if letter == '#' { 16.0 } else { 0.0 }, "{x} {y} {touching:?}");
+            }
+            assert_eq!(square.overlaps(&room, Touching::Ignored), letter == '#');
+        }
+    }
+    let [flush] = contacts(&Collider::rectangle(40.0, 8.0), v(32.0, 44.0), &grid(&["####"; 3]))[..]
+    else {
+        panic!()
+    };
+    assert_eq!(flush.points(), [v(12.0, 44.0), v(52.0, 44.0)]);
+}
+
+#[test]
+fn a_line_that_goes_in_at_a_seam_collides_and_one_that_grazes_a_corner_does_not() {
+    for floor in floors() {
+        for (from, to) in [(v(16.0, 10.0), v(16.0, 40.0)), (v(10.0, 10.0), v(40.0, 40.0))] {
+            assert_eq!(
+                pushes(&Collider::segment(from, to), Vec2::ZERO, &floor),
+                [v(0.0, 6.0)],
+                "{from} {floor:?}"
+            );
+        }
+        for (from, to) in [(v(16.0, 16.0), v(16.0, 40.0)), (v(60.0, 20.0), v(68.0, 12.0))] {
+            assert_eq!(pushes(&Collider::segment(from, to), Vec2::ZERO, &floor), [], "{floor:?}");
+        }
+    }
+}
+
+#[test]
+fn a_push_that_would_bury_a_shape_does_not_hide_the_way_out() {
+    let mound =
+        Collider::compound([(grid(&["###"]), Vec2::ZERO), (Collider::circle(8.0), v(24.0, 24.0))]);
+    assert_eq!(pushes(&Collider::circle(2.0), v(24.0, 15.0), &mound.unwrap())[0], v(0.0, 3.0));
+}

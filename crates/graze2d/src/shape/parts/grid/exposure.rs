@@ -81,10 +81,12 @@ impl Grid {
         wanted: impl Fn(&Surface) -> bool,
         mut visit: impl FnMut(Surface),
     ) {
-        let surfaces = self.kind_at(cell).into_iter().flat_map(|kind| &kind.surfaces);
-        for &(surface, side) in surfaces.filter(|(surface, _)| wanted(surface)) {
-            let Some((side, neighbour)) =
-                side.and_then(|side| Some((side, self.kind_at(cell + STEPS[side])?)))
+        let Some(kind) = self.kind_at(cell) else { return };
+        let cover_on = |side: usize| {
+            self.kind_at(cell + STEPS[side]).filter(|other| other.can_bury(kind, SIDES[side]))
+        };
+        for &(surface, side) in kind.surfaces.iter().filter(|(surface, _)| wanted(surface)) {
+            let Some((side, neighbour)) = side.and_then(|side| Some((side, cover_on(side)?)))
             else {
                 visit(surface);
                 continue;

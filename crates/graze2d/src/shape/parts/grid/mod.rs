@@ -110,9 +110,29 @@ impl TileGrid {
     /// If `shape` is invalid, is nested too deep or reaches out of the cell, or if the grid already
     /// has [`MAX_TILES`] kinds.
     pub fn add_tile(&mut self, shape: Collider) -> Result<Tile, ShapeError> {
+        self.add_kind(shape, None)
+    }
+
+    /// Adds a kind of tile that blocks movers only on the side whose outward normal is `solid_side`.
+    ///
+    /// To all else it is solid. Within a compound, it is so to movers too.
+    ///
+    /// # Errors
+    ///
+    /// If `solid_side` is no direction, or as [`Self::add_tile`].
+    pub fn add_one_way_tile(
+        &mut self,
+        shape: Collider,
+        solid_side: impl Into<Vec2>,
+    ) -> Result<Tile, ShapeError> {
+        let side = Some(solid_side.into()).filter(|side| side.try_normalize().is_some());
+        self.add_kind(shape, Some(side.ok_or(ShapeError::NoDirection)?))
+    }
+
+    fn add_kind(&mut self, shape: Collider, one_way: Option<Vec2>) -> Result<Tile, ShapeError> {
         let nesting = nesting_around(&shape)?;
-        let kind = Kind::new(shape, self.cell_size())?;
-        if kind.is_solid(self.cell_size()) {
+        let kind = Kind { one_way, ..Kind::new(shape, self.cell_size())? };
+        if one_way.is_none() && kind.is_solid(self.cell_size()) {
             return Ok(Tile::SOLID);
         }
         if self.0.kinds.len() + 1 >= Tile::BUILT_IN + MAX_TILES {
@@ -127,6 +147,12 @@ impl TileGrid {
     /// The shape of `tile`, around the centre of its cell. There is none for [`Tile::EMPTY`].
     pub fn shape_of(&self, tile: Tile) -> Option<&Collider> {
         self.0.kind(tile).map(|kind| &kind.collider)
+    }
+
+    /// The outward normal of the solid side of `tile`, if it is one-way.
+    #[inline]
+    pub fn one_way_of(&self, tile: Tile) -> Option<Vec2> {
+        self.0.kind(tile)?.one_way
     }
 
     /// Every tile that a cell can hold: the constants, and then those that were added.
@@ -218,8 +244,8 @@ impl Grid {
 
 impl PartialEq for TileGrid {
     fn eq(&self, other: &Self) -> bool {
-        let [shapes, others] =
-            [self, other].map(|grid| grid.0.kinds.iter().map(|kind| &kind.collider));
+        let [shapes, others] = [self, other]
+            .map(|grid| grid.0.kinds.iter().map(|kind| (&kind.collider, kind.one_way)));
         self.cell_size() == other.cell_size() && self.0.cells == other.0.cells && shapes.eq(others)
     }
 }

@@ -17,6 +17,9 @@ struct Text {
     cell_size: Vec2,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     tiles: BTreeMap<char, Collider>,
+    /// The solid side of those tiles that are one-way.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    one_way: BTreeMap<char, Vec2>,
     /// The top row first.
     rows: Vec<String>,
 }
@@ -34,15 +37,20 @@ impl Serialize for TileGrid {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let added = self.tiles().skip(Tile::BUILT_IN);
         let tiles = added.filter_map(|tile| Some((letter_of(tile), self.shape_of(tile)?.clone())));
+        let one_way = self
+            .tiles()
+            .filter_map(|tile| Some((letter_of(tile), self.one_way_of(tile)?)))
+            .collect();
         let row = |y| (0..self.size().x).map(|x| letter_of(self.get(UVec2::new(x, y)))).collect();
         let rows = (0..self.size().y).rev().map(row).collect();
-        Text { cell_size: self.cell_size(), tiles: tiles.collect(), rows }.serialize(serializer)
+        Text { cell_size: self.cell_size(), tiles: tiles.collect(), one_way, rows }
+            .serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for TileGrid {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Text { cell_size, tiles, rows } = Text::deserialize(deserializer)?;
+        let Text { cell_size, tiles, one_way, rows } = Text::deserialize(deserializer)?;
         let count = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);
         let columns = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
         let size = UVec2::new(count(columns), count(rows.len()));
@@ -50,10 +58,16 @@ impl<'de> Deserialize<'de> for TileGrid {
 
         let mut known: BTreeMap<char, Tile> = BUILT_IN.into_iter().zip(grid.tiles()).collect();
         known.insert(' ', Tile::EMPTY);
+        if let Some(letter) = one_way.keys().find(|letter| !tiles.contains_key(letter)) {
+            return Err(Error::custom(format!("{letter:?} is in `one_way`, but not in `tiles`")));
+        }
         for (letter, shape) in tiles {
-            let tile = grid
-                .add_tile(shape)
-                .map_err(|cause| Error::custom(format!("the tile {letter:?}: {cause}")))?;
+            let tile = match one_way.get(&letter) {
+                Some(&side) => grid.add_one_way_tile(shape, side),
+                None => grid.add_tile(shape),
+            };
+            let tile =
+                tile.map_err(|cause| Error::custom(format!("the tile {letter:?}: {cause}")))?;
             known.insert(letter, tile);
         }
         for (row, line) in rows.iter().zip(1..) {

@@ -49,6 +49,8 @@ pub(super) const SIDES: [Vec2; 4] = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y]
 pub(super) struct Kind {
     pub(super) collider: Collider,
     pub(super) assembly: Assembly,
+    /// The outward normal of its solid side, as it was given, if it is one-way.
+    pub(super) one_way: Option<Vec2>,
     /// Each surface, with the side of the cell that it lies on and faces out of, if any.
     pub(super) surfaces: Vec<(Surface, Option<usize>)>,
     /// For each side, the ranges that the tile covers, in order along the neighbour's side.
@@ -88,7 +90,14 @@ impl Kind {
             surfaces.push((surface, side));
         }
         cover.iter_mut().for_each(|ranges| ranges.sort_by(|a, b| a[0].total_cmp(&b[0])));
-        Ok(Self { collider, assembly, surfaces, cover })
+        Ok(Self { collider, assembly, one_way: None, surfaces, cover })
+    }
+
+    /// Whether it can bury a surface of a `neighbour` that faces `outwards`. Movers pass through a
+    /// one-way tile, so they must find the walls beside it, and each platform of a stack.
+    #[inline]
+    pub(super) fn can_bury(&self, neighbour: &Self, outwards: Vec2) -> bool {
+        self.one_way.is_none() || neighbour.one_way.is_some_and(|side| side.dot(outwards) <= 0.0)
     }
 
     /// Whether it fills the cell.

@@ -1,0 +1,116 @@
+//! What a game sets to have an entity moved.
+
+use bevy_ecs::prelude::*;
+use bevy_math::Vec2;
+use bevy_reflect::prelude::*;
+use bevy_transform::components::Transform;
+use graze2d::{LayerBits, MoveOptions};
+
+use super::Moved;
+
+/// Moves its entity by `velocity` before each step, sliding along what blocks it. Set the velocity, and
+/// read the footing.
+///
+/// It rides and is pushed by moving platforms. Its own and its owner's colliders never block it. While
+/// its `Collider` is missing, disabled or invalid, nothing does. Several movers move at once, each among
+/// the others as they were, so use [`Crowd`] and not `blocked_by` to keep them apart.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_graze2d::prelude::*;
+/// collision_layers! {
+///     enum Layer { Level, Player }
+/// }
+///
+/// fn spawn(mut commands: Commands) {
+///     commands.spawn((
+///         Collider::capsule(8.0, 16.0),
+///         CollisionLayers::new(Layer::Player, u32::MAX),
+///         Mover::new(Layer::Level).with_options(MoveOptions::platformer()),
+///     ));
+/// }
+///
+/// fn hop(mut mover: Single<&mut Mover>, time: Res<Time>) {
+///     mover.velocity.x = 100.0;
+///     mover.velocity.y -= 900.0 * time.delta_secs();
+///     if mover.is_on_floor() {
+///         mover.velocity.y = 300.0;
+///     }
+/// }
+/// ```
+#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[require(Transform)]
+pub struct Mover {
+    /// In the world's units for each second. Each move [clips](Moved::clip_velocity) it.
+    pub velocity: Vec2,
+    /// The layers that block it, whatever its own `CollisionLayers` and theirs accept.
+    pub blocked_by: u32,
+    /// How it moves.
+    pub options: MoveOptions,
+    #[reflect(ignore)]
+    pub(super) moved: Moved,
+    pub(super) drops: bool,
+}
+
+impl Mover {
+    /// A top-down mover at rest, which only colliders on one of `blocked_by` stop.
+    pub fn new(blocked_by: impl LayerBits) -> Self {
+        Self { blocked_by: blocked_by.layer_bits(), ..Self::default() }
+    }
+
+    /// Sets how it moves.
+    #[must_use]
+    pub fn with_options(self, options: MoveOptions) -> Self {
+        Self { options, ..self }
+    }
+
+    /// Sets the velocity.
+    #[must_use]
+    pub fn with_velocity(self, velocity: Vec2) -> Self {
+        Self { velocity, ..self }
+    }
+
+    /// What its last move did.
+    pub fn moved(&self) -> &Moved {
+        &self.moved
+    }
+
+    /// Whether its last move ended on a floor.
+    pub fn is_on_floor(&self) -> bool {
+        self.moved.floor.is_some()
+    }
+
+    /// Has its next move drop through the [`OneWay`](crate::OneWay) platform that it stands on.
+    pub fn drop_through(&mut self) {
+        self.drops = true;
+    }
+}
+
+/// Pushes this collider and others with this component apart, wherever they collide.
+///
+/// Each step takes out what it can of the last step's overlaps, so a packed crowd loosens over several.
+/// The result does not depend on the order of the entities, and those that are spawned on one point
+/// spread out. With a [`Mover`] the push is part of its move, and so walls always win. A mover also
+/// stops pressing on those ahead once they overlap it by a quarter of its size.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[require(Transform)]
+#[non_exhaustive]
+pub struct Crowd {
+    /// Of two that overlap, each gives way in proportion to the other's weight. An infinite one gives none.
+    pub weight: f32,
+}
+
+impl Crowd {
+    /// A member of this `weight`. The default is 1.
+    pub fn new(weight: f32) -> Self {
+        Self { weight }
+    }
+}
+
+impl Default for Crowd {
+    fn default() -> Self {
+        Self::new(1.0)
+    }
+}

@@ -1,0 +1,73 @@
+//! What a move did.
+
+use bevy_math::Vec2;
+use graze2d::internal::{Foothold, Move, Planes, Slot};
+use smallvec::SmallVec;
+
+use crate::{Hit, step::Step};
+
+/// What a move did. Everything is in world space.
+///
+/// The `distance` of a hit is how far the body had gone by then.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Moved {
+    /// Where the origin of the body's pose now is.
+    pub position: Vec2,
+    /// The floor that it ends on, whether or not it moved against that. Of two, it is the flatter. Two
+    /// steep slopes that hold it between them count as one.
+    pub floor: Option<Hit>,
+    /// The wall that it ends at, or else the last that it hit.
+    pub wall: Option<Hit>,
+    /// The ceiling that it ends at, or else the last that it hit.
+    pub ceiling: Option<Hit>,
+    /// Whether it overlaps something and has no room to get out, as between a piston and a wall. It then
+    /// goes no further in, until its centre is inside too: then it takes the nearest way out.
+    pub is_crushed: bool,
+    hits: SmallVec<[Hit; 2]>,
+    planes: Planes,
+    foothold: Option<Foothold>,
+}
+
+impl Moved {
+    /// A move to `position` that met nothing, for tests.
+    pub fn new(position: Vec2) -> Self {
+        Self { position, ..Self::default() }
+    }
+
+    /// All that blocked or pushed the body, in order.
+    pub fn hits(&self) -> impl Iterator<Item = Hit> + '_ {
+        self.hits.iter().copied()
+    }
+
+    /// What is left of `velocity` among all that the body hit or touches.
+    ///
+    /// A floor takes away only the fall, so a body that runs up a slope is not thrown off its top.
+    pub fn clip_velocity(&self, velocity: Vec2) -> Vec2 {
+        self.planes.clip(velocity)
+    }
+
+    pub(crate) fn unblocked(start: Vec2, motion: Vec2) -> Self {
+        Self::new(if motion.is_finite() { start + motion } else { start })
+    }
+
+    #[inline]
+    pub(crate) fn of(done: Move, start: Vec2, step: &Step) -> Self {
+        let hit = |hit| step.hit(hit);
+        Self {
+            position: start + done.offset,
+            floor: done.floor.map(hit),
+            wall: done.wall.map(hit),
+            ceiling: done.ceiling.map(hit),
+            is_crushed: done.is_crushed,
+            hits: done.hits.iter().copied().map(hit).collect(),
+            planes: done.planes,
+            foothold: done.foothold,
+        }
+    }
+
+    /// The floor to follow in the next move, if it is still there.
+    pub(crate) fn ride(&self, step: &Step) -> Option<(Slot, &Foothold)> {
+        step.slot_of(self.floor?.entity).zip(self.foothold.as_ref())
+    }
+}
