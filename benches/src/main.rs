@@ -11,16 +11,19 @@ use std::process::ExitCode;
 use clap::Parser;
 use engines::Engine;
 use measure::{Measured, Row};
-use queries::Answers;
+use queries::{Answers, Kind};
 use scenes::{Case, Scene};
 
 /// The most by which an engine's contacts, hits or distances may differ from graze2d's.
 const COUNT_TOLERANCE: f64 = 0.005;
 
+/// The same for moves, where each engine keeps its own gap and has its own way round a corner.
+const MOVE_TOLERANCE: f64 = 0.1;
+
 /// Times whole frames of graze2d, bevy_rapier2d and Avian on the same scenes.
 #[derive(Parser)]
 struct Arguments {
-    /// Scenes to run, as NAME or NAME:COUNT, with /rays, /overlaps or /casts to time queries.
+    /// Scenes to run, as NAME or NAME:COUNT, with /rays, /overlaps, /casts or /moves to time queries.
     /// By default, the whole table.
     cases: Vec<Case>,
     /// Engines to run. By default, all but graze2d's two fixed broad phases.
@@ -68,11 +71,13 @@ fn unequal_work(row: &Row) -> Vec<String> {
         [("contacts", result.contacts as f64), ("hits", hits as f64), ("total distance", distance)]
     };
     let Some(expected) = results.peek().copied().map(totals) else { return Vec::new() };
+    let tolerance =
+        if row.case.queries == Some(Kind::Moves) { MOVE_TOLERANCE } else { COUNT_TOLERANCE };
     let mut faults = Vec::new();
     for result in results {
         let (case, engine) = (row.case, result.engine.title());
         for ((what, found), (_, expected)) in totals(result).into_iter().zip(expected) {
-            if (found - expected).abs() > COUNT_TOLERANCE * expected {
+            if (found - expected).abs() > tolerance * expected {
                 faults.push(format!("{case}: {engine} has {what} of {found}, and not {expected}"));
             }
         }

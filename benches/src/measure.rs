@@ -7,7 +7,7 @@ use bevy_graze2d::CollisionStats;
 
 use crate::{
     engines::Engine,
-    queries::{Answers, Batch},
+    queries::{Answers, Batch, Kind},
     scenes::{Case, Simulation},
 };
 
@@ -91,9 +91,12 @@ fn take_turn(case: Case, steps: u32, result: &mut Measured) {
         let mut time = start.elapsed();
 
         if let Some(kind) = case.queries {
-            let batch = Batch::new(kind, simulation.arena, step.into());
+            let batch = Batch::new(kind, &simulation, step.into());
             let start = Instant::now();
-            result.answers = adapter.ask(app.world_mut(), &batch);
+            result.answers = match kind {
+                Kind::Moves => adapter.walk(app.world_mut(), &batch),
+                _ => adapter.ask(app.world_mut(), &batch),
+            };
             time = start.elapsed();
         }
 

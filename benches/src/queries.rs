@@ -1,10 +1,12 @@
 //! Batches of spatial queries, asked of each engine right after a step.
 
-use std::{f32::consts::TAU, fmt};
+use std::{collections::HashSet, f32::consts::TAU, fmt};
 
 use bevy::prelude::*;
 use clap::ValueEnum;
 use fastrand::Rng;
+
+use crate::scenes::Simulation;
 
 /// How many of one kind are asked in each step.
 const BATCH: usize = 10_000;
@@ -18,6 +20,13 @@ pub const OVERLAP_RADIUS: f32 = 16.0;
 /// The sides of the box that is cast.
 pub const CAST_SIZE: Vec2 = Vec2::new(8.0, 12.0);
 
+/// The radius and length of a character's capsule.
+pub const WALKER: (f32, f32) = (6.0, 12.0);
+
+/// Each character makes this many moves in a row, of this length.
+const STRIDES: usize = 10;
+const STRIDE: f32 = 2.0;
+
 #[derive(Clone, Copy, PartialEq, Debug, ValueEnum)]
 pub enum Kind {
     /// The first hit of a ray, with its normal.
@@ -26,6 +35,8 @@ pub enum Kind {
     Overlaps,
     /// The first hit of a moving box, with its normal.
     Casts,
+    /// A character's move, which slides along the tiles.
+    Moves,
 }
 
 /// One step's queries.
@@ -43,11 +54,36 @@ pub struct Answers {
 }
 
 impl Batch {
-    pub fn new(kind: Kind, arena: Vec2, seed: u64) -> Self {
+    pub fn new(kind: Kind, simulation: &Simulation, seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
-        let probe =
-            |_| (vec2(rng.f32(), rng.f32()) * arena, Rot2::radians(rng.f32() * TAU) * Dir2::X);
-        Self { kind, probes: (0..BATCH).map(probe).collect() }
+        let probes = std::iter::repeat_with(|| {
+            let origin = vec2(rng.f32(), rng.f32()) * simulation.arena;
+            (origin, Rot2::radians(rng.f32() * TAU) * Dir2::X)
+        });
+        if kind != Kind::Moves {
+            return Self { kind, probes: probes.take(BATCH).collect() };
+        }
+        // A character starts between two free cells, one above the other.
+        let cell_of = |point: Vec2| (point / 16.0).as_ivec2();
+        let tiles = &simulation.bodies[simulation.movers..];
+        let solid: HashSet<IVec2> =
+            tiles.iter().map(|tile| cell_of(tile.transform().translation.xy())).collect();
+        let starts = probes
+            .map(|(origin, direction)| (cell_of(origin), direction))
+            .filter(|(cell, _)| !solid.contains(cell) && !solid.contains(&(cell + IVec2::Y)))
+            .map(|(cell, direction)| (cell.as_vec2() * 16.0 + vec2(8.0, 16.0), direction));
+        Self { kind, probes: starts.take(BATCH / STRIDES).collect() }
+    }
+
+    /// Walks each character, and adds up how far its moves went. `go` says where a move ends.
+    pub fn walk(&self, mut go: impl FnMut(Vec2, Vec2) -> Vec2) -> Answers {
+        self.answer(|mut position, direction, found| {
+            for _ in 0..STRIDES {
+                let end = go(position, direction * STRIDE);
+                found(end.distance(position));
+                position = end;
+            }
+        })
     }
 
     /// Asks each query, and adds up the distances that `ask` gives for its hits.

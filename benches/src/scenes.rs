@@ -12,6 +12,8 @@ use crate::queries::Kind;
 pub enum Scene {
     Swarm,
     Horde,
+    /// The horde, each of them in a `Crowd`. Only graze2d runs it.
+    Crowd,
     Bullets,
     /// Bullets, each of them `Swept`. Only graze2d runs it.
     Swept,
@@ -59,6 +61,8 @@ pub struct Body {
     pub layers: Option<(u32, u32)>,
     pub is_mover: bool,
     pub is_swept: bool,
+    pub is_in_crowd: bool,
+    pub blocks_characters: bool,
     position: Vec2,
     angle: f32,
     velocity: Vec2,
@@ -86,6 +90,7 @@ impl Scene {
         let queries = [Self::Swarm, Self::Level].into_iter().flat_map(|scene| {
             Kind::value_variants()
                 .iter()
+                .filter(move |&&kind| kind != Kind::Moves || scene == Self::Level)
                 .map(move |&kind| Case { queries: Some(kind), ..scene.usual_case() })
         });
         swarms.into_iter().chain(others).chain(queries).collect()
@@ -141,11 +146,11 @@ impl Body {
 }
 
 impl Simulation {
-    pub fn new(Case { scene, count, .. }: Case) -> Self {
+    pub fn new(Case { scene, count, queries }: Case) -> Self {
         let side = |spacing: f32| Vec2::splat(spacing * (count as f32).sqrt());
         let arena = match scene {
             Scene::Swarm | Scene::Churn => side(24.0),
-            Scene::Horde => side(14.0),
+            Scene::Horde | Scene::Crowd => side(14.0),
             Scene::Bullets | Scene::Swept => side(16.0),
             Scene::Level => side(32.0),
             Scene::Sizes => side(48.0),
@@ -168,7 +173,7 @@ impl Simulation {
         };
         simulation.bodies = (0..movers).map(|_| simulation.mover()).collect();
         match scene {
-            Scene::Level => simulation.add_tiles(),
+            Scene::Level => simulation.add_tiles(queries == Some(Kind::Moves)),
             Scene::Grid => simulation.terrain = Some(simulation.grid()),
             Scene::Outline => simulation.terrain = Some(simulation.outline(count)),
             _ => {}
@@ -198,7 +203,7 @@ impl Simulation {
     fn mover(&mut self) -> Body {
         let (shape, speed, layers) = match self.scene {
             Scene::Swarm | Scene::Churn | Scene::Column => (self.mixed_shape(), 2.0, None),
-            Scene::Horde => (Shape::Circle { radius: 8.0 }, 1.0, None),
+            Scene::Horde | Scene::Crowd => (Shape::Circle { radius: 8.0 }, 1.0, None),
             Scene::Bullets | Scene::Swept if self.rng.u32(..100) > 0 => {
                 (Shape::Circle { radius: 2.0 }, 6.0, Some((1, 2)))
             }
@@ -213,6 +218,8 @@ impl Simulation {
             layers,
             is_mover: true,
             is_swept: self.scene == Scene::Swept && matches!(shape, Shape::Circle { .. }),
+            is_in_crowd: self.scene == Scene::Crowd,
+            blocks_characters: false,
             position: Vec2::new(self.rng.f32(), self.rng.f32()) * self.arena,
             angle: turns * self.between(0.0, TAU),
             velocity: Vec2::new(self.between(-speed, speed), self.between(-speed, speed)),
@@ -241,7 +248,7 @@ impl Simulation {
     }
 
     /// Fills a random quarter of a grid with tiles that ignore each other.
-    fn add_tiles(&mut self) {
+    fn add_tiles(&mut self, blocks_characters: bool) {
         let cells = (self.arena.x / 16.0) as u32;
         for cell in (0..cells * cells).filter(|_| self.rng.u32(..4) == 0) {
             self.bodies.push(Body {
@@ -249,6 +256,8 @@ impl Simulation {
                 layers: Some((1, 2)),
                 is_mover: false,
                 is_swept: false,
+                is_in_crowd: false,
+                blocks_characters,
                 position: UVec2::new(cell % cells, cell / cells).as_vec2() * 16.0 + 8.0,
                 angle: 0.0,
                 velocity: Vec2::ZERO,

@@ -10,7 +10,7 @@ use bevy_graze2d_levels::prelude::*;
 const LEVEL_ENDINGS: [&str; 7] = ["tmx", "xml", "tmj", "json", "tsx", "ldtk", "ldtkl"];
 
 pub(crate) enum Content {
-    Scene(CollisionScene),
+    Scene(Box<CollisionScene>),
     Level(Level, LevelRules),
 }
 
@@ -22,7 +22,10 @@ impl Content {
                 .map(|level| Self::Level(level, rules.clone()))
                 .map_err(|error| error.to_string())
         } else {
-            CollisionScene::load(path).map(Self::Scene).map_err(|error| error.to_string())
+            CollisionScene::load(path)
+                .map(Box::new)
+                .map(Self::Scene)
+                .map_err(|error| error.to_string())
         }
     }
 

@@ -1,11 +1,13 @@
 //! Avian. Colliders without a body never pair there, so movers are kinematic sensors.
 
+use std::time::Duration;
+
 use avian2d::{physics_transform::PhysicsTransformConfig, prelude::*};
 use bevy::prelude::*;
 
 use super::{Adapter, spawn_with, waiting};
 use crate::{
-    queries::{Answers, Batch, CAST_SIZE, Kind, LENGTH, OVERLAP_RADIUS},
+    queries::{Answers, Batch, CAST_SIZE, Kind, LENGTH, OVERLAP_RADIUS, WALKER},
     scenes::{Body, Shape},
 };
 
@@ -41,6 +43,9 @@ impl Adapter for Avian {
         let fixed = (body.transform(), collider);
         if body.is_mover {
             spawn_with(world, (fixed, RigidBody::Kinematic, Sensor, CollisionEventsEnabled), layers)
+        } else if body.blocks_characters {
+            // Avian's mover sees only the colliders of bodies.
+            spawn_with(world, (fixed, RigidBody::Static), layers)
         } else {
             spawn_with(world, fixed, layers)
         }
@@ -48,6 +53,10 @@ impl Adapter for Avian {
 
     fn ask(&self, world: &mut World, batch: &Batch) -> Answers {
         world.run_system_cached_with(ask, batch).expect("the plugin was added")
+    }
+
+    fn walk(&self, world: &mut World, batch: &Batch) -> Answers {
+        world.run_system_cached_with(walk, batch).expect("the plugin was added")
     }
 
     fn contacts(&self, world: &mut World) -> usize {
@@ -70,6 +79,7 @@ fn ask(InRef(batch): InRef<Batch>, spatial: SpatialQuery) -> Answers {
         (&SpatialQueryFilter::default(), ShapeCastConfig::from_max_distance(LENGTH));
     let config = ShapeCastConfig { compute_contact_on_penetration: false, ..config };
     batch.answer(|origin, direction, found| match batch.kind {
+        Kind::Moves => unreachable!("characters are walked"),
         Kind::Rays => spatial
             .cast_ray(origin, direction, LENGTH, true, all)
             .into_iter()
@@ -82,5 +92,14 @@ fn ask(InRef(batch): InRef<Batch>, spatial: SpatialQuery) -> Answers {
             .cast_shape(&block, origin, 0.0, direction, &config, all)
             .into_iter()
             .for_each(|hit| found(hit.distance)),
+    })
+}
+
+fn walk(InRef(batch): InRef<Batch>, mover: MoveAndSlide) -> Answers {
+    let (body, config) = (Collider::capsule(WALKER.0, WALKER.1), MoveAndSlideConfig::default());
+    let (tiles, second) = (SpatialQueryFilter::from_mask(1), Duration::from_secs(1));
+    batch.walk(|from, motion| {
+        let accept = |_: MoveAndSlideHitData| MoveAndSlideHitResponse::Accept;
+        mover.move_and_slide(&body, from, 0.0, motion, second, &config, &tiles, accept).position
     })
 }

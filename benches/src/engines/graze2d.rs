@@ -5,7 +5,7 @@ use bevy_graze2d::prelude::*;
 
 use super::{Adapter, spawn_with, waiting};
 use crate::{
-    queries::{Answers, Batch, CAST_SIZE, Kind, LENGTH, OVERLAP_RADIUS},
+    queries::{Answers, Batch, CAST_SIZE, Kind, LENGTH, OVERLAP_RADIUS, WALKER},
     scenes::{Body, Shape, Terrain},
 };
 
@@ -27,6 +27,8 @@ impl Adapter for Graze2d {
         let layers = body.layers.map(|(on, accepts)| CollisionLayers::new(on, accepts));
         if body.is_swept {
             spawn_with(world, (body.transform(), collider, Swept), layers)
+        } else if body.is_in_crowd {
+            spawn_with(world, (body.transform(), collider, Crowd::default()), layers)
         } else {
             spawn_with(world, (body.transform(), collider), layers)
         }
@@ -53,6 +55,10 @@ impl Adapter for Graze2d {
         world.run_system_cached_with(ask, batch).expect("the plugin was added")
     }
 
+    fn walk(&self, world: &mut World, batch: &Batch) -> Answers {
+        world.run_system_cached_with(walk, batch).expect("the plugin was added")
+    }
+
     fn contacts(&self, world: &mut World) -> usize {
         let count = |collisions: Collisions| collisions.iter().count();
         world.run_system_once(count).expect("the plugin was added")
@@ -68,6 +74,7 @@ fn ask(InRef(batch): InRef<Batch>, spatial: SpatialQuery) -> Answers {
         (Collider::circle(OVERLAP_RADIUS), Collider::rectangle(CAST_SIZE.x, CAST_SIZE.y));
     let all = &SpatialFilter::default();
     batch.answer(|origin, direction, found| match batch.kind {
+        Kind::Moves => unreachable!("characters are walked"),
         Kind::Rays => spatial
             .cast_ray(origin, direction, LENGTH, all)
             .into_iter()
@@ -78,4 +85,11 @@ fn ask(InRef(batch): InRef<Batch>, spatial: SpatialQuery) -> Answers {
             .into_iter()
             .for_each(|hit| found(hit.distance)),
     })
+}
+
+fn walk(InRef(batch): InRef<Batch>, spatial: SpatialQuery) -> Answers {
+    let (body, options) = (Collider::capsule(WALKER.0, WALKER.1), MoveOptions::default());
+    let tiles = SpatialFilter::default().with_layers(1);
+    batch
+        .walk(|from, motion| spatial.move_and_slide(&body, from, motion, &options, &tiles).position)
 }

@@ -46,7 +46,8 @@ impl Engine {
     }
 
     pub fn runs(self, case: Case) -> bool {
-        let has_peers = case.scene != Scene::Swept && !case.scene.has_terrain();
+        let has_peers =
+            !matches!(case.scene, Scene::Swept | Scene::Crowd) && !case.scene.has_terrain();
         match self {
             Self::Graze2d | Self::Sweep | Self::Tree => true,
             Self::Floor => case.queries.is_none(),
@@ -79,6 +80,9 @@ pub trait Adapter {
     /// Asks the queries one after the other, from one system.
     fn ask(&self, world: &mut World, batch: &Batch) -> Answers;
 
+    /// Moves the characters one after the other, from one system. Only the tiles block them.
+    fn walk(&self, world: &mut World, batch: &Batch) -> Answers;
+
     /// How many pairs overlap.
     fn contacts(&self, world: &mut World) -> usize;
 
@@ -96,6 +100,10 @@ impl Adapter for Floor {
     }
 
     fn ask(&self, _: &mut World, _: &Batch) -> Answers {
+        Answers::default()
+    }
+
+    fn walk(&self, _: &mut World, _: &Batch) -> Answers {
         Answers::default()
     }
 

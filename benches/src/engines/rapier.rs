@@ -1,11 +1,11 @@
 //! `bevy_rapier2d`, with colliders and no rigid bodies.
 
 use bevy::prelude::*;
-use bevy_rapier2d::prelude::*;
+use bevy_rapier2d::{prelude::*, rapier};
 
 use super::{Adapter, spawn_with, waiting};
 use crate::{
-    queries::{Answers, Batch, CAST_SIZE, Kind, LENGTH, OVERLAP_RADIUS},
+    queries::{Answers, Batch, CAST_SIZE, Kind, LENGTH, OVERLAP_RADIUS, WALKER},
     scenes::{Body, Shape},
 };
 
@@ -44,6 +44,10 @@ impl Adapter for Rapier {
         world.run_system_cached_with(ask, batch).expect("the plugin was added")
     }
 
+    fn walk(&self, world: &mut World, batch: &Batch) -> Answers {
+        world.run_system_cached_with(walk, batch).expect("the plugin was added")
+    }
+
     fn contacts(&self, world: &mut World) -> usize {
         let mut contexts = world.query::<&RapierContextSimulation>();
         let pairs = &contexts.single(world).expect("there is one context").narrow_phase;
@@ -67,6 +71,7 @@ fn ask(InRef(batch): InRef<Batch>, context: ReadRapierContext) -> Answers {
     let options = ShapeCastOptions { compute_impact_geometry_on_penetration: false, ..options };
     context.single().expect("there is one context").with_query_pipeline(default(), |spatial| {
         batch.answer(|origin, direction, found| match batch.kind {
+            Kind::Moves => unreachable!("characters are walked"),
             Kind::Rays => {
                 let hit = spatial.cast_ray_and_get_normal(origin, *direction, LENGTH, true);
                 hit.into_iter().for_each(|(_, hit)| found(hit.time_of_impact));
@@ -78,6 +83,27 @@ fn ask(InRef(batch): InRef<Batch>, context: ReadRapierContext) -> Answers {
                 let hit = spatial.cast_shape(origin, 0.0, *direction, &*block.raw, options);
                 hit.into_iter().for_each(|(_, hit)| found(hit.time_of_impact));
             }
+        })
+    })
+}
+
+/// Calls the controller that `move_shape` wraps, which spares it that function's events and impulses.
+fn walk(InRef(batch): InRef<Batch>, context: ReadRapierContext) -> Answers {
+    let body = Collider::capsule_y(WALKER.1 / 2.0, WALKER.0);
+    // Seen from above, every slope can be climbed and none holds a character.
+    let controller = rapier::control::KinematicCharacterController {
+        autostep: None,
+        snap_to_ground: None,
+        max_slope_climb_angle: std::f32::consts::PI,
+        min_slope_slide_angle: 0.0,
+        ..default()
+    };
+    let tiles = QueryFilter::new().groups(CollisionGroups::new(Group::GROUP_2, Group::GROUP_1));
+    context.single().expect("there is one context").with_query_pipeline(tiles, |spatial| {
+        batch.walk(|from, motion| {
+            let (tiles, pose) =
+                (&spatial.query_pipeline, rapier::math::Pose::from_translation(from));
+            from + controller.move_shape(1.0, tiles, &*body.raw, &pose, motion, |_| {}).translation
         })
     })
 }

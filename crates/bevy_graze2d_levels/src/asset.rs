@@ -26,6 +26,7 @@ pub struct LevelPlugin;
 /// Children that the level did not spawn are left alone.
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq)]
 #[require(Transform, LevelRules)]
+#[cfg_attr(feature = "visibility", require(bevy_camera::visibility::Visibility))]
 pub struct LevelRoot(pub Handle<Level>);
 
 impl Plugin for LevelPlugin {

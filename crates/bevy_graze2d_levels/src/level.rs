@@ -67,7 +67,7 @@ impl Level {
     ///
     /// The tiles of all layers have one `CollisionOwner`, so they never collide with each other.
     pub fn spawn(&self, world: &mut World, rules: &LevelRules) -> Entity {
-        let root = world.spawn((Name::new("level"), Transform::IDENTITY)).id();
+        let root = world.spawn(holder("level")).id();
         self.spawn_tiles(world, rules, root);
         for (object, collides) in self.chosen_objects(rules) {
             let name = Name::new(object.name());
@@ -88,9 +88,7 @@ impl Level {
         parent: Entity,
     ) -> Entity {
         self.warnings.iter().for_each(|warning| log::warn!("{warning}"));
-        let owner = world
-            .spawn((Name::new("tiles"), CollisionOwner, Transform::IDENTITY, ChildOf(parent)))
-            .id();
+        let owner = world.spawn((holder("tiles"), CollisionOwner, ChildOf(parent))).id();
         for (bundle, is_one_way) in self.layers.iter().flat_map(|layer| layer.colliders(rules)) {
             let mut tiles = world.spawn((bundle, ChildOf(owner)));
             if is_one_way {
@@ -106,6 +104,16 @@ impl Level {
     ) -> impl Iterator<Item = (&Object, Collides)> {
         self.objects.iter().filter_map(|object| Some((object, rules.choose(&object.item)?)))
     }
+}
+
+/// An entity that only groups others.
+fn holder(name: &'static str) -> impl Bundle {
+    (
+        Name::new(name),
+        Transform::IDENTITY,
+        #[cfg(feature = "visibility")]
+        bevy_camera::visibility::Visibility::Inherited,
+    )
 }
 
 impl Object {

@@ -28,6 +28,7 @@
 //!
 //! # Features
 //!
+//! - `visibility`, by default: the entities that hold a level pass `Visibility` on to sprites added to it.
 //! - `bevy_ecs_tiled`: `TiledCollisionPlugin`, for the maps that that crate spawns.
 //! - `bevy_ecs_ldtk`: `LdtkCollisionPlugin`, for the levels that that crate spawns.
 
