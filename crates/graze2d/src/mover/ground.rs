@@ -64,19 +64,19 @@ impl<F: Fn(Slot, CollisionLayers) -> bool> Walk<'_, F> {
         // At a crest it must also come down what it climbed past the top.
         let along_slopes = (across * self.options.gradient() + (self.at - start).dot(up).max(0.0))
             .min(self.obstacles.size().max_element());
-        let (before, distance) =
-            ((self.at, self.travelled), self.options.snap.unwrap_or(along_slopes));
-        if distance > 0.0 && self.land(up, distance).is_some() {
-            return self.near();
-        }
-        (self.at, self.travelled) = before;
-        near
+        let distance = self.options.snap.unwrap_or(along_slopes);
+        if distance > 0.0 && self.land(up, distance).is_some() { self.near() } else { near }
     }
 
-    /// Goes down by up to `distance`, and returns the floor that stopped it, if one did.
+    /// Goes down on to a floor within `distance`, and returns it. With none there, it stays where it is.
     fn land(&mut self, up: Vec2, distance: f32) -> Option<Touch> {
+        let before = (self.at, self.travelled);
         let stops = self.advance(within_reason(up * -(distance + self.skin())));
-        stops.first().map(|stop| stop.touch).filter(|touch| touch.plane.is_floor())
+        let floor = stops.first().map(|stop| stop.touch).filter(|touch| touch.plane.is_floor());
+        if floor.is_none() {
+            (self.at, self.travelled) = before;
+        }
+        floor
     }
 
     /// Goes up, `sideways` by `distance`, and down again. Unless that ends on a step, it is undone.
@@ -153,9 +153,7 @@ impl<F: Fn(Slot, CollisionLayers) -> bool> Walk<'_, F> {
         // The body does not turn, so a corner of it would dig in. It is lifted clear, and set down.
         let lift = turn.y.abs() * self.obstacles.size().element_sum();
         self.slide_ignoring(slot, carry + up * lift);
-        let lifted = (self.at, self.travelled);
         if self.land(up, 2.0 * lift).is_none() {
-            (self.at, self.travelled) = lifted;
             self.advance(up * -lift);
         }
     }
