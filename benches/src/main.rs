@@ -17,7 +17,7 @@ use scenes::{Case, Scene};
 /// The most by which an engine's contacts, hits or distances may differ from graze2d's.
 const COUNT_TOLERANCE: f64 = 0.005;
 
-/// The same for moves, where each engine keeps its own gap and has its own way round a corner.
+/// The same for the distance of moves, where each engine keeps its own gap and has its own way round a corner.
 const MOVE_TOLERANCE: f64 = 0.1;
 
 /// Times whole frames of graze2d, bevy_rapier2d and Avian on the same scenes.
@@ -66,17 +66,22 @@ fn main() -> ExitCode {
 /// Says which engines did not do the same work as the first that detects collisions.
 fn unequal_work(row: &Row) -> Vec<String> {
     let mut results = row.results.iter().filter(|result| result.engine != Engine::Floor).peekable();
+    let of_distance =
+        if row.case.queries == Some(Kind::Moves) { MOVE_TOLERANCE } else { COUNT_TOLERANCE };
     let totals = |result: &Measured| {
         let Answers { hits, distance } = result.answers;
-        [("contacts", result.contacts as f64), ("hits", hits as f64), ("total distance", distance)]
+        [
+            ("contacts", result.contacts as f64, COUNT_TOLERANCE),
+            ("hits", hits as f64, COUNT_TOLERANCE),
+            ("total distance", distance, of_distance),
+        ]
     };
     let Some(expected) = results.peek().copied().map(totals) else { return Vec::new() };
-    let tolerance =
-        if row.case.queries == Some(Kind::Moves) { MOVE_TOLERANCE } else { COUNT_TOLERANCE };
     let mut faults = Vec::new();
     for result in results {
         let (case, engine) = (row.case, result.engine.title());
-        for ((what, found), (_, expected)) in totals(result).into_iter().zip(expected) {
+        for ((what, found, tolerance), (_, expected, _)) in totals(result).into_iter().zip(expected)
+        {
             if (found - expected).abs() > tolerance * expected {
                 faults.push(format!("{case}: {engine} has {what} of {found}, and not {expected}"));
             }
