@@ -31,6 +31,17 @@ pub struct ColliderDisabled;
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 pub struct CollisionOwner;
 
+/// Gives a collider its place in the order of all results, whatever its `Entity` is.
+///
+/// Without keys, pairs, events and ties go by the entities' indices, which differ between two machines
+/// and after a rollback. With a key of its own on every collider they go by key alone. Colliders with
+/// a key come before those without. Two with one key go by index, and the log warns of them.
+///
+/// Any number will do, such as a network id or a count of spawns.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect)]
+#[reflect(Component, Clone, Debug, PartialEq, Hash)]
+pub struct CollisionKey(pub u64);
+
 /// Tests this collider along its whole path since the last step, so that it passes through nothing.
 ///
 /// If it meets another on the way, [`CollisionStarted`](crate::CollisionStarted) has the `fraction`

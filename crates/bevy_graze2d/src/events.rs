@@ -25,9 +25,10 @@ pub struct Collision {
 
 /// Two colliders began to collide.
 ///
-/// As a message it is written once for each pair, and `entity` is the side with the lower index. An
-/// observer is triggered once for each side that still exists, with `entity` and the contact turned
-/// to that side. It does not bubble to parents: see `owner` instead.
+/// As a message it is written once for each pair, and `entity` is the side with the lower
+/// [key](crate::CollisionKey), or else the lower index. An observer is triggered once for each side
+/// that still exists, with `entity` and the contact turned to that side. It does not bubble to parents:
+/// see `owner` instead.
 ///
 /// Observers' commands are applied after each pair. So both sides of a hit can read each other, but
 /// `other` may be gone if an earlier hit in the same step despawned it.

@@ -3,7 +3,10 @@
 use std::fmt;
 
 use bevy_ecs::prelude::*;
-use graze2d::{CollisionConfig, CollisionLayers, Contact, PlacedCollider, Separation, ShapeError};
+use graze2d::{
+    CollisionConfig, CollisionLayers, Contact, PlacedCollider, Separation, ShapeError,
+    internal::Pair,
+};
 
 use crate::{
     LayerNames,
@@ -45,6 +48,9 @@ pub enum Reason {
     Separated(Separation),
     /// They touch with no depth, and [`Touching::Ignored`](crate::Touching::Ignored) is set.
     OnlyTouching(Separation),
+    /// They overlap, but the last step had more than [`max_pairs`](CollisionConfig::max_pairs), and
+    /// both were among the colliders with the most neighbours.
+    Piled(Contact),
     /// They overlap, but a [`PairFilter`](crate::PairFilter) refused them in the last step.
     Filtered(Contact),
     /// They collide.
@@ -97,6 +103,7 @@ fn find_reason(world: &World, a: Entity, b: Entity) -> Result<Reason, Reason> {
         _ if !shape_a.bounds().intersects(&shape_b.bounds()) => Reason::BoundsApart(separation),
         (.., None) if separation.distance > 0.0 => Reason::Separated(separation),
         (.., None) => Reason::OnlyTouching(separation),
+        (.., Some(contact)) if were_piled(world, a, b) => Reason::Piled(contact),
         (.., Some(contact)) if was_filtered(world, a, b) => Reason::Filtered(contact),
         (.., Some(contact)) => Reason::Colliding(contact),
     })
@@ -114,21 +121,25 @@ fn layers_of(world: &World, entity: Entity) -> CollisionLayers {
     world.get(entity).copied().unwrap_or_default()
 }
 
+/// What the last step knew of the two.
+fn last_step(world: &World, a: Entity, b: Entity) -> Option<(&Step, &Pairs, Pair)> {
+    let step = world.get_resource::<Step>()?;
+    Some((step, world.get_resource()?, step.pair_of(a, b)?))
+}
+
 fn crossing(world: &World, a: Entity, b: Entity) -> Option<Contact> {
-    let (overlap, sides) =
-        world.get_resource::<Pairs>()?.0.between(a.index_u32(), b.index_u32())?;
-    let contact = [([a, b], overlap.contact), ([b, a], overlap.contact.flipped())];
-    let (_, contact) = contact.into_iter().find(|(entities, _)| *entities == sides.entities)?;
-    overlap.has_crossed.then_some(contact)
+    let (_, pairs, pair) = last_step(world, a, b)?;
+    let (overlap, sides) = pairs.0.get(&pair).filter(|(overlap, _)| overlap.has_crossed)?;
+    Some(if sides.entities[0] == a { overlap.contact } else { overlap.contact.flipped() })
 }
 
 fn was_filtered(world: &World, a: Entity, b: Entity) -> bool {
-    let (Some(step), Some(pairs)) = (world.get_resource::<Step>(), world.get_resource::<Pairs>())
-    else {
-        return false;
-    };
-    pairs.0.refused(a.index_u32(), b.index_u32()).is_some_and(|overlap| {
-        overlap.pair.slots.iter().all(|&slot| [a, b].contains(&step.registry.get(slot).entity))
+    last_step(world, a, b).is_some_and(|(_, pairs, pair)| pairs.0.is_refused(&pair))
+}
+
+fn were_piled(world: &World, a: Entity, b: Entity) -> bool {
+    last_step(world, a, b).is_some_and(|(step, _, pair)| {
+        pair.slots.iter().all(|slot| step.pipeline.piled().binary_search(slot).is_ok())
     })
 }
 
@@ -178,6 +189,10 @@ fn sentence(world: &World, a: Entity, b: Entity, reason: Reason) -> String {
         Reason::OnlyTouching(_) => {
             format!("{both} exactly touch, which is a collision only with Touching::Counted.")
         }
+        Reason::Piled(contact) => format!(
+            "{both} overlap, {}, but in a pile that has more pairs than CollisionConfig::max_pairs.",
+            overlap(contact)
+        ),
         Reason::Filtered(contact) => {
             format!("{both} overlap, {}, but a pair filter refuses them.", overlap(contact))
         }

@@ -46,6 +46,7 @@
 //! | Keep fast things from passing through others | [`Swept`] |
 //! | Switch a collider off | [`ColliderDisabled`] |
 //! | Step on a fixed timestep | [`CollisionPlugin::in_schedule`] |
+//! | Play over a network, or roll back | [`CollisionKey`], [`CollisionState`] |
 //! | Order your systems | [`CollisionSystems`], [`CollisionPhase`] |
 //! | Find out why a pair does not collide | [`explain_pair`] |
 //! | Tune and measure | [`CollisionConfig`], [`CollisionStats`], [`CandidatePairs`] |
@@ -76,7 +77,7 @@ mod plugin;
 pub mod scene;
 mod step;
 
-pub use components::{ColliderDisabled, CollisionOwner, OneWay, Swept, Teleported};
+pub use components::{ColliderDisabled, CollisionKey, CollisionOwner, OneWay, Swept, Teleported};
 pub use diagnostics::CollisionStats;
 pub use events::{Collision, CollisionEnded, CollisionStarted};
 pub use explain::{Explanation, Reason, explain_pair};
@@ -95,7 +96,7 @@ pub use params::{
 pub use plugin::{
     CollisionPhase, CollisionPlugin, CollisionSystems, PairFilterSystems, ScheduledCollisionPlugin,
 };
-pub use step::refresh_spatial_query;
+pub use step::{CollisionState, refresh_spatial_query};
 
 /// The names that most games need.
 pub mod prelude {
@@ -114,11 +115,12 @@ pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
         BroadPhase, CandidatePairs, Collider, ColliderDisabled, Collision, CollisionConfig,
-        CollisionEnded, CollisionLayer, CollisionLayers, CollisionOwner, CollisionPhase,
-        CollisionPlugin, CollisionStarted, CollisionStats, CollisionSystems, Collisions, Contact,
-        Crowd, Hit, LayerNames, MoveOptions, MoveSystems, Moved, Mover, OneWay, PairFilter,
-        PairFilterSystems, Part, Pose, ShapeError, SpatialFilter, SpatialQuery, Swept, Teleported,
-        Tile, TileGrid, Touching, collision_layers, refresh_spatial_query,
+        CollisionEnded, CollisionKey, CollisionLayer, CollisionLayers, CollisionOwner,
+        CollisionPhase, CollisionPlugin, CollisionStarted, CollisionState, CollisionStats,
+        CollisionSystems, Collisions, Contact, Crowd, Hit, LayerNames, MoveOptions, MoveSystems,
+        Moved, Mover, OneWay, PairFilter, PairFilterSystems, Part, Pose, ShapeError, SpatialFilter,
+        SpatialQuery, Swept, Teleported, Tile, TileGrid, Touching, collision_layers,
+        refresh_spatial_query,
     };
 }
 

@@ -9,8 +9,9 @@ use bevy_transform::TransformSystems;
 use graze2d::{Collider, CollisionConfig, CollisionLayers};
 
 use crate::{
-    ColliderDisabled, Collision, CollisionEnded, CollisionOwner, CollisionStarted, CollisionStats,
-    Hit, LayerNames, MoveSystems, OneWay, Swept, Teleported, diagnostics, movers, step,
+    ColliderDisabled, Collision, CollisionEnded, CollisionKey, CollisionOwner, CollisionStarted,
+    CollisionState, CollisionStats, Hit, LayerNames, MoveSystems, OneWay, Swept, Teleported,
+    diagnostics, movers, step,
 };
 
 /// Finds collisions once a frame, in `PostUpdate`, after animation and before transform propagation.
@@ -76,11 +77,8 @@ impl Plugin for ScheduledCollisionPlugin {
             .init_resource::<CollisionStats>()
             .register_type::<Swept>()
             .register_type::<Hit>()
-            .init_resource::<step::Memory>()
-            .init_resource::<step::Step>()
-            .init_resource::<step::Pairs>()
-            .init_resource::<step::Refusals>()
-            .init_resource::<step::ObserverQueues>()
+            .register_type::<CollisionKey>()
+            .register_type::<CollisionState>()
             .add_systems(
                 PostStartup,
                 step::refresh_spatial_query
@@ -92,6 +90,7 @@ impl Plugin for ScheduledCollisionPlugin {
             .register_type::<OneWay>()
             .add_message::<CollisionStarted>()
             .add_message::<CollisionEnded>();
+        step::register(app);
         diagnostics::register(app);
         movers::register(app, self.schedule);
 

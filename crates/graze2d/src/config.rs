@@ -10,7 +10,7 @@ use {bevy_ecs::prelude::*, bevy_reflect::prelude::*};
 /// let config = CollisionConfig::default().with_touching(Touching::Counted);
 /// assert_eq!(config.touching, Touching::Counted);
 /// ```
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(
     feature = "serde",
     derive(serde::Serialize, serde::Deserialize),
@@ -27,6 +27,18 @@ pub struct CollisionConfig {
     pub broad_phase: BroadPhase,
     /// Whether shapes that exactly touch collide.
     pub touching: Touching,
+    /// The most pairs that a step handles, counting those whose bounds overlap. The default is 3,000,000.
+    ///
+    /// It keeps a bug, such as 50,000 colliders on one point, from taking all memory. Past it, the
+    /// colliders with the most neighbours are *piled*: they do not collide with each other until there is
+    /// room again. All other pairs are found as ever.
+    pub max_pairs: u32,
+}
+
+impl Default for CollisionConfig {
+    fn default() -> Self {
+        Self { broad_phase: BroadPhase::Auto, touching: Touching::Ignored, max_pairs: 3_000_000 }
+    }
 }
 
 impl CollisionConfig {
@@ -41,6 +53,13 @@ impl CollisionConfig {
     #[must_use]
     pub fn with_touching(mut self, touching: Touching) -> Self {
         self.touching = touching;
+        self
+    }
+
+    /// Sets the most pairs that a step handles.
+    #[must_use]
+    pub fn with_max_pairs(mut self, max_pairs: u32) -> Self {
+        self.max_pairs = max_pairs;
         self
     }
 }

@@ -63,7 +63,7 @@ pub mod internal {
     pub use crate::{
         broad::{Pair, Slot},
         mover::{Crowding, Foothold, Move, Planes},
-        pairs::{Overlap, Start, Tracker},
+        pairs::{Overlap, Record, Start, Tracker},
         query::{Query, Traveller},
         step::{ColliderView, Pipeline, Store},
         threads::{OneThread, Threads},

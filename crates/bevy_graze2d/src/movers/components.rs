@@ -1,6 +1,6 @@
 //! What a game sets to have an entity moved.
 
-use bevy_ecs::prelude::*;
+use bevy_ecs::{entity::MapEntities, prelude::*};
 use bevy_math::Vec2;
 use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
@@ -38,7 +38,7 @@ use super::Moved;
 ///     }
 /// }
 /// ```
-#[derive(Component, Clone, Debug, Default, PartialEq, Reflect)]
+#[derive(Component, Clone, Debug, Default, PartialEq, MapEntities, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[require(Transform)]
 pub struct Mover {
@@ -48,7 +48,8 @@ pub struct Mover {
     pub blocked_by: u32,
     /// How it moves.
     pub options: MoveOptions,
-    #[reflect(ignore)]
+    #[entities]
+    #[reflect(default)]
     pub(super) moved: Moved,
     pub(super) drops: bool,
 }

@@ -1,6 +1,8 @@
 //! What a move did.
 
+use bevy_ecs::entity::MapEntities;
 use bevy_math::Vec2;
+use bevy_reflect::prelude::*;
 use graze2d::internal::{Foothold, Move, Planes, Slot};
 use smallvec::SmallVec;
 
@@ -9,21 +11,26 @@ use crate::{Hit, step::Step};
 /// What a move did. Everything is in world space.
 ///
 /// The `distance` of a hit is how far the body had gone by then.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, MapEntities, Reflect)]
+#[reflect(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Moved {
     /// Where the origin of the body's pose now is.
     pub position: Vec2,
     /// The floor that it ends on, whether or not it moved against that. Of two, it is the flatter. Two
     /// steep slopes that hold it between them count as one.
+    #[entities]
     pub floor: Option<Hit>,
     /// The wall that it ends at, or else the last that it hit.
+    #[entities]
     pub wall: Option<Hit>,
     /// The ceiling that it ends at, or else the last that it hit.
+    #[entities]
     pub ceiling: Option<Hit>,
     /// Whether it overlaps something and has no room to get out, as between a piston and a wall. It then
     /// goes no further in, until its centre is inside too: then it takes the nearest way out.
     pub is_crushed: bool,
+    #[entities]
     hits: SmallVec<[Hit; 2]>,
     planes: Planes,
     foothold: Option<Foothold>,

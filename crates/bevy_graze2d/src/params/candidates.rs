@@ -29,7 +29,7 @@ pub struct CandidatePairs<'w> {
 }
 
 impl CandidatePairs<'_> {
-    /// Each candidate once, the lower index first, from the broad phase until the next step begins.
+    /// Each candidate once, the lower key or index first, from the broad phase until the next step begins.
     ///
     /// The set is the same for every broad phase and thread count, but its order is not.
     pub fn iter(&self) -> impl Iterator<Item = (Entity, Entity)> {

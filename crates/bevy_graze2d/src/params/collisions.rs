@@ -54,7 +54,7 @@ pub struct Collisions<'w, 's, A: ArchetypeFilter + 'static = (), B: ArchetypeFil
 }
 
 impl<A: ArchetypeFilter, B: ArchetypeFilter> Collisions<'_, '_, A, B> {
-    /// The pairs that collided in the last step, in the order of their entities' indices.
+    /// The pairs that collided in the last step, by [key](crate::CollisionKey) or else by entity index.
     ///
     /// `A` and `B` are matched against the entities as they are now, and despawned ones are left out.
     pub fn iter(&self) -> impl Iterator<Item = Collision> {
@@ -66,7 +66,8 @@ impl<A: ArchetypeFilter, B: ArchetypeFilter> Collisions<'_, '_, A, B> {
     ///
     /// The first call after a step sorts an index. Each call then takes two binary searches.
     pub fn with(&self, entity: Entity) -> impl Iterator<Item = Collision> {
-        let pairs = self.pairs.0.with(entity.index_u32());
+        let id = self.step.slot_of(entity).map(|slot| self.step.pipeline.store.id(slot));
+        let pairs = id.into_iter().flat_map(|id| self.pairs.0.with(id));
         pairs.filter_map(move |pair| self.orient(seen_from(entity, pair)?))
     }
 
@@ -74,8 +75,7 @@ impl<A: ArchetypeFilter, B: ArchetypeFilter> Collisions<'_, '_, A, B> {
     ///
     /// It takes one binary search.
     pub fn between(&self, a: Entity, b: Entity) -> Option<Collision> {
-        let pair = self.pairs.0.between(a.index_u32(), b.index_u32())?;
-        self.orient(seen_from(a, pair).filter(|collision| collision.other == b)?)
+        self.orient(seen_from(a, self.pairs.0.get(&self.step.pair_of(a, b)?)?)?)
     }
 
     /// One contact for each exposed surface at which `a` and `b` collide, seen from `a`, deepest first.
@@ -83,8 +83,7 @@ impl<A: ArchetypeFilter, B: ArchetypeFilter> Collisions<'_, '_, A, B> {
     /// Two convex shapes have at most one. A body in the corner of a level has one with the floor and
     /// one with the wall. Each call then tests the two again, where the last step or refresh put them.
     pub fn contacts(&self, a: Entity, b: Entity) -> impl Iterator<Item = Contact> {
-        let pair =
-            self.between(a, b).and_then(|_| self.pairs.0.between(a.index_u32(), b.index_u32()));
+        let pair = self.between(a, b).and_then(|_| self.pairs.0.get(&self.step.pair_of(a, b)?));
         pair.into_iter().flat_map(move |(overlap, sides)| {
             let from_a = move |contact: Contact| {
                 if sides.entities[0] == a { contact } else { contact.flipped() }

@@ -43,7 +43,7 @@ pub struct PairFilter<'w, 's> {
 impl PairFilter<'_, '_> {
     /// Refuses, for this step, each pair for which `keep` is false.
     ///
-    /// It sees each pair once, with the lower index as `entity`, but not those that another filter
+    /// It sees each pair once, with the lower key or index as `entity`, but not those that another filter
     /// has refused. A [`Swept`](crate::Swept) pair that has just met has its contact at impact.
     /// Outside [`PairFilterSystems`](crate::PairFilterSystems) it only warns.
     pub fn retain(&mut self, mut keep: impl FnMut(&Collision) -> bool) {

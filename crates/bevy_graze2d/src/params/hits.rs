@@ -1,18 +1,20 @@
 //! What a query finds.
 
-use bevy_ecs::prelude::*;
+use bevy_ecs::{entity::MapEntities, prelude::*};
 use bevy_math::Vec2;
 use bevy_reflect::prelude::*;
 use graze2d::{Contact, Part};
 
 /// Where a ray or a moving shape meets a collider, or the point of one that is nearest.
-#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
+#[derive(Clone, Copy, Debug, PartialEq, MapEntities, Reflect)]
 #[reflect(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
     /// The collider.
+    #[entities]
     pub entity: Entity,
     /// Its [owner](crate::CollisionOwner).
+    #[entities]
     pub owner: Entity,
     /// How far the ray or the shape travelled.
     pub distance: f32,

@@ -14,8 +14,8 @@ use crate::{CollisionOwner, Moved, step::Step};
 ///
 /// It sees the world of the last step, and before the first, the world as `Startup` left it. To see
 /// later edits sooner, run [`refresh_spatial_query`](crate::refresh_spatial_query). It never returns
-/// an entity that has been despawned. Results of equal distance, or of none, are in the order of
-/// their entities' indices.
+/// an entity that has been despawned. Results of equal distance, or of none, go by
+/// [key](crate::CollisionKey), or else by entity index.
 ///
 /// It can be shared between threads, and conflicts with no `Query<&mut Transform>`. It does read
 /// `CollisionLayers`. Its index is built when first asked, so a game without queries pays nothing.

@@ -40,6 +40,7 @@ fn spawn_node(node: &Node, world: &mut World, parent: Option<Entity>) -> Entity 
     insert(&mut entity, node.is_disabled.then_some(ColliderDisabled));
     insert(&mut entity, node.is_swept.then_some(Swept));
     insert(&mut entity, node.one_way);
+    insert(&mut entity, node.key);
     insert(&mut entity, node.collider.is_none().then_some(Landmark));
     let entity = entity.id();
     for child in &node.children {
@@ -106,6 +107,7 @@ impl Capture<'_> {
             is_disabled: live::is_disabled(world, entity),
             is_swept: world.get::<Swept>(entity).is_some(),
             one_way: world.get(entity).copied(),
+            key: world.get(entity).copied(),
             children: Vec::new(),
         };
         // A scene's own root would otherwise add a level each time that it is saved and loaded.

@@ -59,6 +59,8 @@ pub(super) struct Entry<'a> {
     pub(super) swept: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub(super) one_way: Option<Vec2>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) key: Option<u64>,
     #[serde(borrow, skip_serializing_if = "Vec::is_empty")]
     pub(super) children: Vec<Entry<'a>>,
 }

@@ -35,7 +35,7 @@ use bevy_transform::components::Transform;
 pub use error::SceneError;
 use graze2d::{Collider, CollisionConfig, CollisionLayers};
 
-use crate::{LayerNames, OneWay};
+use crate::{CollisionKey, LayerNames, OneWay};
 
 /// The largest scene file, in bytes. A million simple colliders take about half of it.
 pub const MAX_FILE_BYTES: usize = 256 << 20;
@@ -64,6 +64,7 @@ struct Node {
     is_disabled: bool,
     is_swept: bool,
     one_way: Option<OneWay>,
+    key: Option<CollisionKey>,
     children: Vec<Node>,
 }
 

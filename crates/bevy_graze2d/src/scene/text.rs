@@ -9,7 +9,7 @@ use super::{
     CollisionScene, MAX_DEPTH, Node, SceneError,
     format::{Entry, File, Layer, VERSION},
 };
-use crate::{LayerNames, OneWay};
+use crate::{CollisionKey, LayerNames, OneWay};
 
 fn options() -> Options {
     // Each level of children is four levels to the parser, and the rest of an entity a few more.
@@ -82,7 +82,7 @@ impl Reader<'_> {
             translation: entry.position.extend(entry.z),
             rotation: match entry.quaternion {
                 Some(rotation) if entry.degrees == 0.0 => rotation,
-                Some(rotation) => turn * rotation,
+                Some(rotation) => turned(rotation, turn),
                 None => turn,
             },
             scale: entry.scale.unwrap_or(Vec2::ONE).extend(entry.scale_z.unwrap_or(1.0)),
@@ -98,6 +98,7 @@ impl Reader<'_> {
             is_disabled: entry.disabled,
             is_swept: entry.swept,
             one_way: entry.one_way.map(one_way).transpose()?,
+            key: entry.key.map(CollisionKey),
             children: self.nodes(entry.children, depth + 1)?,
         })
     }
@@ -123,6 +124,12 @@ impl Reader<'_> {
             None => error,
         }
     }
+}
+
+/// `rotation`, and then a `turn` about Z. The last bit of glam's product differs between CPUs.
+fn turned(rotation: Quat, turn: Quat) -> Quat {
+    let ([x, y, z, w], sin, cos) = (rotation.to_array(), turn.z, turn.w);
+    Quat::from_xyzw(cos * x - sin * y, cos * y + sin * x, cos * z + sin * w, cos * w - sin * z)
 }
 
 /// A direction that is already of unit length is kept bit for bit.
@@ -182,6 +189,7 @@ fn entry<'a>(node: &Node, names: &'a LayerNames) -> Entry<'a> {
         disabled: node.is_disabled,
         swept: node.is_swept,
         one_way: node.one_way.map(|side| *side.0),
+        key: node.key.map(|key| key.0),
         children: node.children.iter().map(|child| entry(child, names)).collect(),
     }
 }

@@ -8,19 +8,22 @@ mod observers;
 mod registry;
 mod report;
 mod scan;
+mod state;
 mod tables;
 mod threads;
 mod update;
+mod warnings;
 
+use bevy_app::App;
 use bevy_ecs::{prelude::*, system::NonSendMarker};
 use bevy_platform::time::Instant;
 use graze2d::{
     Impact,
-    internal::{Pipeline, Slot},
+    internal::{Pair, Pipeline, Slot},
 };
-pub(crate) use observers::ObserverQueues;
 use registry::Registry;
 pub(crate) use report::{Pairs, Sides, report_collisions};
+pub use state::CollisionState;
 use threads::ComputeThreads;
 pub use update::refresh_spatial_query;
 pub(crate) use update::{Memory, refresh_system, update_system};
@@ -56,6 +59,20 @@ impl Step {
     pub(crate) fn slot_of(&self, entity: Entity) -> Option<Slot> {
         self.registry.slot_of(&self.pipeline.store, entity)
     }
+
+    pub(crate) fn pair_of(&self, a: Entity, b: Entity) -> Option<Pair> {
+        Some(self.pipeline.store.pair(self.slot_of(a)?, self.slot_of(b)?))
+    }
+}
+
+pub(crate) fn register(app: &mut App) {
+    app.init_resource::<Memory>()
+        .init_resource::<Step>()
+        .init_resource::<Pairs>()
+        .init_resource::<Refusals>()
+        .init_resource::<observers::ObserverQueues>()
+        .init_resource::<state::StateTick>()
+        .init_resource::<warnings::Said>();
 }
 
 /// For each of this step's overlaps, whether a filter has refused it. Empty if none has run.
@@ -64,9 +81,15 @@ impl Step {
 #[derive(Resource, Default)]
 pub(crate) struct Refusals(pub(crate) Vec<bool>);
 
-pub(crate) fn find_candidates(_: NonSendMarker, mut step: ResMut<Step>) {
+pub(crate) fn find_candidates(
+    _: NonSendMarker,
+    mut step: ResMut<Step>,
+    pairs: Res<Pairs>,
+    mut warnings: warnings::Warnings,
+) {
     let start = Instant::now();
-    step.pipeline.find_candidates(&ComputeThreads);
+    step.pipeline.find_candidates(&pairs.0, &ComputeThreads);
+    warnings.check_pile(&step);
     step.stats.broad_time = start.elapsed();
 }
 

@@ -17,7 +17,7 @@ pub(crate) struct Identity {
 
 const NOBODY: Identity = Identity { entity: Entity::PLACEHOLDER, owner: Entity::PLACEHOLDER };
 
-/// The pipeline's id for a collider or an owner is its entity's index.
+/// The pipeline knows a collider or an owner by its entity's index.
 #[derive(Default)]
 pub(crate) struct Registry {
     /// By slot.
@@ -52,14 +52,33 @@ impl Registry {
         identity: Identity,
         collider: &Collider,
     ) -> Slot {
-        let index = identity.entity.index_u32();
-        let slot = store.insert(index, collider);
+        let slot = store.insert(identity.entity.index_u32(), collider);
         store.set_owner(slot, identity.owner.index_u32());
+        self.identify(slot, identity, true);
+        slot
+    }
+
+    /// Adds a collider that has left since the last step. If its entity is gone, its index may be
+    /// another's, and it cannot be looked up.
+    pub(super) fn insert_leaving(
+        &mut self,
+        store: &mut Store,
+        entity: Entity,
+        exists: bool,
+    ) -> Slot {
+        let slot = store.insert_leaving(entity.index_u32());
+        self.identify(slot, Identity { entity, owner: entity }, exists);
+        slot
+    }
+
+    fn identify(&mut self, slot: Slot, identity: Identity, can_be_looked_up: bool) {
         self.identities.resize(self.identities.len().max(slot as usize + 1), NOBODY);
         self.identities[slot as usize] = identity;
-        self.slots.resize(self.slots.len().max(index as usize + 1), 0);
-        self.slots[index as usize] = slot;
-        slot
+        if can_be_looked_up {
+            let index = identity.entity.index_u32() as usize;
+            self.slots.resize(self.slots.len().max(index + 1), 0);
+            self.slots[index] = slot;
+        }
     }
 
     pub(super) fn set_owner(&mut self, store: &mut Store, slot: Slot, owner: Entity) {

@@ -5,10 +5,10 @@ use bevy_ecs::{archetype::ArchetypeId, entity::Entities, prelude::*, system::Non
 use bevy_platform::time::Instant;
 use graze2d::{
     Contact,
-    internal::{Start, Tracker},
+    internal::{Record, Start, Tracker},
 };
 
-use super::{Refusals, Step, observers::trigger_observers};
+use super::{Refusals, Step, observers::trigger_observers, state::StateSync};
 use crate::{
     Collision, CollisionEnded, CollisionStarted, CollisionStats, Teleported,
     events::StartArchetypes,
@@ -22,9 +22,18 @@ pub(crate) struct Pairs(pub(crate) Tracker<Sides>);
 #[derive(Clone, Copy)]
 pub(crate) struct Sides {
     pub(crate) entities: [Entity; 2],
-    owners: [Entity; 2],
+    pub(super) owners: [Entity; 2],
     /// As they were when the pair started.
-    archetypes: [ArchetypeId; 2],
+    pub(super) archetypes: [ArchetypeId; 2],
+}
+
+impl Record for Sides {
+    fn flipped(mut self) -> Self {
+        self.entities.reverse();
+        self.owners.reverse();
+        self.archetypes.reverse();
+        self
+    }
 }
 
 impl Sides {
@@ -74,10 +83,11 @@ pub(crate) fn report_collisions(
     mut ended: MessageWriter<CollisionEnded>,
     mut published: ResMut<CollisionStats>,
     mut diagnostics: Diagnostics,
+    mut state: StateSync,
     mut commands: Commands,
 ) {
     let start = Instant::now();
-    let Step { pipeline, registry, stats, jumped } = &mut *step;
+    let Step { pipeline, registry, jumped, .. } = &mut *step;
     pipeline.refuse(&refusals.0);
     let counts = pipeline.report(&mut pairs.0, |pair| {
         let [a, b] = pair.slots.map(|slot| registry.get(slot));
@@ -101,7 +111,8 @@ pub(crate) fn report_collisions(
         started.write_batch(pairs.started());
         commands.queue(trigger_observers);
     }
+    state.save(&step, &pairs);
     *published =
-        CollisionStats { step: pairs.0.step(), counts, report_time: start.elapsed(), ..*stats };
+        CollisionStats { step: pairs.0.step(), counts, report_time: start.elapsed(), ..step.stats };
     published.publish(&mut diagnostics);
 }

@@ -11,7 +11,7 @@ use super::{
     registry::{Identity, Registry},
     tables::{Place, Tables},
 };
-use crate::{ColliderDisabled, CollisionOwner, Swept};
+use crate::{ColliderDisabled, CollisionKey, CollisionOwner, Swept};
 
 /// Rows are checked in runs of this many, so that those at rest are passed over with SIMD.
 const RUN: usize = 128;
@@ -22,7 +22,7 @@ type Parts = (
     Ref<'static, Transform>,
     Option<Ref<'static, CollisionLayers>>,
     Option<Ref<'static, ChildOf>>,
-    (Has<CollisionOwner>, Has<Swept>),
+    (Option<Ref<'static, CollisionKey>>, Has<CollisionOwner>, Has<Swept>),
 );
 type Columns<'w, 's> = <Parts as ContiguousQueryData>::Contiguous<'w, 's>;
 pub(super) type Colliders<'w, 's> = Query<'w, 's, Parts, Without<ColliderDisabled>>;
@@ -65,6 +65,7 @@ struct Edit<'a> {
     is_new_shape: bool,
     layers: Option<&'a CollisionLayers>,
     parent: Option<&'a ChildOf>,
+    key: Option<&'a CollisionKey>,
     is_owner: bool,
     is_swept: bool,
 }
@@ -105,12 +106,15 @@ impl Scan<'_, '_, '_> {
     }
 
     fn table<'w>(&mut self, table: u32, columns: Columns<'w, '_>) -> PoseColumns<'w> {
-        let (entities, colliders, transforms, layers, parents, (is_owner, is_swept)) = columns;
+        let (entities, colliders, transforms, layers, parents, (keys, is_owner, is_swept)) =
+            columns;
         let (shape_ticks, pose_ticks) =
             (colliders.changed_ticks_slice(), transforms.changed_ticks_slice());
         let layer_ticks = layers.as_ref().map_or(&[][..], |layers| layers.changed_ticks_slice());
         let parent_ticks =
             parents.as_ref().map_or(&[][..], |parents| parents.changed_ticks_slice());
+        let key_ticks = keys.as_ref().map_or(&[][..], |keys| keys.changed_ticks_slice());
+        let keys = keys.map_or(&[][..], |keys| keys.into_inner());
         let layers = layers.map_or(&[][..], |layers| layers.into_inner());
         let parents = parents.map_or(&[][..], |parents| parents.into_inner());
         let changes = self.changes;
@@ -119,6 +123,7 @@ impl Scan<'_, '_, '_> {
             (pairs.fold(0, |bits, (a, b)| bits | (a.to_bits() ^ b.to_bits())) != 0)
                 | changes.any(shape_ticks, rows.clone())
                 | changes.any(layer_ticks, rows.clone())
+                | changes.any(key_ticks, rows.clone())
                 | changes.any(parent_ticks, rows)
         };
 
@@ -133,6 +138,7 @@ impl Scan<'_, '_, '_> {
                             is_new_shape: changes.has(shape_ticks[row]),
                             layers: layers.get(row),
                             parent: parents.get(row),
+                            key: keys.get(row),
                             is_owner,
                             is_swept,
                         };
@@ -175,7 +181,7 @@ impl Scan<'_, '_, '_> {
     pub(super) fn one_by_one(&mut self, colliders: &Colliders) {
         let table = self.tables.index_of(0);
         self.tables.resize(table, colliders.count());
-        for (row, (entity, collider, _, layers, parent, (is_owner, is_swept))) in
+        for (row, (entity, collider, _, layers, parent, (key, is_owner, is_swept))) in
             (0..).zip(colliders)
         {
             let (layers, parent) = (layers.as_deref(), parent.as_deref());
@@ -186,6 +192,7 @@ impl Scan<'_, '_, '_> {
                 is_new_shape,
                 layers,
                 parent,
+                key: key.as_deref(),
                 is_owner,
                 is_swept,
             };
@@ -212,6 +219,7 @@ impl Scan<'_, '_, '_> {
             None => self.registry.insert(self.store, Identity { entity, owner }, edit.collider),
         };
         self.store.set_layers(slot, edit.layers.copied().unwrap_or_default());
+        self.store.set_key(slot, edit.key.map(|key| key.0));
         self.store.set_swept(slot, edit.is_swept);
         self.tables.occupy(place, entity, slot);
     }

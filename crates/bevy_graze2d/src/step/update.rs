@@ -16,10 +16,12 @@ use bevy_transform::components::Transform;
 use graze2d::{CollisionConfig, Pose, ShapeError};
 
 use super::{
-    ComputeThreads, Step,
+    ComputeThreads, Pairs, Step,
     hierarchy::{Ancestors, Hierarchy, include_disabled},
     scan::{Changes, Colliders, PoseColumns, Scan},
+    state::StateSync,
     tables::{Place, Tables},
+    warnings::Warnings,
 };
 use crate::{OneWay, Teleported};
 
@@ -49,7 +51,9 @@ struct Inputs<'w, 's> {
     colliders: Colliders<'w, 's>,
     one_ways:
         Query<'w, 's, (Entity, &'static OneWay, &'static Transform, Option<&'static ChildOf>)>,
-    names: Query<'w, 's, &'static Name>,
+    pairs: ResMut<'w, Pairs>,
+    state: StateSync<'w>,
+    warnings: Warnings<'w, 's>,
     entities: &'w Entities,
     ticks: SystemChangeTick,
 }
@@ -88,7 +92,8 @@ fn update_colliders(
 }
 
 /// Lets [`SpatialQuery`](crate::SpatialQuery) see the colliders as they are now, and not as the last
-/// step left them. It causes no event, and changes none.
+/// step left them. It causes no event, and changes none. It also takes up a
+/// [`CollisionState`](crate::CollisionState) that has been put back.
 ///
 /// Add it as a system, queue it as a command, or call it. It costs what a step's first phase does.
 /// Between two phases of a step it does nothing.
@@ -130,10 +135,26 @@ pub(crate) fn refresh_system() -> impl System<In = (), Out = ()> {
 #[derive(Resource)]
 struct Refresher(SystemId);
 
-fn read_colliders(step: &mut Step, inputs: Inputs, ancestors: &Ancestors) {
+fn read_colliders(step: &mut Step, mut inputs: Inputs, ancestors: &Ancestors) {
+    place_colliders(step, &mut inputs, ancestors);
+    let Inputs { memory, mut pairs, mut state, mut warnings, .. } = inputs;
+    if step.pipeline.reorder(&mut pairs.0) {
+        warnings.check_keys(step);
+    }
+    state.restore_if_replaced(step, &mut pairs);
+
+    for &(slot, fault) in step.pipeline.store.new_faults() {
+        let parent = ancestors.get(step.registry.get(slot).entity).ok().and_then(|parts| parts.1);
+        let parent = parent.and_then(|parent| memory.hierarchy.get(parent.parent()));
+        let is_looped = parent.is_some_and(|parent| parent.is_looped);
+        warnings.sits_out(step, slot, if is_looped { ShapeError::AncestorLoop } else { fault });
+    }
+}
+
+fn place_colliders(step: &mut Step, inputs: &mut Inputs, ancestors: &Ancestors) {
     let Step { pipeline, registry, .. } = step;
-    let Inputs { mut memory, config, colliders, one_ways, names, entities, ticks, .. } = inputs;
-    let Memory { tables, hierarchy, last_scan, spare_poses } = &mut *memory;
+    let Inputs { memory, config, colliders, one_ways, entities, ticks, .. } = inputs;
+    let Memory { tables, hierarchy, last_scan, spare_poses } = &mut **memory;
     hierarchy.begin_step();
     let (store, changes) = (&mut pipeline.store, Changes::new(*last_scan, ticks.this_run()));
     *last_scan = ticks.this_run();
@@ -142,7 +163,7 @@ fn read_colliders(step: &mut Step, inputs: Inputs, ancestors: &Ancestors) {
     if let Ok(columns) = colliders.contiguous_iter() {
         let mut poses: Vec<PoseColumns> = std::mem::take(spare_poses);
         scan.tables(columns, entities, &mut poses);
-        pipeline.place(&config, &ComputeThreads, |slot| {
+        pipeline.place(config, &ComputeThreads, |slot| {
             let Place { table, row } = tables.place_of(slot);
             let PoseColumns { transforms, parents } = poses[table as usize];
             pose_of(&transforms[row as usize], parents.get(row as usize), hierarchy)
@@ -150,8 +171,8 @@ fn read_colliders(step: &mut Step, inputs: Inputs, ancestors: &Ancestors) {
         // Collecting in place keeps the memory, and lets the borrow end.
         *spare_poses = poses.into_iter().map_while(|_| None).collect();
     } else {
-        scan.one_by_one(&colliders);
-        pipeline.place(&config, &ComputeThreads, |slot| {
+        scan.one_by_one(colliders);
+        pipeline.place(config, &ComputeThreads, |slot| {
             let row = colliders.get(registry.get(slot).entity);
             row.map_or(Pose::IDENTITY, |(_, _, transform, _, parent, _)| {
                 pose_of(&transform, parent.as_deref(), hierarchy)
@@ -165,16 +186,6 @@ fn read_colliders(step: &mut Step, inputs: Inputs, ancestors: &Ancestors) {
     });
     let sides: Vec<_> = sides.collect();
     pipeline.store.set_one_ways(sides.into_iter());
-
-    for &(slot, fault) in pipeline.store.new_faults() {
-        let entity = registry.get(slot).entity;
-        let parent =
-            ancestors.get(entity).ok().and_then(|(_, parent, _)| hierarchy.get(parent?.parent()));
-        let is_looped = parent.is_some_and(|parent| parent.is_looped);
-        let fault = if is_looped { ShapeError::AncestorLoop } else { fault };
-        let name = names.get(entity).map(|name| format!(" ({name})")).unwrap_or_default();
-        log::warn!("The collider of {entity}{name} sits out until it is mended: {fault}");
-    }
 }
 
 #[inline]

@@ -8,14 +8,17 @@ mod explain;
 mod filter;
 mod game;
 mod invalid;
+mod keys;
 mod model;
 mod moving;
 mod parts;
 #[cfg(feature = "picking")]
 mod picking;
+mod piles;
 mod poses;
 mod queries;
 mod reflection;
+mod rollback;
 #[cfg(feature = "scene")]
 mod scene_assets;
 #[cfg(feature = "scene")]

@@ -53,7 +53,7 @@ fn toggle<C: Component>(game: &mut Game, entity: Entity, component: C, keep: boo
 fn edit(game: &mut Game, entities: &mut Vec<Entity>, rng: &mut Rng, side: i32) {
     let [entity, other] = [(); 2].map(|()| entities[rng.usize(..entities.len())]);
     let (often, seldom) = (rng.u8(..5) > 0, rng.u8(..5) == 0);
-    match rng.u8(..16) {
+    match rng.u8(..17) {
         0..3 => entities.push(game.add((collider(rng), transform(rng, side)))),
         3 if entities.len() > 30 && lineage(game, other).all(|above| above != entity) => {
             game.despawn(entity);
@@ -68,6 +68,7 @@ fn edit(game: &mut Game, entities: &mut Vec<Entity>, rng: &mut Rng, side: i32) {
         7 => toggle(game, entity, CollisionOwner, rng.bool()),
         8 => toggle(game, entity, ColliderDisabled, seldom),
         9 => toggle(game, entity, Disabled, seldom),
+        14 => toggle(game, entity, CollisionKey(rng.u64(..)), rng.bool()),
         13 if seldom => refresh_spatial_query(game),
         10 => toggle(game, entity, Tag, rng.bool()),
         11 => toggle(game, entity, Dormant, seldom),
@@ -99,7 +100,10 @@ fn colliders_of(world: &World, entities: &[Entity], heeds_dormant: bool) -> Vec<
         Some((entity, owner.unwrap_or(entity), layers, parts.get::<Collider>()?.at(pose).ok()?))
     };
     let mut colliders: Vec<_> = entities.iter().filter_map(describe).collect();
-    colliders.sort_by_key(|(entity, ..)| entity.index_u32());
+    colliders.sort_by_key(|&(entity, ..)| {
+        let key = world.get::<CollisionKey>(entity);
+        (key.is_none(), key, entity.index_u32())
+    });
     colliders
 }
 
@@ -125,7 +129,7 @@ fn check_queries(game: &mut Game, colliders: &[Described], rng: &mut Rng, side: 
     let touching = game.resource::<CollisionConfig>().touching;
     let mut state = SystemState::<SpatialQuery>::new(game);
     let spatial = state.get(game).unwrap();
-    for _ in 0..[0, 1, 1, 4][rng.usize(..4)] {
+    for _ in 0..[0, 1, 1, 4][rng.usize(..4)].min(colliders.len()) {
         let (actor, owner, own_layers, _) = colliders[rng.usize(..colliders.len())];
         let (kind, is_odd) = (rng.u8(..4), |entity: Entity| entity.index_u32() % 2 == 1);
         let filter = match kind {
@@ -201,37 +205,55 @@ fn check_queries(game: &mut Game, colliders: &[Described], rng: &mut Rng, side: 
     }
 }
 
-fn check(seed: u64, population: usize, steps: usize, heeds_dormant: bool) {
-    let mut rng = Rng::with_seed(seed);
-    let mut game = Game::new();
-    if heeds_dormant {
-        game.register_disabling_component::<Dormant>();
-    }
-    game.observe(None);
-    let side = 8 * population.isqrt() as i32;
-    let spawn = |_| game.add((collider(&mut rng), transform(&mut rng, side)));
-    let mut entities: Vec<Entity> = (0..population).map(spawn).collect();
-    let (mut before, mut events) = (BTreeSet::new(), 0);
-    for step in 0..steps {
-        for _ in 0..[0, 1, 3, population / 4][rng.usize(..4)] {
-            edit(&mut game, &mut entities, &mut rng, side);
-        }
-        let mut heard = game.step();
-        let colliders = colliders_of(&game, &entities, heeds_dormant);
-        let expected = collisions_of(&colliders, game.resource::<CollisionConfig>().touching);
-        check_queries(&mut game, &colliders, &mut rng, side);
-        assert!(game.collisions() == expected, "seed {seed}, step {step}");
+/// A game, and what it should have told of so far. The fuzzer drives it too.
+pub(crate) struct Model {
+    game: Game,
+    entities: Vec<Entity>,
+    side: i32,
+    heeds_dormant: bool,
+    before: BTreeSet<(Entity, Entity)>,
+    steps: usize,
+    events: usize,
+}
 
-        let now: BTreeSet<_> = expected.iter().map(|hit| (hit.entity, hit.other)).collect();
+impl Model {
+    pub(crate) fn new(rng: &mut Rng, population: usize, heeds_dormant: bool) -> Self {
+        let mut game = Game::new();
+        if heeds_dormant {
+            game.register_disabling_component::<Dormant>();
+        }
+        game.observe(None);
+        let side = 8 * population.isqrt() as i32;
+        let spawn = |_| game.add((collider(rng), transform(rng, side)));
+        let entities = (0..population).map(spawn).collect();
+        Self { game, entities, side, heeds_dormant, before: BTreeSet::new(), steps: 0, events: 0 }
+    }
+
+    pub(crate) fn edit(&mut self, rng: &mut Rng) {
+        edit(&mut self.game, &mut self.entities, rng, self.side);
+    }
+
+    /// Steps the game, and checks all that it then says.
+    pub(crate) fn step(&mut self, rng: &mut Rng) {
+        let Self { game, entities, side, heeds_dormant, before, steps, events } = self;
+        let mut heard = game.step();
+        let colliders = colliders_of(game, entities, *heeds_dormant);
+        let expected = collisions_of(&colliders, game.resource::<CollisionConfig>().touching);
+        check_queries(game, &colliders, rng, *side);
+        assert!(game.collisions() == expected, "step {steps}");
+
+        // A new key can turn a pair round, so events are compared whichever side is first.
+        let sorted = |a: Entity, b: Entity| (a.min(b), a.max(b));
+        let now: BTreeSet<_> = expected.iter().map(|hit| sorted(hit.entity, hit.other)).collect();
+        for Heard::Ended(a, b) | Heard::Started(a, b) in &mut heard {
+            (*a, *b) = sorted(*a, *b);
+        }
         let ended = before.difference(&now).map(|&(a, b)| [Heard::Ended(a, b), Heard::Ended(b, a)]);
         let started =
             now.difference(&before).map(|&(a, b)| [Heard::Started(a, b), Heard::Started(b, a)]);
         let sides: Vec<[Heard; 2]> = ended.chain(started).collect();
         heard.sort();
-        assert!(
-            heard.iter().eq(sides.iter().map(|[message, _]| message)),
-            "seed {seed}, step {step}"
-        );
+        assert!(heard.iter().eq(sides.iter().map(|[message, _]| message)), "step {steps}");
 
         let exists =
             |&(Heard::Ended(a, _) | Heard::Started(a, _)): &Heard| game.get_entity(a).is_ok();
@@ -239,7 +261,7 @@ fn check(seed: u64, population: usize, steps: usize, heeds_dormant: bool) {
         let mut observed = game.take_observed();
         triggers.sort();
         observed.sort();
-        assert!(observed == triggers, "seed {seed}, step {step}");
+        assert!(observed == triggers, "step {steps}");
 
         let entity = entities[rng.usize(..entities.len())];
         let its_own = expected
@@ -248,11 +270,21 @@ fn check(seed: u64, population: usize, steps: usize, heeds_dormant: bool) {
             .filter(|hit| hit.entity == entity);
         let found =
             game.run(move |collisions: Collisions| collisions.with(entity).collect::<Vec<_>>());
-        assert!(its_own.eq(found), "seed {seed}, step {step}");
-        events += heard.len();
-        before = now;
+        assert!(its_own.eq(found), "step {steps}");
+        (*events, *steps, *before) = (*events + heard.len(), *steps + 1, now);
     }
-    assert!(events > steps, "{events} events is no fair test");
+}
+
+#[cfg(test)]
+fn check(seed: u64, population: usize, steps: usize, heeds_dormant: bool) {
+    println!("seed {seed}");
+    let rng = &mut Rng::with_seed(seed);
+    let mut model = Model::new(rng, population, heeds_dormant);
+    for _ in 0..steps {
+        (0..[0, 1, 3, population / 4][rng.usize(..4)]).for_each(|_| model.edit(rng));
+        model.step(rng);
+    }
+    assert!(model.events > steps, "{} events is no fair test", model.events);
 }
 
 #[test]

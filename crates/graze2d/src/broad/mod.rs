@@ -6,6 +6,7 @@
 
 mod classes;
 mod forest;
+mod limit;
 mod proxy;
 mod resting;
 mod sample;
@@ -14,8 +15,11 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 
+use std::sync::atomic::AtomicUsize;
+
 use classes::Classes;
 use forest::Forest;
+use limit::{Meter, Recount};
 pub use proxy::{Pair, Slot};
 pub(crate) use proxy::{Proxies, Proxy, flag};
 use resting::{Filing, Resting};
@@ -24,7 +28,7 @@ use strips::Strips;
 use sweep::Sweeper;
 
 use crate::{
-    Bounds, BroadPhase,
+    Bounds, BroadPhase, CollisionConfig,
     threads::{Threads, share, useful_threads},
 };
 
@@ -45,15 +49,44 @@ pub(crate) struct Broad {
     batches: Vec<Vec<Pair>>,
     /// That of the last step in which anything changed.
     index: Option<LooseIndex>,
+    /// The colliders, by slot, that did not pair with each other because there were too many pairs.
+    piled: Vec<Slot>,
 }
 
 impl Broad {
-    pub(crate) fn find_candidates(
+    /// Finds the candidates. With the pairs of `last` that are kept, they come to at most the limit.
+    pub(crate) fn find_candidates<'a>(
+        &mut self,
+        config: &CollisionConfig,
+        proxies: Proxies,
+        last: impl ExactSizeIterator<Item = &'a Pair>,
+        threads: &dyn Threads,
+    ) {
+        let limit = config.max_pairs as usize;
+        let seen = self.search(config.broad_phase, proxies, limit, threads);
+        self.piled.clear();
+        if seen + last.len() <= limit {
+            return;
+        }
+        let kept = last.filter(|pair| proxies.is_still(pair)).count();
+        if seen + kept > limit {
+            self.batches.clear();
+            let recount = Recount::new(proxies);
+            if limit.checked_sub(kept).is_none_or(|room| recount.exceeds(room)) {
+                self.piled = recount.piled(limit);
+            }
+            self.batches.push(recount.candidates(&self.piled));
+        }
+    }
+
+    /// Returns how many overlaps of bounds it saw. If that is over `limit`, it may not have finished.
+    fn search(
         &mut self,
         kind: BroadPhase,
         proxies: Proxies,
+        limit: usize,
         threads: &dyn Threads,
-    ) {
+    ) -> usize {
         let filing = match kind {
             BroadPhase::Auto => Filing::WhenItPays,
             BroadPhase::SweepAndPrune => Filing::Never,
@@ -61,9 +94,9 @@ impl Broad {
         };
         self.resting.update(proxies, filing);
         self.batches.iter_mut().for_each(Vec::clear);
-        let Self { resting, strips, sweepers, batches, index } = self;
+        let Self { resting, strips, sweepers, batches, index, .. } = self;
         if resting.changed == 0 {
-            return;
+            return 0;
         }
 
         let loose = resting.loose.as_slice();
@@ -81,28 +114,40 @@ impl Broad {
         let shares = if workers > 1 { workers * BATCHES_PER_THREAD } else { 1 };
         sweepers.resize_with(workers.max(sweepers.len()), Sweeper::default);
         batches.resize_with(shares.max(batches.len()), Vec::new);
+        let seen = AtomicUsize::new(0);
         let tasks = batches[..shares].iter_mut().enumerate();
         share(threads, sweepers[..workers].iter_mut(), tasks, |sweeper, (part, batch)| {
             // Neighbouring batches share a cache line, so the list is filled where it has its own.
             let mut pairs = std::mem::take(batch);
+            let mut meter = Meter::new(&seen, limit);
             if let LooseIndex::Strips(classes) = index {
                 for bin in strips.share_of_bins(part, shares) {
-                    sweeper.sweep(bin, strips, classes, proxies, &mut pairs);
+                    sweeper.sweep(bin, strips, classes, proxies, &mut meter, &mut pairs);
                 }
             }
             if searches {
                 let slots = loose.chunks(loose.len().div_ceil(shares)).nth(part).unwrap_or(&[]);
                 for &slot in slots.iter().filter(|&&slot| proxies.has_changed(slot)) {
-                    search_trees(slot, resting, index, proxies, &mut pairs);
+                    if meter.is_spent() {
+                        break;
+                    }
+                    meter.add(search_trees(slot, resting, index, proxies, &mut pairs));
                 }
             }
+            meter.share();
             *batch = pairs;
         });
+        seen.into_inner()
     }
 
     /// The candidates, in batches of neighbours.
     pub(crate) fn candidates(&self) -> &[Vec<Pair>] {
         &self.batches
+    }
+
+    /// The colliders, by slot, that did not pair with each other because there were too many pairs.
+    pub(crate) fn piled(&self) -> &[Slot] {
+        &self.piled
     }
 
     /// Whether the collider in `slot` has been still for long enough to count as resting.
@@ -156,16 +201,18 @@ enum LooseIndex {
     Trees(Box<Forest>),
 }
 
-/// Appends the pairs of `slot`, which has changed, with colliders that are in a tree.
+/// Appends the pairs of `slot`, which has changed, with colliders that are in a tree. Returns how many
+/// it looked at.
 fn search_trees(
     slot: Slot,
     resting: &Resting,
     index: &LooseIndex,
     proxies: Proxies,
     pairs: &mut Vec<Pair>,
-) {
-    let proxy = proxies.get(slot);
+) -> usize {
+    let (proxy, mut seen) = (proxies.get(slot), 0);
     let mut offer = |other_slot: Slot| {
+        seen += 1;
         let other = proxies.get(other_slot);
         if proxy.may_meet(other) && proxy.bounds.intersects(&other.bounds) {
             pairs.push(Pair::new((slot, proxy), (other_slot, other)));
@@ -180,4 +227,5 @@ fn search_trees(
             }
         });
     }
+    seen
 }

@@ -1,6 +1,6 @@
 //! All that the broad phase and the pair tracking know of a collider.
 
-use crate::{Bounds, CollisionLayers};
+use crate::{Bounds, CollisionLayers, tree::Leaf};
 
 /// Where a collider is stored. Slots are dense, and reused, so no result depends on them.
 pub type Slot = u32;
@@ -13,7 +13,7 @@ pub(crate) struct Proxy {
     pub(crate) layers: CollisionLayers,
     /// Colliders of one owner never pair.
     pub(crate) owner: u32,
-    /// The caller's name for the collider, which decides the order of all results.
+    /// Its place in the order of all results.
     pub(crate) id: u32,
 }
 
@@ -22,6 +22,13 @@ impl Proxy {
     #[inline]
     pub(crate) fn may_meet(&self, other: &Self) -> bool {
         self.layers.meets(other.layers) & (self.owner != other.owner)
+    }
+}
+
+impl From<&Proxy> for Leaf {
+    #[inline]
+    fn from(proxy: &Proxy) -> Self {
+        Self { bounds: proxy.bounds, layers: proxy.layers.memberships }
     }
 }
 
@@ -70,6 +77,17 @@ impl<'a> Proxies<'a> {
     #[inline]
     pub(crate) fn has_changed(&self, slot: Slot) -> bool {
         self.flags[slot as usize] & flag::CHANGED != 0
+    }
+
+    /// Whether neither side has changed.
+    #[inline]
+    pub(crate) fn is_still(&self, pair: &Pair) -> bool {
+        !pair.slots.iter().any(|&slot| self.has_changed(slot))
+    }
+
+    #[inline]
+    pub(crate) fn pair(&self, [a, b]: [Slot; 2]) -> Pair {
+        Pair::new((a, self.get(a)), (b, self.get(b)))
     }
 }
 

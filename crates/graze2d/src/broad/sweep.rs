@@ -10,6 +10,7 @@ use wide::f32x8;
 
 use super::{
     classes::{CLASSES, Classes},
+    limit::Meter,
     proxy::{Pair, Proxies, Proxy, Slot},
     strips::Strips,
 };
@@ -72,10 +73,11 @@ impl Sweeper {
         strips: &Strips,
         classes: &Classes,
         proxies: Proxies,
+        meter: &mut Meter,
         pairs: &mut Vec<Pair>,
     ) {
         let slots = strips.slots_in(bin);
-        if slots.len() < 2 {
+        if slots.len() < 2 || meter.is_spent() {
             return;
         }
         self.boxes.clear();
@@ -110,7 +112,10 @@ impl Sweeper {
                     groups[waiting] = Group { entry, place: place as u32, lanes };
                     waiting += usize::from(lanes != 0);
                     if waiting == MAX_WAITING {
-                        make_pairs(&mut groups, boxes, columns, belongs_here, pairs);
+                        meter.add(make_pairs(&mut groups, boxes, columns, belongs_here, pairs));
+                        if meter.is_spent() {
+                            return;
+                        }
                         waiting = 0;
                     }
                     place += LANES;
@@ -120,7 +125,7 @@ impl Sweeper {
                 }
             }
         }
-        make_pairs(&mut groups[..waiting], boxes, columns, belongs_here, pairs);
+        meter.add(make_pairs(&mut groups[..waiting], boxes, columns, belongs_here, pairs));
     }
 
     /// One pass of a counting sort, into as many cells as there are boxes. Where strays or clusters
@@ -158,17 +163,18 @@ impl Sweeper {
     }
 }
 
-/// Turns groups into pairs. Neither the size of a group nor a pair's fate can be predicted, so this
-/// is one flat loop that branches on neither.
+/// Turns groups into pairs, and returns how many it looked at. Neither the size of a group nor a
+/// pair's fate can be predicted, so this is one flat loop that branches on neither.
 fn make_pairs(
     groups: &mut [Group],
     boxes: &[Entry],
     columns: &Columns,
     belongs_here: impl Fn(i32) -> bool,
     pairs: &mut Vec<Pair>,
-) {
-    let mut index = 0;
+) -> usize {
+    let (mut index, mut seen) = (0, 0);
     while let Some(group) = groups.get_mut(index) {
+        seen += 1;
         let place = group.place + group.lanes.trailing_zeros();
         let (a, b) = (&boxes[group.entry as usize], &boxes[columns.entry[place as usize] as usize]);
         group.lanes &= group.lanes - 1;
@@ -181,6 +187,7 @@ fn make_pairs(
         pairs.push(Pair::new((a.slot, &a.proxy), (b.slot, &b.proxy)));
         pairs.truncate(kept);
     }
+    seen
 }
 
 /// What a bin holds.

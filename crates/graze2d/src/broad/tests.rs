@@ -106,7 +106,7 @@ fn check(seed: u64, count: usize, layout: Layout, steps: usize, threads: usize) 
         let expected = brute_force(all);
         // The last one changes its kind as it goes.
         for (broad, kind) in broads.iter_mut().zip(kinds.into_iter().chain([kinds[step / 9 % 3]])) {
-            broad.find_candidates(kind, all, &RealThreads(threads));
+            broad.search(kind, all, usize::MAX, &RealThreads(threads));
             let pairs: Vec<&Pair> = broad.candidates().iter().flatten().collect();
             assert!(pairs.iter().all(|pair| pair.slots.map(|slot| all.get(slot).id) == pair.ids));
             let mut found: Vec<[u32; 2]> = pairs.iter().map(|pair| pair.ids).collect();

@@ -70,7 +70,8 @@ impl Crowding {
             let is_tie = contact.normal.x * contact.normal.y == 0.0
                 && center(pair.slots[0]) == center(pair.slots[1]);
             let normal = if is_tie {
-                (bearing(pair.ids[1]) - bearing(pair.ids[0])).normalize_or(Vec2::X)
+                let [from, to] = pair.slots.map(|slot| bearing(store.seed(slot)));
+                (to - from).normalize_or(Vec2::X)
             } else {
                 contact.normal
             };
@@ -100,10 +101,10 @@ impl Crowding {
     }
 }
 
-/// A point of the unit square for each id. Those of successive ids are spread evenly.
-fn bearing(id: u32) -> Vec2 {
-    // The two fractions of the plastic number, in 32 bits.
-    let [x, y] = [0xc13f_a9a9_u32, 0x91e1_0da6]
-        .map(|fraction| id.wrapping_mul(fraction) as f32 / u32::MAX as f32);
+/// A point of the unit square for each seed. Those of successive seeds are spread evenly.
+fn bearing(seed: u64) -> Vec2 {
+    // The two fractions of the plastic number, in 64 bits.
+    let [x, y] = [0xc13f_a9a9_02a6_328f_u64, 0x91e1_0da5_c79e_7b1d]
+        .map(|fraction| seed.wrapping_mul(fraction) as f32 / u64::MAX as f32);
     Vec2::new(x, y)
 }

@@ -1,5 +1,7 @@
 //! What a body does on a floor: step up, keep to the ground, drop through it, and ride it.
 
+#[cfg(feature = "bevy")]
+use bevy_reflect::prelude::*;
 use glam::Vec2;
 
 use super::{
@@ -21,6 +23,7 @@ const FLIPPED: f32 = 0.7;
 
 /// Where a body stood on a collider, and where that collider then was.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "bevy", derive(Reflect))]
 pub struct Foothold {
     center: Vec2,
     axis: Vec2,

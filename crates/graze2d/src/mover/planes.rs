@@ -2,6 +2,8 @@
 //!
 //! In two dimensions an answer lies on at most two planes, so both are found exactly, by trying each.
 
+#[cfg(feature = "bevy")]
+use bevy_reflect::prelude::*;
 use glam::Vec2;
 use smallvec::SmallVec;
 
@@ -11,6 +13,7 @@ use super::MoveOptions;
 pub(super) const LEVEL: f32 = 1e-4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "bevy", derive(Reflect))]
 pub(super) enum Role {
     Floor,
     /// The corner of a step, on which a round body rests as on a floor, but which it cannot slide up.
@@ -20,6 +23,7 @@ pub(super) enum Role {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "bevy", derive(Reflect))]
 pub(super) struct Plane {
     /// It points out of the obstacle.
     pub(super) normal: Vec2,
@@ -100,6 +104,7 @@ pub(super) fn least_push(needs: &[(Vec2, f32)], slack: f32) -> Option<Vec2> {
 
 /// The surfaces that a move met, which a velocity must not go into.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "bevy", derive(Reflect))]
 pub struct Planes {
     list: SmallVec<[Plane; 3]>,
     up: Option<Vec2>,

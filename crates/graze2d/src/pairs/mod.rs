@@ -9,4 +9,4 @@ mod tracker;
 
 pub use overlaps::Overlap;
 pub(crate) use overlaps::OverlapFinder;
-pub use tracker::{Start, Tracker};
+pub use tracker::{Record, Start, Tracker};

@@ -23,6 +23,16 @@ pub struct Overlap {
     pub is_refused: bool,
 }
 
+impl Overlap {
+    /// Where `pair` is in a list that is in order. A collider that has left may share another's id.
+    #[inline]
+    pub(crate) fn place_of(pair: &Pair, list: &[Self]) -> Option<usize> {
+        let first = list.partition_point(|overlap| overlap.pair.key() < pair.key());
+        let mut alike = list[first..].iter().take_while(|overlap| overlap.pair.ids == pair.ids);
+        Some(first + alike.position(|overlap| overlap.pair == *pair)?)
+    }
+}
+
 /// Makes a step's list of overlaps from its candidates and the last step's list.
 #[derive(Default)]
 pub(crate) struct OverlapFinder {
@@ -59,7 +69,7 @@ impl OverlapFinder {
         let mut kept = last
             .iter()
             .filter(|overlap| !overlap.has_crossed)
-            .filter(|overlap| !overlap.pair.slots.iter().any(|&slot| proxies.has_changed(slot)))
+            .filter(|overlap| proxies.is_still(&overlap.pair))
             .map(|&overlap| Overlap { is_refused: false, ..overlap })
             .peekable();
         merged.clear();

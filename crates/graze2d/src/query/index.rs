@@ -88,10 +88,7 @@ impl Index {
 
 #[inline]
 fn leaves(proxies: Proxies) -> impl Fn(Slot) -> Leaf {
-    move |slot| {
-        let proxy = proxies.get(slot);
-        Leaf { bounds: proxy.bounds, layers: proxy.layers.memberships }
-    }
+    move |slot| proxies.get(slot).into()
 }
 
 #[inline]

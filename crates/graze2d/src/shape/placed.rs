@@ -112,7 +112,10 @@ impl PlacedCollider {
     /// As [`Self::set_pose`], and tells whether the shape now covers other points than before.
     #[inline]
     pub(crate) fn move_to(&mut self, pose: &Pose) -> Result<bool, ShapeError> {
-        let pose = &Pose { x_axis: snapped(pose.x_axis), y_axis: snapped(pose.y_axis), ..*pose };
+        // Adding zero turns -0 into 0, so that poses that are equal give the same bits.
+        let translation = pose.translation + Vec2::ZERO;
+        let pose =
+            &Pose { x_axis: snapped(pose.x_axis), y_axis: snapped(pose.y_axis), translation };
         let (x_squared, y_squared) = (pose.x_axis.length_squared(), pose.y_axis.length_squared());
         let skew = pose.x_axis.dot(pose.y_axis).abs();
         let [least, greatest] = self.form.scale_squared;

@@ -16,6 +16,9 @@ pub struct CollisionCounts {
     pub in_tree: usize,
     /// The entries put into that tree or taken out of it.
     pub tree_edits: usize,
+    /// Those that did not pair with each other, because there were more than
+    /// [`max_pairs`](crate::CollisionConfig::max_pairs).
+    pub piled: usize,
     /// The pairs that the narrow phase tested.
     pub candidates: usize,
     /// The pairs that collide, resting ones included.

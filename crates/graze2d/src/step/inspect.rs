@@ -2,7 +2,7 @@
 
 use super::Pipeline;
 use crate::{
-    Bounds, CollisionLayers, Contact, PlacedCollider,
+    Bounds, CollisionConfig, CollisionLayers, Contact, PlacedCollider,
     broad::{Slot, flag},
     pairs::Overlap,
 };
@@ -22,6 +22,11 @@ pub struct ColliderView<'a> {
 }
 
 impl Pipeline {
+    /// The settings that the colliders were last placed with.
+    pub fn config(&self) -> &CollisionConfig {
+        &self.config
+    }
+
     /// The collider in `slot`, if it took part.
     pub fn collider(&self, slot: Slot) -> Option<ColliderView<'_>> {
         let (shape, proxy) = (self.store.shape(slot)?, self.store.proxies().get(slot));

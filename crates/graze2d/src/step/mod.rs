@@ -2,8 +2,10 @@
 
 mod counts;
 mod inspect;
+mod order;
 mod paths;
 mod pipeline;
+mod rewind;
 mod store;
 mod world;
 

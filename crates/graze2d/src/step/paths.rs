@@ -104,10 +104,8 @@ impl Store {
         let fraction = impact.distance / path.length;
         let point = impact.point - other_motion * (1.0 - fraction);
         // A shape that has turned or grown can start inside what it was clear of.
-        let is_new = || {
-            let place = last.binary_search_by_key(&pair.ids, |overlap| overlap.pair.ids);
-            !place.is_ok_and(|place| last[place].pair == *pair) && impact.normal.dot(relative) < 0.0
-        };
+        let is_new =
+            || Overlap::place_of(pair, last).is_none() && impact.normal.dot(relative) < 0.0;
         let has_met = fraction.is_finite() && (!impact.started_inside || is_new());
         let parts = [impact.own_part, impact.part.into()];
         has_met.then(|| (fraction, Contact::new(-impact.normal, 0.0, point).with_part_ids(parts)))

@@ -4,7 +4,7 @@ use super::{CollisionCounts, Store};
 use crate::{
     CollisionConfig, Contact, Pose,
     broad::{Broad, Pair, Slot},
-    pairs::{Overlap, OverlapFinder, Tracker},
+    pairs::{Overlap, OverlapFinder, Record, Tracker},
     query::{Index, Query},
     threads::Threads,
 };
@@ -56,6 +56,15 @@ impl Pipeline {
         }
     }
 
+    /// Has new keys take effect, and returns whether there were any. It comes after [`Self::place`].
+    pub fn reorder<R: Record>(&mut self, tracker: &mut Tracker<R>) -> bool {
+        let has_new_keys = self.store.renumber();
+        if has_new_keys {
+            tracker.renumber(self.store.proxies());
+        }
+        has_new_keys
+    }
+
     /// Starts a step, right after [`Self::place`].
     pub fn begin(&mut self) {
         self.store.widen_bounds();
@@ -79,9 +88,11 @@ impl Pipeline {
     }
 
     /// The broad phase.
-    pub fn find_candidates(&mut self, threads: &dyn Threads) {
+    pub fn find_candidates<R: Record>(&mut self, tracker: &Tracker<R>, threads: &dyn Threads) {
         if self.advance(Phase::Update, Phase::Broad) {
-            self.broad.find_candidates(self.config.broad_phase, self.store.proxies(), threads);
+            let last = tracker.overlaps().iter().map(|overlap| &overlap.pair);
+            self.broad.find_candidates(&self.config, self.store.proxies(), last, threads);
+            self.unsettle_piled();
         }
     }
 
@@ -92,7 +103,7 @@ impl Pipeline {
     }
 
     /// The narrow phase. Pairs of which neither side has changed keep their contact from `tracker`.
-    pub fn find_overlaps<R: Copy>(&mut self, tracker: &Tracker<R>, threads: &dyn Threads) {
+    pub fn find_overlaps<R: Record>(&mut self, tracker: &Tracker<R>, threads: &dyn Threads) {
         if self.advance(Phase::Broad, Phase::Narrow) {
             let (store, touching, last) = (&self.store, self.config.touching, tracker.overlaps());
             self.finder.test(self.broad.candidates(), threads, |&pair| {
@@ -112,7 +123,7 @@ impl Pipeline {
     }
 
     /// The contact that one of those overlaps would start with: that at impact, if it was swept.
-    pub fn first_contact<R: Copy>(&self, overlap: &Overlap, tracker: &Tracker<R>) -> Contact {
+    pub fn first_contact<R: Record>(&self, overlap: &Overlap, tracker: &Tracker<R>) -> Contact {
         self.store
             .impact(&overlap.pair, tracker.overlaps())
             .map_or(overlap.contact, |(_, contact)| contact)
@@ -128,7 +139,7 @@ impl Pipeline {
     /// Ends the step: brings `tracker` up to date, with a record from `start` for each new pair.
     ///
     /// Returns `None` if there was no step to end.
-    pub fn report<R: Copy>(
+    pub fn report<R: Record>(
         &mut self,
         tracker: &mut Tracker<R>,
         start: impl FnMut(&Pair) -> Option<R>,
@@ -138,16 +149,28 @@ impl Pipeline {
         }
         tracker.advance(&mut self.overlaps, start, |pair, last| self.store.impact(pair, last));
         self.store.end_step();
+        self.unsettle_piled();
         Some(CollisionCounts {
             colliders: self.broad.active(),
             changed: self.broad.changed(),
             in_tree: self.broad.filed(),
             tree_edits: self.broad.tree_edits(),
+            piled: self.piled().len(),
             candidates: self.broad.candidates().iter().map(Vec::len).sum(),
             contacts: tracker.len(),
             started: tracker.started_count(),
             ended: tracker.ended().len(),
         })
+    }
+
+    /// The colliders, by slot, that did not pair with each other because there were too many pairs.
+    pub fn piled(&self) -> &[Slot] {
+        self.broad.piled()
+    }
+
+    /// What is piled keeps no pair from the last step, and has all of them tried again in the next.
+    fn unsettle_piled(&mut self) {
+        self.broad.piled().iter().for_each(|&slot| self.store.mark_changed(slot));
     }
 
     fn advance(&mut self, from: Phase, to: Phase) -> bool {

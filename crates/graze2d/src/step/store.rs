@@ -4,6 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use glam::Vec2;
 
+use super::order::Order;
 use crate::{
     Collider, CollisionLayers, Contact, PlacedCollider, Pose, ShapeError, Touching,
     broad::{Pair, Proxies, Proxy, Slot, flag},
@@ -25,6 +26,7 @@ pub struct Store {
     shapes: Vec<Result<PlacedCollider, ShapeError>>,
     pub(super) proxies: Vec<Proxy>,
     pub(super) flags: Vec<u8>,
+    pub(super) order: Order,
     /// Where each centre was in the last step, if the flags say so. NaN if it took no part.
     pub(super) starts: Vec<Vec2>,
     /// The flags as the last step had them, until the colliders are placed again.
@@ -43,8 +45,8 @@ pub struct Store {
 }
 
 impl Store {
-    /// Adds a collider that is its own owner, on the default layers. No other may have its `id`.
-    pub fn insert(&mut self, id: u32, collider: &Collider) -> Slot {
+    /// Adds a collider that is its own owner, on the default layers. No other may have its `index`.
+    pub fn insert(&mut self, index: u32, collider: &Collider) -> Slot {
         let slot = self.free.pop().unwrap_or_else(|| {
             self.shapes.push(VACANT);
             self.proxies.push(Proxy::default());
@@ -52,12 +54,13 @@ impl Store {
             self.flags.push(0);
             self.flags.len() as Slot - 1
         });
-        self.proxies[slot as usize] = Proxy { id, owner: id, ..Proxy::default() };
+        let id = self.order.admit(slot, index);
+        self.proxies[slot as usize] = Proxy { id, owner: index, ..Proxy::default() };
         self.set_collider(slot, collider);
         slot
     }
 
-    /// Removes a collider. Its id may be used again at once.
+    /// Removes a collider. Its index may be used again at once.
     pub fn remove(&mut self, slot: Slot) {
         self.set_swept(slot, false);
         let (shape, flags) = (&mut self.shapes[slot as usize], &mut self.flags[slot as usize]);
@@ -189,6 +192,23 @@ impl Store {
         a?.contact(b?, touching)
     }
 
+    /// The pair of two colliders.
+    #[inline]
+    pub fn pair(&self, a: Slot, b: Slot) -> Pair {
+        self.proxies().pair([a, b])
+    }
+
+    /// A collider's place in the order of all results.
+    #[inline]
+    pub fn id(&self, slot: Slot) -> u32 {
+        self.proxies[slot as usize].id
+    }
+
+    /// Has a collider's pairs tested again.
+    pub(super) fn mark_changed(&mut self, slot: Slot) {
+        self.flags[slot as usize] |= flag::CHANGED;
+    }
+
     /// Has every pair tested again.
     pub(super) fn mark_all_changed(&mut self) {
         self.flags.iter_mut().for_each(|flags| *flags |= flag::CHANGED);
@@ -209,6 +229,7 @@ impl Store {
         for slot in self.leaving.drain(..) {
             if self.flags[slot as usize] & flag::LEAVING != 0 {
                 self.flags[slot as usize] = 0;
+                self.order.release(slot);
                 self.free.push(slot);
             }
         }

@@ -6,7 +6,7 @@ use super::{CollisionCounts, Pipeline};
 use crate::{
     Collider, CollisionConfig, CollisionLayers, Contact, Pose, ShapeError,
     broad::Slot,
-    pairs::{Overlap, Tracker},
+    pairs::{Overlap, Record, Tracker},
     threads::OneThread,
 };
 
@@ -75,7 +75,7 @@ impl CollisionWorld {
         let Self { config, pipeline, tracker, entries, faults, .. } = self;
         pipeline.place(config, &OneThread, |slot| entries[slot as usize].1);
         pipeline.begin();
-        pipeline.find_candidates(&OneThread);
+        pipeline.find_candidates(tracker, &OneThread);
         pipeline.find_overlaps(tracker, &OneThread);
 
         faults.clear();
@@ -103,6 +103,12 @@ impl CollisionWorld {
     /// The colliders that the last step newly found invalid. Each sits out until it is mended.
     pub fn new_faults(&self) -> impl Iterator<Item = (u32, ShapeError)> {
         self.faults.iter().copied()
+    }
+}
+
+impl Record for [u32; 2] {
+    fn flipped(self) -> Self {
+        [self[1], self[0]]
     }
 }
 

@@ -1,0 +1,196 @@
+//! What a step remembers, as a value that can be saved and put back.
+
+use bevy_ecs::{
+    archetype::ArchetypeId,
+    change_detection::Tick,
+    entity::{Entities, EntityHashMap, MapEntities},
+    prelude::*,
+    system::SystemParam,
+    world::WorldId,
+};
+use bevy_math::Vec2;
+use bevy_reflect::prelude::*;
+use graze2d::{
+    Contact,
+    internal::{Overlap, Pair, Slot},
+};
+use serde::{Deserialize, Serialize};
+
+use super::{Pairs, Sides, Step};
+
+/// All that a step remembers for the next: its number, its pairs, and where each collider was.
+///
+/// It is for rollback and saved games, and costs nothing until you add it with `init_resource`. Each
+/// step then brings it up to date. Save it with your components at any time between two steps. Put
+/// both back, and the steps that follow repeat their events, contacts and moves, bit for bit.
+///
+/// - Where entities were respawned, map it and each [`Mover`](crate::Mover) with `MapEntities`, and
+///   give every collider a [`CollisionKey`](crate::CollisionKey).
+/// - A value that was put back takes effect in the next step, or sooner in
+///   [`refresh_spatial_query`](crate::refresh_spatial_query). Begin each tick with that if you use
+///   [`SpatialQuery`](crate::SpatialQuery) or [`Collisions`](crate::Collisions) before the step.
+/// - Messages are not rolled back, so read them after the step in the same tick, or use observers.
+///
+/// It holds no shape and no index: 16 bytes for a collider, and about 120 for a pair.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_graze2d::prelude::*;
+/// let mut app = App::new();
+/// app.add_plugins(CollisionPlugin).init_resource::<CollisionState>();
+/// app.world_mut().spawn_batch([Collider::circle(1.0), Collider::circle(2.0)]);
+/// let saved = app.world().resource::<CollisionState>().clone();
+///
+/// for _ in 0..2 {
+///     app.insert_resource(saved.clone());
+///     app.update();
+///     let stats = app.world().resource::<CollisionStats>();
+///     assert_eq!((stats.step, stats.counts.started), (1, 1));
+/// }
+/// ```
+#[derive(Resource, Clone, Debug, Reflect, Serialize, Deserialize)]
+#[component(map_entities)]
+#[reflect(opaque, Resource, Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct CollisionState {
+    step: u64,
+    centers: Vec<(Entity, Vec2)>,
+    pairs: Vec<SavedPair>,
+    /// The world in which the pairs' archetypes mean something.
+    #[serde(skip)]
+    world: Option<WorldId>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SavedPair {
+    entities: [Entity; 2],
+    owners: [Entity; 2],
+    /// A side that is despawned by the next step still has its place in the order of events.
+    keys: [Option<u64>; 2],
+    contact: Contact,
+    has_crossed: bool,
+    is_refused: bool,
+    #[serde(skip)]
+    archetypes: Option<[ArchetypeId; 2]>,
+}
+
+impl CollisionState {
+    /// The number of the step that it remembers, or 0 before the first.
+    pub fn step(&self) -> u64 {
+        self.step
+    }
+
+    fn save(&mut self, Step { pipeline, registry, .. }: &Step, pairs: &Pairs) {
+        let store = &pipeline.store;
+        self.step = pairs.0.step();
+        self.centers.clear();
+        self.centers.extend(store.last_centers().map(|(slot, at)| (registry.get(slot).entity, at)));
+        self.pairs.clear();
+        self.pairs.extend(pairs.0.all().map(|(overlap, sides)| {
+            let entities = overlap.pair.slots.map(|slot| registry.get(slot).entity);
+            SavedPair {
+                entities,
+                owners: sides.map_or(entities, |sides| sides.owners),
+                keys: overlap.pair.slots.map(|slot| store.key(slot)),
+                contact: overlap.contact,
+                has_crossed: overlap.has_crossed,
+                is_refused: sides.is_none(),
+                archetypes: sides.map(|sides| sides.archetypes),
+            }
+        }));
+    }
+
+    /// The colliders must have just been read.
+    fn restore(&self, step: &mut Step, pairs: &mut Pairs, entities: &Entities, world: WorldId) {
+        let Step { pipeline, registry, .. } = step;
+        let store = &mut pipeline.store;
+        // What has gone since that step needs a slot again, to leave from.
+        let mut gone = EntityHashMap::<Slot>::new();
+        let mut slot_of = |store: &mut _, entity| {
+            registry.slot_of(store, entity).unwrap_or_else(|| {
+                let exists = entities.contains_spawned(entity);
+                *gone
+                    .entry(entity)
+                    .or_insert_with(|| registry.insert_leaving(store, entity, exists))
+            })
+        };
+        let centers: Vec<_> = self.centers.iter().map(|&(e, at)| (slot_of(store, e), at)).collect();
+
+        let archetype = |entity| {
+            entities.get_spawned(entity).map_or(ArchetypeId::EMPTY, |place| place.archetype_id)
+        };
+        let restore_pair = |saved: &SavedPair| {
+            let SavedPair { entities, owners, contact, has_crossed, is_refused, .. } = *saved;
+            let slots = entities.map(|entity| slot_of(store, entity));
+            for (slot, key) in slots.into_iter().zip(saved.keys) {
+                if store.is_leaving(slot) {
+                    store.set_key(slot, key);
+                }
+            }
+            let known = saved.archetypes.filter(|_| self.world == Some(world));
+            let archetypes = known.unwrap_or_else(|| entities.map(archetype));
+            let pair = Pair { slots, ..Pair::default() };
+            let sides = (!is_refused).then_some(Sides { entities, owners, archetypes });
+            (Overlap { pair, contact, has_crossed, is_refused }, sides)
+        };
+        let overlaps: Vec<_> = self.pairs.iter().map(restore_pair).collect();
+
+        registry.has_new_owners = true;
+        pipeline.reorder(&mut pairs.0);
+        pipeline.rewind(&mut pairs.0, self.step, centers, overlaps);
+    }
+}
+
+impl FromWorld for CollisionState {
+    /// What the world's last step remembers.
+    fn from_world(world: &mut World) -> Self {
+        let (centers, pairs) = Default::default();
+        let mut state = Self { step: 0, centers, pairs, world: Some(world.id()) };
+        if let Some((step, pairs)) = world.get_resource().zip(world.get_resource()) {
+            state.save(step, pairs);
+        }
+        state
+    }
+}
+
+impl MapEntities for CollisionState {
+    fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        self.centers.iter_mut().for_each(|(entity, _)| entity.map_entities(mapper));
+        for pair in &mut self.pairs {
+            pair.entities.map_entities(mapper);
+            pair.owners.map_entities(mapper);
+        }
+    }
+}
+
+/// When the [`CollisionState`] last agreed with the pipeline. A later change is the game's.
+#[derive(Resource, Default)]
+pub(crate) struct StateTick(Option<Tick>);
+
+/// Keeps the [`CollisionState`], if the app has one, and the pipeline in agreement.
+#[derive(SystemParam)]
+pub(crate) struct StateSync<'w> {
+    state: Option<ResMut<'w, CollisionState>>,
+    agreed: ResMut<'w, StateTick>,
+    entities: &'w Entities,
+    world: WorldId,
+}
+
+impl StateSync<'_> {
+    pub(super) fn save(&mut self, step: &Step, pairs: &Pairs) {
+        if let Some(state) = &mut self.state {
+            state.save(step, pairs);
+            state.world = Some(self.world);
+            self.agreed.0 = Some(state.last_changed());
+        }
+    }
+
+    pub(super) fn restore_if_replaced(&mut self, step: &mut Step, pairs: &mut Pairs) {
+        if let Some(state) = &self.state
+            && self.agreed.0.replace(state.last_changed()) != Some(state.last_changed())
+        {
+            state.restore(step, pairs, self.entities, self.world);
+        }
+    }
+}

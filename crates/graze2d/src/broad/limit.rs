@@ -1,0 +1,132 @@
+//! The limit on pairs, and what becomes of a step that passes it.
+//!
+//! The usual search only counts the overlaps of bounds that it sees, and gives up at the limit. How
+//! many it sees depends on the broad phase, so it decides nothing: [`Recount`] then counts exactly.
+//! If there really are too many, the colliders with the most neighbours are *piled*. Two that are
+//! piled do not pair, and every other pair is found as ever.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use super::proxy::{Pair, Proxies, Slot, flag};
+use crate::tree::{Bvh, Leaf, STOP, Search};
+
+/// A task tells the others of its count in steps of this many.
+const SHARED_EVERY: usize = 4096;
+
+/// One task's part in a count that all tasks share.
+pub(super) struct Meter<'a> {
+    total: &'a AtomicUsize,
+    limit: usize,
+    unshared: usize,
+    is_spent: bool,
+}
+
+impl<'a> Meter<'a> {
+    pub(super) fn new(total: &'a AtomicUsize, limit: usize) -> Self {
+        Self { total, limit, unshared: 0, is_spent: total.load(Relaxed) > limit }
+    }
+
+    #[inline]
+    pub(super) fn add(&mut self, overlaps: usize) {
+        self.unshared += overlaps;
+        if self.unshared >= SHARED_EVERY {
+            self.share();
+        }
+    }
+
+    /// Whether the count is known to have passed the limit.
+    #[inline]
+    pub(super) fn is_spent(&self) -> bool {
+        self.is_spent
+    }
+
+    pub(super) fn share(&mut self) {
+        let own = std::mem::take(&mut self.unshared);
+        self.is_spent = self.total.fetch_add(own, Relaxed) + own > self.limit;
+    }
+}
+
+/// A search whose work is bounded by the limit.
+///
+/// Colliders of one owner count as neighbours, or a pile of them would be searched without end.
+pub(super) struct Recount<'a> {
+    proxies: Proxies<'a>,
+    active: Vec<Slot>,
+    tree: Bvh,
+}
+
+impl<'a> Recount<'a> {
+    pub(super) fn new(proxies: Proxies<'a>) -> Self {
+        let active = (0..).zip(proxies.flags).filter(|(_, flags)| *flags & flag::ACTIVE != 0);
+        let active: Vec<Slot> = active.map(|(slot, _)| slot).collect();
+        let mut tree = Bvh::default();
+        tree.build(active.iter().copied(), &|slot| Leaf::from(proxies.get(slot)));
+        Self { proxies, active, tree }
+    }
+
+    /// Whether more than `room` pairs of neighbours have a side that has changed.
+    pub(super) fn exceeds(&self, room: usize) -> bool {
+        let mut count = 0;
+        self.active.iter().filter(|&&slot| self.proxies.has_changed(slot)).any(|&slot| {
+            self.neighbours(slot, |other| {
+                count += usize::from(slot < other || !self.proxies.has_changed(other));
+                count <= room
+            });
+            count > room
+        })
+    }
+
+    /// The colliders, by slot, without which the neighbours of the rest add up to at most `room`.
+    ///
+    /// Each gets an equal share of the room. What those with few neighbours leave is shared out again.
+    pub(super) fn piled(&self, mut room: usize) -> Vec<Slot> {
+        let mut piled = self.active.clone();
+        let mut least_share = 0;
+        while let Some(share) = room.checked_div(piled.len()).filter(|&share| share >= least_share)
+        {
+            piled.retain(|&slot| {
+                let mut count = 0;
+                self.neighbours(slot, |_| {
+                    count += 1;
+                    count <= share
+                });
+                room -= if count > share { 0 } else { count };
+                count > share
+            });
+            least_share = share.saturating_mul(2).max(1);
+        }
+        piled
+    }
+
+    /// The candidates but for those between two of `piled`, all of which are taken to have changed.
+    pub(super) fn candidates(&self, piled: &[Slot]) -> Vec<Pair> {
+        let (proxies, mut pairs) = (self.proxies, Vec::new());
+        let is_piled = |slot: Slot| piled.binary_search(&slot).is_ok();
+        // With no pile, only the neighbours of what has changed are known to be few.
+        let searches =
+            |slot| if piled.is_empty() { self.proxies.has_changed(slot) } else { !is_piled(slot) };
+        for &slot in self.active.iter().filter(|&&slot| searches(slot)) {
+            self.neighbours(slot, |other| {
+                let is_news = !proxies.is_still(&proxies.pair([slot, other])) || is_piled(other);
+                let may_meet = proxies.get(slot).may_meet(proxies.get(other));
+                if is_news && may_meet && (slot < other || !searches(other)) {
+                    pairs.push(proxies.pair([slot, other]));
+                }
+                true
+            });
+        }
+        pairs
+    }
+
+    /// Visits those whose bounds and layers meet the ones of `slot`, while `visit` wants more.
+    fn neighbours(&self, slot: Slot, mut visit: impl FnMut(Slot) -> bool) {
+        let (proxy, nodes) = (self.proxies.get(slot), &self.tree.nodes);
+        let visit = |other, _| {
+            let meets = other != slot && proxy.layers.meets(self.proxies.get(other).layers);
+            if !meets || visit(other) { 0.0 } else { STOP }
+        };
+        let layers = Some(proxy.layers.filters);
+        let mut search = Search { probe: proxy.bounds, layers, limit: 0.0, visit };
+        nodes.last().inspect(|root| search.run(root, nodes, |_| true));
+    }
+}
