@@ -42,6 +42,8 @@ pub(crate) fn record(
         started.clear();
         return ended.clear();
     }
+    // A state that was put back takes the count back.
+    history.steps.retain(|earlier| earlier.step <= stats.step);
     if stats.step > history.steps.back().map_or(0, |last| last.step) {
         push(&mut history.steps, *stats, STEPS);
     }

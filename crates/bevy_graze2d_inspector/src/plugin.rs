@@ -1,8 +1,11 @@
 //! The plugin.
 
 use bevy_app::{App, First, Last, Plugin};
+use bevy_camera::{Camera, RenderTarget};
 use bevy_ecs::prelude::*;
-use bevy_egui::{EguiContext, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext};
+use bevy_egui::{
+    EguiContext, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext,
+};
 use bevy_graze2d::{internal::StepSchedule, prelude::*};
 use bevy_input::{ButtonInput, keyboard::KeyCode};
 use bevy_time::TimeSystems;
@@ -10,7 +13,7 @@ use bevy_time::TimeSystems;
 use crate::{
     CollisionInspector,
     history::{self, History},
-    overlay::Lens,
+    overlay::{Lens, is_shown},
     pause::{self, Pause},
     window::{self, Session},
 };
@@ -33,8 +36,26 @@ impl Plugin for CollisionInspectorPlugin {
             app.add_plugins(EguiPlugin::default());
             // Bevy does not finish a plugin that is added this late.
             EguiPlugin::default().finish(app);
+            app.world_mut().resource_mut::<EguiGlobalSettings>().auto_create_primary_context =
+                false;
+            app.add_systems(First, keep_a_context);
         }
         add_logic(app);
+    }
+}
+
+/// Puts egui on the camera that draws last, whenever no camera has it. Left to itself it takes the first
+/// camera of all, and is gone for good with that.
+pub(crate) fn keep_a_context(
+    contexts: Query<(), With<PrimaryEguiContext>>,
+    cameras: Query<(Entity, &Camera, &RenderTarget)>,
+    mut commands: Commands,
+) {
+    let shown = cameras.iter().filter(|(_, camera, target)| is_shown(camera, target));
+    if contexts.is_empty()
+        && let Some((entity, ..)) = shown.max_by_key(|(_, camera, _)| camera.order)
+    {
+        commands.entity(entity).try_insert(PrimaryEguiContext);
     }
 }
 

@@ -57,7 +57,12 @@ impl AssetLoader for LevelLoader {
         while let Some(wanted) = sources.wanted() {
             let path =
                 AssetPath::from(key_of(&wanted)).with_source(context.path().source().clone_owned());
-            sources.add(context.read_asset_bytes(path).await.map_err(|error| error.to_string()))?;
+            // Bevy keeps `load` within the asset folder, but not `read_asset_bytes`.
+            sources.add(if path.is_unapproved() && !context.path().is_unapproved() {
+                Err("it is outside the asset folder".into())
+            } else {
+                context.read_asset_bytes(path).await.map_err(|error| error.to_string())
+            })?;
         }
         sources.into_level()
     }

@@ -37,6 +37,12 @@ impl From<Labels> for LevelItem {
 }
 
 impl LevelItem {
+    /// About how much memory it takes, without what it is in.
+    pub(crate) fn own_bytes(&self) -> usize {
+        let texts = self.0.properties.iter().map(|(name, text)| 64 + name.len() + text.len());
+        size_of::<Labels>() + self.0.name.len() + self.0.class.len() + texts.sum::<usize>()
+    }
+
     /// Its name, which may be empty.
     pub fn name(&self) -> &str {
         &self.0.name

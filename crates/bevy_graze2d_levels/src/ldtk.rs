@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, path::Path};
 
-use bevy_graze2d::{Collider, TileGrid};
+use bevy_graze2d::{Collider, MAX_CELLS, TileGrid};
 use bevy_math::{IVec2, Vec2};
 use serde::Deserialize;
 
@@ -141,6 +141,9 @@ impl Room {
     }
 }
 
+/// A layer counts as at least this many cells.
+const CELLS_PER_LAYER: usize = 256;
+
 pub(crate) fn into_level(main: &Path, files: Files<Document>) -> Result<Level, LevelError> {
     let wrong =
         |path: &Path| LevelError::new(path, "a level of this project is the project itself");
@@ -149,7 +152,7 @@ pub(crate) fn into_level(main: &Path, files: Files<Document>) -> Result<Level, L
     };
     let Document::Project(project) = document(main)? else { return Err(wrong(main)) };
 
-    let mut level = Level::default();
+    let (mut level, mut cells) = (Level::default(), 0);
     for (world, layout, rooms) in project.worlds() {
         // The levels of a linear layout have no place of their own, and are put side by side.
         let mut next = Vec2::ZERO;
@@ -169,6 +172,12 @@ pub(crate) fn into_level(main: &Path, files: Files<Document>) -> Result<Level, L
             for layer in
                 whole.layer_instances.iter().flatten().filter(|layer| layer.kind == "IntGrid")
             {
+                cells += layer.values.len().max(CELLS_PER_LAYER);
+                if cells > MAX_CELLS {
+                    let limit =
+                        format!("a project may have at most {MAX_CELLS} cells in all its layers");
+                    return Err(LevelError::new(main, format!("{limit}: split it")));
+                }
                 let definitions = project
                     .defs
                     .layers

@@ -12,7 +12,7 @@ use crate::{
     Collides, LevelError, LevelItem, LevelRules,
     sources::{Sources, read_file},
     tiled::{self, Layout},
-    tiles::{TileLayer, as_one},
+    tiles::{MOST_LOOSE_TILES, TileLayer, as_one},
 };
 
 /// All that could collide in a Tiled map or an LDtk project.
@@ -89,7 +89,9 @@ impl Level {
     ) -> Entity {
         self.warnings.iter().for_each(|warning| log::warn!("{warning}"));
         let owner = world.spawn((holder("tiles"), CollisionOwner, ChildOf(parent))).id();
-        for (bundle, is_one_way) in self.layers.iter().flat_map(|layer| layer.colliders(rules)) {
+        let mut room = MOST_LOOSE_TILES;
+        let colliders = self.layers.iter().flat_map(|layer| layer.colliders(rules, &mut room));
+        for (bundle, is_one_way) in colliders {
             let mut tiles = world.spawn((bundle, ChildOf(owner)));
             if is_one_way {
                 tiles.insert(OneWay::default());

@@ -122,8 +122,6 @@ fn decode(bytes: Vec<u8>) -> Result<String, String> {
     let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
     let mut text =
         text.ok_or("this is not UTF-8 text: save it from its editor again, or as UTF-8")?;
-    if text.starts_with('\u{feff}') {
-        text.remove(0);
-    }
+    text.drain(..text.len() - text.trim_start_matches('\u{feff}').len());
     if text.trim().is_empty() { Err("the file is empty".into()) } else { Ok(text) }
 }

@@ -10,6 +10,9 @@ use bevy_transform::components::Transform;
 
 use crate::{LevelItem, LevelRules, lattice::Lattice};
 
+/// A tile in a compound takes a hundred times the memory of one in a grid.
+pub(crate) const MOST_LOOSE_TILES: usize = 1 << 21;
+
 #[derive(Clone, Debug)]
 pub(crate) struct TileLayer {
     pub(crate) item: LevelItem,
@@ -79,8 +82,12 @@ struct Group<'a> {
 }
 
 impl TileLayer {
-    /// Each collider, and whether it is one-way.
-    pub(crate) fn colliders(&self, rules: &LevelRules) -> Vec<(impl Bundle + use<>, bool)> {
+    /// Each collider, and whether it is one-way. There is `room` for so many more tiles in compounds.
+    pub(crate) fn colliders(
+        &self,
+        rules: &LevelRules,
+        room: &mut usize,
+    ) -> Vec<(impl Bundle + use<>, bool)> {
         let mut chosen: Vec<((CollisionLayers, bool), Vec<Vec<&TileShape>>)> = Vec::new();
         for (kind, shape) in self
             .kinds
@@ -111,7 +118,17 @@ impl TileLayer {
                 .copied()
                 .filter(|&(_, kind)| group.shapes[kind as usize].is_some())
                 .collect();
-            group.join(&loose);
+            if let Some(left) = room.checked_sub(loose.len()) {
+                *room = left;
+                group.join(&loose);
+            } else {
+                log::warn!(
+                    "{} tiles in the layer {:?} are left out: a level may have at most \
+                     {MOST_LOOSE_TILES} that collide and fit no grid. Split it.",
+                    loose.len(),
+                    self.item.path()
+                );
+            }
             let mut items = group.items.iter().flatten();
             let shared =
                 items.next().filter(|first| items.all(|item| item.class() == first.class()));

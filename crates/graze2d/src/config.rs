@@ -27,7 +27,7 @@ pub struct CollisionConfig {
     pub broad_phase: BroadPhase,
     /// Whether shapes that exactly touch collide.
     pub touching: Touching,
-    /// The most pairs that a step handles, counting those whose bounds overlap. The default is 3,000,000.
+    /// The most pairs that a step handles, counting those whose bounds overlap. The default is 2,000,000.
     ///
     /// It keeps a bug, such as 50,000 colliders on one point, from taking all memory. Past it, the
     /// colliders with the most neighbours are *piled*: they do not collide with each other until there is
@@ -37,7 +37,7 @@ pub struct CollisionConfig {
 
 impl Default for CollisionConfig {
     fn default() -> Self {
-        Self { broad_phase: BroadPhase::Auto, touching: Touching::Ignored, max_pairs: 3_000_000 }
+        Self { broad_phase: BroadPhase::Auto, touching: Touching::Ignored, max_pairs: 2_000_000 }
     }
 }
 

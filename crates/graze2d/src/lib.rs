@@ -36,6 +36,8 @@ mod pairs;
 mod pose;
 mod query;
 mod shape;
+#[cfg(feature = "serde")]
+mod small_list;
 mod step;
 mod threads;
 mod tree;
@@ -60,6 +62,8 @@ pub use step::{CollisionCounts, CollisionWorld};
 pub mod internal {
     #[cfg(feature = "bevy")]
     pub use crate::bevy::{Frame, degrees_of, turn_of};
+    #[cfg(feature = "serde")]
+    pub use crate::small_list::{deserialize as read_small_list, serialize as write_small_list};
     pub use crate::{
         broad::{Pair, Slot},
         mover::{Crowding, Foothold, Move, Planes},

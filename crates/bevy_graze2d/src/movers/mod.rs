@@ -15,7 +15,7 @@ use graze2d::{
 };
 pub use moved::Moved;
 
-use crate::step::{Memory, Pairs, Step, refresh_system};
+use crate::step::{CollisionState, Memory, Pairs, Step, refresh_system};
 
 /// Where [`Mover`]s and [`Crowd`]s are moved: the first thing within [`CollisionSystems`](crate::CollisionSystems).
 #[derive(SystemSet, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -33,8 +33,10 @@ impl Pushes {
 
 pub(crate) fn register(app: &mut App, schedule: InternedScheduleLabel) {
     let has_any = |movers: Query<(), Or<(With<Mover>, With<Crowd>)>>| !movers.is_empty();
-    // Movers must see the platforms where the game has just put them.
-    let refresh = refresh_system().run_if(any_with_component::<Mover>);
+    // Movers must see the platforms where the game has just put them, and crowds the pairs of a state
+    // that has just been put back.
+    let refresh = refresh_system()
+        .run_if(any_with_component::<Mover>.or_else(resource_exists::<CollisionState>));
     app.register_type::<Mover>().register_type::<Crowd>().init_resource::<Pushes>().add_systems(
         schedule,
         (refresh, push_crowds, move_movers).chain().in_set(MoveSystems).run_if(has_any),

@@ -3,16 +3,18 @@
 use bevy_ecs::entity::MapEntities;
 use bevy_math::Vec2;
 use bevy_reflect::prelude::*;
-use graze2d::internal::{Foothold, Move, Planes, Slot};
+use graze2d::internal::{Foothold, Move, Planes, Slot, read_small_list, write_small_list};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::{Hit, step::Step};
 
 /// What a move did. Everything is in world space.
 ///
-/// The `distance` of a hit is how far the body had gone by then.
-#[derive(Clone, Debug, Default, PartialEq, MapEntities, Reflect)]
-#[reflect(Clone, Debug, Default, PartialEq)]
+/// The `distance` of a hit is how far the body had gone by then. To reflection it is one value.
+#[derive(Clone, Debug, Default, PartialEq, MapEntities, Reflect, Serialize, Deserialize)]
+#[reflect(opaque, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Moved {
     /// Where the origin of the body's pose now is.
@@ -31,6 +33,7 @@ pub struct Moved {
     /// goes no further in, until its centre is inside too: then it takes the nearest way out.
     pub is_crushed: bool,
     #[entities]
+    #[serde(serialize_with = "write_small_list", deserialize_with = "read_small_list")]
     hits: SmallVec<[Hit; 2]>,
     planes: Planes,
     foothold: Option<Foothold>,

@@ -4,9 +4,10 @@ use bevy_ecs::{entity::MapEntities, prelude::*};
 use bevy_math::Vec2;
 use bevy_reflect::prelude::*;
 use graze2d::{Contact, Part};
+use serde::{Deserialize, Serialize};
 
 /// Where a ray or a moving shape meets a collider, or the point of one that is nearest.
-#[derive(Clone, Copy, Debug, PartialEq, MapEntities, Reflect)]
+#[derive(Clone, Copy, Debug, PartialEq, MapEntities, Reflect, Serialize, Deserialize)]
 #[reflect(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {

@@ -235,6 +235,10 @@ impl<'w, 's> SpatialQuery<'w, 's> {
     }
 
     fn owner_of(&self, entity: Entity) -> Entity {
+        // The step's word agrees with the other colliders', and sees through every kind of disabling.
+        if let Some(slot) = self.step.slot_of(entity) {
+            return self.step.registry.get(slot).owner;
+        }
         let parent = |&entity: &Entity| Some(self.actors.get(entity).ok()?.1?.parent());
         // Ancestors that form a loop would never end.
         let mut lineage =

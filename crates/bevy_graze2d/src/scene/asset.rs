@@ -86,7 +86,9 @@ fn spawn_scenes(
                 let _ = world.try_despawn(entity);
             }
             let entities = entities::spawn(&scene, world, Some(root));
-            world.entity_mut(root).insert(Spawned { scene: id, entities });
+            if let Ok(mut root) = world.get_entity_mut(root) {
+                root.insert(Spawned { scene: id, entities });
+            }
         });
     }
 }

@@ -23,30 +23,40 @@ pub(super) fn spawn(
     for (bit, name) in (0..32).filter_map(|bit| Some((bit, scene.layer_names.get(bit)?))) {
         names.set(bit, name);
     }
-    scene.roots.iter().map(|node| spawn_node(node, world, parent)).collect()
+    scene.roots.iter().filter_map(|node| spawn_node(node, world, parent)).collect()
 }
 
-fn spawn_node(node: &Node, world: &mut World, parent: Option<Entity>) -> Entity {
+/// An observer of any insertion may despawn the entity, or its parent.
+fn spawn_node(node: &Node, world: &mut World, parent: Option<Entity>) -> Option<Entity> {
     fn insert(entity: &mut EntityWorldMut, component: Option<impl Bundle>) {
-        component.map(|component| entity.insert(component));
+        component.filter(|_| !entity.is_despawned()).map(|component| entity.insert(component));
     }
 
+    if parent.is_some_and(|parent| world.get_entity(parent).is_err()) {
+        return None;
+    }
     let mut entity = world.spawn(node.transform);
     insert(&mut entity, parent.map(ChildOf));
-    insert(&mut entity, node.name.clone().map(Name::new));
-    insert(&mut entity, node.collider.clone());
     insert(&mut entity, Some(node.layers).filter(|&layers| layers != CollisionLayers::DEFAULT));
     insert(&mut entity, node.is_owner.then_some(CollisionOwner));
     insert(&mut entity, node.is_disabled.then_some(ColliderDisabled));
     insert(&mut entity, node.is_swept.then_some(Swept));
     insert(&mut entity, node.one_way);
     insert(&mut entity, node.key);
-    insert(&mut entity, node.collider.is_none().then_some(Landmark));
-    let entity = entity.id();
+    // What games observe comes last and together, so that they see all of the entity.
+    match (node.collider.clone(), node.name.clone().map(Name::new)) {
+        (Some(collider), Some(name)) => insert(&mut entity, Some((collider, name))),
+        (collider, name) => {
+            insert(&mut entity, collider.is_none().then_some(Landmark));
+            insert(&mut entity, collider);
+            insert(&mut entity, name);
+        }
+    }
+    let entity = (!entity.is_despawned()).then(|| entity.id())?;
     for child in &node.children {
         spawn_node(child, world, Some(entity));
     }
-    entity
+    Some(entity)
 }
 
 pub(super) fn capture(world: &World) -> Result<CollisionScene, SceneError> {

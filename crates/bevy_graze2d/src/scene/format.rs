@@ -6,6 +6,8 @@ use bevy_math::{Quat, Vec2};
 use graze2d::{CollisionConfig, Shape};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
+use super::room;
+
 /// The version that this release writes, and the newest that it reads.
 pub(super) const VERSION: u32 = 1;
 
@@ -18,7 +20,7 @@ pub(super) struct File<'a> {
     pub(super) config: Option<CollisionConfig>,
     #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "layer_names")]
     pub(super) layer_names: Vec<String>,
-    #[serde(default, borrow)]
+    #[serde(default, borrow, deserialize_with = "room::entities")]
     pub(super) entities: Vec<Entry<'a>>,
 }
 
@@ -61,7 +63,7 @@ pub(super) struct Entry<'a> {
     pub(super) one_way: Option<Vec2>,
     #[serde(skip_serializing_if = "is_default")]
     pub(super) key: Option<u64>,
-    #[serde(borrow, skip_serializing_if = "Vec::is_empty")]
+    #[serde(borrow, skip_serializing_if = "Vec::is_empty", deserialize_with = "room::entities")]
     pub(super) children: Vec<Entry<'a>>,
 }
 

@@ -23,6 +23,7 @@ mod entities;
 mod error;
 mod file;
 mod format;
+mod room;
 mod text;
 
 use std::path::Path;
@@ -100,7 +101,7 @@ impl CollisionScene {
     ///
     /// # Errors
     ///
-    /// If it is longer than [`MAX_FILE_BYTES`], and so could not be read again.
+    /// If it is longer than [`MAX_FILE_BYTES`] or over another limit, and so could not be read again.
     pub fn to_text(&self) -> Result<String, SceneError> {
         let text = text::write(self)?;
         file::check_size(text.len()).map(|()| text)

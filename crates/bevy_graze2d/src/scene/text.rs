@@ -8,6 +8,7 @@ use ron::{Options, error::SpannedError, extensions::Extensions, ser::PrettyConfi
 use super::{
     CollisionScene, MAX_DEPTH, Node, SceneError,
     format::{Entry, File, Layer, VERSION},
+    room,
 };
 use crate::{CollisionKey, LayerNames, OneWay};
 
@@ -34,6 +35,7 @@ pub(super) fn read(text: &str) -> Result<CollisionScene, SceneError> {
             SceneError::new("the file is empty, but the least scene is `(version: 1)`").after("")
         );
     }
+    room::begin_reading();
     let file: File = options().from_str(text).map_err(|error| in_plain_words(error, text))?;
     let mut layer_names = LayerNames::default();
     (0..).zip(file.layer_names).for_each(|(bit, name)| layer_names.set(bit, name));
@@ -146,6 +148,7 @@ fn bit_named(names: &LayerNames, name: &str) -> Option<u32> {
 }
 
 pub(super) fn write(scene: &CollisionScene) -> Result<String, SceneError> {
+    room::check(&scene.roots)?;
     let names = &scene.layer_names;
     let named = (0..32).rfind(|&bit| names.get(bit).is_some()).map_or(0, |last| last + 1);
     let file = File {

@@ -3,7 +3,12 @@
 //! `GlobalTransform` is stale in most schedules, and a component removed from an ancestor leaves no
 //! change tick. So each step composes every such entity once, and compares it with the last step.
 
-use bevy_ecs::{entity_disabling::DefaultQueryFilters, prelude::*};
+use bevy_ecs::{
+    entity_disabling::DefaultQueryFilters,
+    prelude::*,
+    query::{QueryData, QueryFilter},
+    system::QueryParamBuilder,
+};
 use bevy_math::Vec3;
 use bevy_transform::components::Transform;
 use graze2d::internal::Frame;
@@ -17,14 +22,18 @@ pub(super) type Ancestors<'w, 's> = Query<'w, 's, AncestorParts>;
 
 /// A disabled ancestor still places its children, whichever component disables it. Bevy hides it
 /// only from queries that do not mention that component.
-pub(super) fn include_disabled(query: &mut QueryBuilder<AncestorParts>) {
-    let filters = query.world().get_resource::<DefaultQueryFilters>();
-    let ids: Vec<_> = filters.into_iter().flat_map(DefaultQueryFilters::disabling_ids).collect();
-    for id in ids {
-        query.or(|either| {
-            either.with_id(id).without_id(id);
-        });
-    }
+pub(super) fn even_if_disabled<D: QueryData + 'static, F: QueryFilter + 'static>()
+-> impl SystemParamBuilder<Query<'static, 'static, D, F>> {
+    QueryParamBuilder::new(|query: &mut QueryBuilder<D, F>| {
+        let filters = query.world().get_resource::<DefaultQueryFilters>();
+        let ids: Vec<_> =
+            filters.into_iter().flat_map(DefaultQueryFilters::disabling_ids).collect();
+        for id in ids {
+            query.or(|either| {
+                either.with_id(id).without_id(id);
+            });
+        }
+    })
 }
 
 /// What an entity passes on to its children.

@@ -15,7 +15,7 @@ mod update;
 mod warnings;
 
 use bevy_app::App;
-use bevy_ecs::{prelude::*, system::NonSendMarker};
+use bevy_ecs::{change_detection::CheckChangeTicks, prelude::*, system::NonSendMarker};
 use bevy_platform::time::Instant;
 use graze2d::{
     Impact,
@@ -72,7 +72,10 @@ pub(crate) fn register(app: &mut App) {
         .init_resource::<Refusals>()
         .init_resource::<observers::ObserverQueues>()
         .init_resource::<state::StateTick>()
-        .init_resource::<warnings::Said>();
+        .init_resource::<warnings::Said>()
+        .add_observer(|check: On<CheckChangeTicks>, mut memory: ResMut<Memory>| {
+            memory.age(check.present_tick());
+        });
 }
 
 /// For each of this step's overlaps, whether a filter has refused it. Empty if none has run.

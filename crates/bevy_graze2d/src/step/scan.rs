@@ -42,8 +42,10 @@ pub(super) struct Changes {
 }
 
 impl Changes {
-    pub(super) fn new(last_scan: Tick, now: Tick) -> Self {
-        Self { now: now.get(), since: now.get().wrapping_sub(last_scan.get()) }
+    /// With no last scan, all has changed.
+    pub(super) fn new(last_scan: Option<Tick>, now: Tick) -> Self {
+        let since = last_scan.map_or(u32::MAX, |last| now.get().wrapping_sub(last.get()));
+        Self { now: now.get(), since }
     }
 
     #[inline]
@@ -228,5 +230,22 @@ impl Scan<'_, '_, '_> {
         for slot in self.tables.drain_gone() {
             self.store.remove(slot);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Changes, Tick};
+    use crate::step::Memory;
+
+    #[test]
+    fn an_edit_early_in_a_pause_is_seen_after_the_ticks_have_wrapped() {
+        let (edit, now) = (Tick::new(900), Tick::new(500));
+        let mut memory = Memory::default();
+        memory.last_scan = Some(Tick::new(100));
+        memory.age(Tick::new(1 << 29));
+        assert!(!Changes::new(memory.last_scan, now).has(edit));
+        memory.age(Tick::new(1 << 31));
+        assert!(Changes::new(memory.last_scan, now).has(edit));
     }
 }

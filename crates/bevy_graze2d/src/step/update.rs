@@ -3,12 +3,10 @@
 use bevy_ecs::{
     change_detection::Tick,
     entity::Entities,
-    entity_disabling::Disabled,
     prelude::*,
     schedule::ScheduleConfigs,
     system::{
-        NonSendMarker, ParamBuilder, QueryParamBuilder, ScheduleSystem, SystemChangeTick, SystemId,
-        SystemParam,
+        NonSendMarker, ParamBuilder, ScheduleSystem, SystemChangeTick, SystemId, SystemParam,
     },
 };
 use bevy_platform::time::Instant;
@@ -17,7 +15,7 @@ use graze2d::{CollisionConfig, Pose, ShapeError};
 
 use super::{
     ComputeThreads, Pairs, Step,
-    hierarchy::{Ancestors, Hierarchy, include_disabled},
+    hierarchy::{Ancestors, Hierarchy, even_if_disabled},
     scan::{Changes, Colliders, PoseColumns, Scan},
     state::StateSync,
     tables::{Place, Tables},
@@ -30,13 +28,19 @@ use crate::{OneWay, Teleported};
 pub(crate) struct Memory {
     tables: Tables,
     hierarchy: Hierarchy,
-    /// A step and a refresh are different systems, so neither's own last run will do.
-    last_scan: Tick,
+    /// A step and a refresh are different systems, so neither's own last run will do. It is forgotten
+    /// once it is too old to compare.
+    pub(super) last_scan: Option<Tick>,
     /// Always empty: it keeps the memory of a list whose items live for one step.
     spare_poses: Vec<PoseColumns<'static>>,
 }
 
 impl Memory {
+    /// Ticks wrap around, in hours, while detection may be paused. Bevy ages only its own.
+    pub(super) fn age(&mut self, now: Tick) {
+        self.last_scan.take_if(|last| now.get().wrapping_sub(last.get()) > Tick::MAX.get() / 2);
+    }
+
     /// The pose of a collider's parent, as the colliders were last read.
     pub(crate) fn pose_of_parent(&self, parent: &ChildOf) -> Option<Pose> {
         Some(self.hierarchy.get(parent.parent())?.frame.pose)
@@ -59,8 +63,7 @@ struct Inputs<'w, 's> {
 }
 
 pub(crate) fn update_system() -> ScheduleConfigs<ScheduleSystem> {
-    let ancestors = QueryParamBuilder::new(include_disabled);
-    (ParamBuilder, ParamBuilder, ancestors, ParamBuilder, ParamBuilder)
+    (ParamBuilder, ParamBuilder, even_if_disabled(), even_if_disabled(), even_if_disabled())
         .build_system(update_colliders)
         .into_configs()
 }
@@ -69,8 +72,8 @@ fn update_colliders(
     mut step: ResMut<Step>,
     inputs: Inputs,
     ancestors: Ancestors,
-    teleported: Query<Entity, (With<Teleported>, Allow<Disabled>)>,
-    children: Query<&Children, Allow<Disabled>>,
+    teleported: Query<Entity, With<Teleported>>,
+    children: Query<&Children>,
 ) {
     let start = Instant::now();
     // Children that form a loop would never end.
@@ -109,14 +112,14 @@ fn update_colliders(
 /// # app.update();
 /// ```
 pub fn refresh_spatial_query(world: &mut World) {
-    let system = match world.get_resource::<Refresher>() {
-        Some(refresher) => refresher.0,
-        None => {
+    // A game that tears a level down may despawn the system's entity with the rest.
+    let known = world.get_resource::<Refresher>().map(|refresher| refresher.0);
+    let system =
+        known.filter(|system| world.get_entity(system.entity()).is_ok()).unwrap_or_else(|| {
             let system = world.register_system(refresh_system());
             world.insert_resource(Refresher(system));
             system
-        }
-    };
+        });
     if let Err(error) = world.run_system(system) {
         log::warn!("Queries cannot be refreshed. Has the `CollisionPlugin` been added? {error}");
     }
@@ -128,7 +131,7 @@ pub(crate) fn refresh_system() -> impl System<In = (), Out = ()> {
             read_colliders(&mut step, inputs, &ancestors);
         }
     };
-    let parameters = (ParamBuilder, ParamBuilder, QueryParamBuilder::new(include_disabled));
+    let parameters = (ParamBuilder, ParamBuilder, even_if_disabled());
     IntoSystem::into_system(parameters.build_system(refresh))
 }
 
@@ -157,7 +160,7 @@ fn place_colliders(step: &mut Step, inputs: &mut Inputs, ancestors: &Ancestors) 
     let Memory { tables, hierarchy, last_scan, spare_poses } = &mut **memory;
     hierarchy.begin_step();
     let (store, changes) = (&mut pipeline.store, Changes::new(*last_scan, ticks.this_run()));
-    *last_scan = ticks.this_run();
+    *last_scan = Some(ticks.this_run());
     let mut scan = Scan { store, registry, tables, hierarchy, ancestors, changes };
 
     if let Ok(columns) = colliders.contiguous_iter() {

@@ -132,3 +132,34 @@ fn odd_arguments_have_their_stated_results() {
         }
     });
 }
+
+#[test]
+fn a_refresh_works_after_a_teardown_has_despawned_everything() {
+    let mut game = Game::new();
+    refresh_spatial_query(&mut game);
+    let mut all = game.query_filtered::<Entity, Without<bevy::ecs::resource::IsResource>>();
+    all.iter(&game).collect::<Vec<_>>().into_iter().for_each(|entity| _ = game.despawn(entity));
+    let wall = game.add((Collider::circle(1.0), at(5.0, 0.0)));
+    refresh_spatial_query(&mut game);
+    assert_eq!(game.run(along_x), Some((wall, 4.0)));
+}
+
+#[test]
+fn an_owner_that_a_game_disables_in_its_own_way_still_owns_and_teleports() {
+    #[derive(Component)]
+    struct Dormant;
+
+    let mut game = Game::new();
+    game.register_disabling_component::<Dormant>();
+    let owner = game.add((CollisionOwner, Dormant, at(0.0, 0.0)));
+    let eye = game.add((Collider::circle(1.0), Swept, ChildOf(owner)));
+    game.add((Collider::circle(1.0), at(3.0, 0.0), ChildOf(owner)));
+    let wall = game.add((Collider::circle(1.0), at(9.0, 0.0)));
+    game.step();
+    let seen = game.run(move |spatial: SpatialQuery| {
+        spatial.cast_ray(Vec2::ZERO, Dir2::X, 99.0, &SpatialFilter::for_entity(eye))
+    });
+    assert_eq!(seen.map(|hit| hit.entity), Some(wall));
+    game.set(owner, (at(50.0, 0.0), Teleported));
+    assert_eq!(game.step(), []);
+}

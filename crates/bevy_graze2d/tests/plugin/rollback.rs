@@ -8,6 +8,7 @@ use bevy::{
         schedule::ScheduleLabel,
     },
     prelude::*,
+    reflect::serde::{ReflectDeserializer, ReflectSerializer},
 };
 use bevy_graze2d::prelude::*;
 use fastrand::Rng;
@@ -305,4 +306,42 @@ fn a_state_that_is_nonsense_is_forgotten_in_one_step() {
     assert_eq!(game.collisions().len(), 1);
     assert_eq!(game.resource::<CollisionStats>().counts.contacts, 1);
     game.expect(a, b, 1.0, Vec2::X);
+}
+
+#[test]
+fn a_crowd_is_pushed_by_the_pairs_that_were_put_back() {
+    let mut game = Game::new();
+    game.init_resource::<CollisionState>();
+    let (a, b) = game.add_pair();
+    [a, b].into_iter().for_each(|member| game.set(member, Crowd::default()));
+    game.step();
+    let saved = game.resource::<CollisionState>().clone();
+    for _ in 0..2 {
+        assert_eq!(game.step(), [Heard::Ended(a, b)]);
+        assert_eq!(game.get::<Transform>(b).unwrap().translation.x, 1.5);
+        game.set(a, at(0.0, 0.0));
+        game.set(b, at(1.0, 0.0));
+        game.insert_resource(saved.clone());
+    }
+}
+
+#[test]
+fn reflection_puts_back_all_of_a_mover() {
+    let mut game = new_game();
+    game.add((Collider::rectangle(2.0, 9.0), at(3.0, 0.0)));
+    let body = game.add((Collider::circle(1.0), Mover::new(1).with_velocity(Vec2::X * 40.0)));
+    let [free, blocked] = [(); 2].map(|()| {
+        game.run_schedule(Tick);
+        game.get::<Mover>(body).unwrap().clone()
+    });
+    assert_eq!([&free, &blocked].map(|mover| mover.moved().hits().count()), [0, 1]);
+
+    let registry = game.resource::<AppTypeRegistry>().read();
+    for (mut mover, wanted) in [(free.clone(), &blocked), (blocked.clone(), &free)] {
+        let text = ron::to_string(&ReflectSerializer::new(wanted, &registry)).unwrap();
+        let read =
+            ron::Options::default().from_str_seed(&text, ReflectDeserializer::new(&registry));
+        mover.apply(&*read.unwrap());
+        assert_eq!(mover, *wanted);
+    }
 }

@@ -209,3 +209,40 @@ fn a_save_that_fails_leaves_the_old_file_whole_and_nothing_beside_it() {
     assert_eq!(fs::read_to_string(&path).unwrap(), BY_HAND);
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
+
+#[test]
+fn an_observer_may_despawn_what_a_scene_spawns() {
+    let mut game = Game::new();
+    game.add_observer(
+        |added: On<Add, Name>, keys: Query<&CollisionKey>, mut commands: Commands| {
+            assert_eq!(keys.get(added.entity), Ok(&CollisionKey(7)));
+            commands.entity(added.entity).despawn();
+        },
+    );
+    let marker = r#"(name: "start", key: 7, children: [(shape: Circle(radius: 1))])"#;
+    let text = format!("(version: 1, entities: [{marker}, (shape: Circle(radius: 2), key: 8)])");
+    assert_eq!(CollisionScene::from_text(&text).unwrap().spawn(&mut game).len(), 1);
+    assert!(CollisionScene::capture(&game).unwrap().to_text().unwrap().contains("key: 8"));
+}
+
+#[test]
+fn a_short_text_cannot_ask_for_gigabytes() {
+    let shape = Collider::regular_polygon(1.0, 1_000_000);
+    let entities = "(shape: RegularPolygon(circumradius: 1, sides: 1000000)),".repeat(5);
+    let error = CollisionScene::from_text(&format!("(version: 1, entities: [{entities}])"));
+    assert!(error.unwrap_err().to_string().contains("4,000,000 vertices"));
+
+    let mut world = World::new();
+    world.spawn_batch(vec![shape; 5]);
+    assert!(CollisionScene::capture(&world).unwrap().to_text().is_err());
+}
+
+#[test]
+fn degrees_turn_what_the_quaternion_has() {
+    let text = "(version: 1, entities: [(degrees: 40, quaternion: (0.1, 0.2, 0.3, 0.927362))])";
+    let mut world = World::new();
+    let entity = CollisionScene::from_text(text).unwrap().spawn(&mut world)[0];
+    let turned =
+        Quat::from_rotation_z(40_f32.to_radians()) * Quat::from_xyzw(0.1, 0.2, 0.3, 0.927362);
+    assert!(world.get::<Transform>(entity).unwrap().rotation.abs_diff_eq(turned, 1e-6));
+}

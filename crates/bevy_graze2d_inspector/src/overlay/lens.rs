@@ -1,6 +1,6 @@
 //! Between the world and the screen.
 
-use bevy_camera::{Camera, Camera2d};
+use bevy_camera::{Camera, Camera2d, RenderTarget};
 use bevy_ecs::prelude::*;
 use bevy_egui::egui::{Pos2, Rect, pos2};
 use bevy_graze2d::{Bounds, Pose};
@@ -11,14 +11,20 @@ use bevy_transform::components::GlobalTransform;
 #[derive(Clone, Copy)]
 pub(crate) struct Lens(pub(crate) Pose);
 
+/// Whether a camera draws to a window, and not to an image such as a minimap.
+pub(crate) fn is_shown(camera: &Camera, target: &RenderTarget) -> bool {
+    camera.is_active && matches!(target, RenderTarget::Window(_))
+}
+
 impl Lens {
-    /// That of the active 2D camera that draws first. Later ones usually draw an interface.
+    /// That of the active 2D camera that draws to a window first. Later ones usually draw an interface.
     pub(crate) fn of_camera(world: &mut World, zoom_factor: f32) -> Option<Self> {
         // Far enough apart that rounding does not tilt the axes.
         const SPAN: f32 = 1024.0;
-        let mut cameras = world.query_filtered::<(&Camera, &GlobalTransform), With<Camera2d>>();
-        let active = cameras.iter(world).filter(|(camera, _)| camera.is_active);
-        let (camera, transform) = active.min_by_key(|(camera, _)| camera.order)?;
+        let mut cameras =
+            world.query_filtered::<(&Camera, &RenderTarget, &GlobalTransform), With<Camera2d>>();
+        let shown = cameras.iter(world).filter(|(camera, target, _)| is_shown(camera, target));
+        let (camera, _, transform) = shown.min_by_key(|(camera, ..)| camera.order)?;
         let in_world =
             |point: Vec2| camera.viewport_to_world_2d(transform, point * zoom_factor).ok();
         let translation = in_world(Vec2::ZERO)?;

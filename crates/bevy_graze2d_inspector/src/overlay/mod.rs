@@ -13,7 +13,7 @@ use bevy_graze2d::{
     internal::{placed, pose_of},
 };
 use bevy_math::Vec2;
-pub(crate) use lens::Lens;
+pub(crate) use lens::{Lens, is_shown};
 pub(crate) use pointer::Drag;
 
 use crate::CollisionInspector;

@@ -1,6 +1,6 @@
 //! The View tab: what debug drawing shows.
 
-use bevy_egui::egui::{Color32, RichText, Slider, Ui};
+use bevy_egui::egui::{Color32, RichText, Slider, SliderClamping, Ui};
 use bevy_graze2d::prelude::*;
 
 use super::{
@@ -15,6 +15,7 @@ pub(crate) fn view(ui: &mut Ui, panel: &mut Panel) {
     ui.checkbox(&mut debug.enabled, "Draw");
     ui.add(
         Slider::new(&mut debug.normal_scale, 0.5..=20.0)
+            .clamping(SliderClamping::Edits)
             .logarithmic(true)
             .text("length of normals"),
     );

@@ -19,8 +19,10 @@ pub(super) fn form(ui: &mut Ui, id: &str, rows: impl FnOnce(&mut Ui)) {
 /// Drags in proportion to the value, which suits pixels and metres alike.
 fn drag(value: &mut f32) -> DragValue<'_> {
     let speed = if value.is_finite() { (value.abs() * 0.01).max(0.01) } else { 1.0 };
-    // Showing a value must not change it, even one that is out of range.
-    DragValue::new(value).speed(speed).clamp_existing_to_range(false)
+    // Showing a value must not change it, even one that is out of range. Leaving a field reads its text
+    // back, so that has every digit.
+    let in_full = |value: f64, _| (value as f32).to_string();
+    DragValue::new(value).speed(speed).clamp_existing_to_range(false).custom_formatter(in_full)
 }
 
 pub(super) fn fact_row(ui: &mut Ui, label: &str, value: String) {

@@ -1,5 +1,6 @@
 //! The inspector, driven through its widgets and with the pointer, over a headless app.
 
+mod lasting;
 mod parts;
 
 use bevy::{prelude::*, time::TimeUpdateStrategy};

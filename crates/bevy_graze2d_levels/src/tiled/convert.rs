@@ -14,19 +14,24 @@ use super::{
     ISOMETRIC_GRID,
     figure::{Figure, compose, turn},
     layout::{Flips, Layout, Y_UP, projection},
+    properties::{item_of, item_of_object},
 };
 use crate::{
     Level, LevelError, LevelItem,
-    item::{Labels, Role},
+    item::Role,
     level::Object,
     tiles::{TileLayer, TileShape},
 };
 
 /// The bit of a tile's number that turns it by 120°. The `tiled` crate takes it for part of the number.
-const THIRD_TURN: u32 = 1 << 28;
+pub(super) const THIRD_TURN: u32 = 1 << 28;
+
+/// Each tile object gets a copy of its tile's shapes and properties. Those may take about this many bytes.
+const ROOM_FOR_COPIES: usize = 1 << 30;
+const BYTES_PER_VERTEX: usize = 250;
 
 pub(crate) fn convert(map: &Map, layout: &Layout) -> Level {
-    let mut converter = Converter { layout, level: Level::default() };
+    let mut converter = Converter { layout, level: Level::default(), copied: 0 };
     if map.orientation == Orientation::Oblique && (map.skew_x, map.skew_y) != (0, 0) {
         converter.warn(
             "the whole map",
@@ -44,6 +49,8 @@ pub(crate) fn convert(map: &Map, layout: &Layout) -> Level {
 struct Converter<'a> {
     layout: &'a Layout<'a>,
     level: Level,
+    /// How much of [`ROOM_FOR_COPIES`] is taken.
+    copied: usize,
 }
 
 /// A tile of a tileset, as one layer sees it.
@@ -82,6 +89,10 @@ impl Converter<'_> {
                     .objects()
                     .filter(|object| !matches!(object.shape, ObjectShape::Text { .. }))
                 {
+                    if self.copied > ROOM_FOR_COPIES {
+                        let cause = "the map's tiles have too many shapes for so many objects";
+                        return self.warn(format!("the rest of the layer {:?}", layer.name), cause);
+                    }
                     match self.object(&object, &item, offset) {
                         Ok(object) => self.level.objects.push(object),
                         Err(cause) => self.warn(
@@ -108,8 +119,7 @@ impl Converter<'_> {
     ) {
         // The cells move with the offset of a tileset, so that its tiles still fit them.
         let tileset = cells.first().map(|(_, tile)| source_of(self.layout, tile).0);
-        let shift = tileset
-            .map_or(Vec2::ZERO, |set| Vec2::new(set.offset_x as f32, -(set.offset_y as f32)));
+        let shift = tileset.map_or(Vec2::ZERO, offset_of);
         let (mut kinds, mut known) = (Vec::new(), BTreeMap::new());
         let mut kind_of = |tile: &LayerTileData| {
             *known
@@ -147,7 +157,11 @@ impl Converter<'_> {
         let mut figures: Vec<_> =
             shapes.into_iter().map(|(item, figure)| (item, figure.mapped(in_cell), true)).collect();
         if is_bare {
-            figures.push((item, self.layout.whole_cell(), false));
+            // On a slanted map an offset only seats a tall image on its cell.
+            let is_upright = self.layout.map.orientation == Orientation::Orthogonal;
+            let own = if is_upright { offset_of(tileset) } else { Vec2::ZERO };
+            let cell = self.layout.whole_cell().mapped(Affine2::from_translation(own - shift));
+            figures.push((item, cell, false));
         }
         let mut shape = |(item, figure, is_drawn): (LevelItem, Figure, bool)| {
             let collider = figure
@@ -171,6 +185,7 @@ impl Converter<'_> {
         let own = tile.image_rect.map(|area| Vec2::new(area.width as f32, area.height as f32));
         let size = own.filter(|size| size.min_element() > 0.0).unwrap_or(usual);
         let item = item_of(Role::Other, ["", &tile.user_type], &tile.properties, Some(layer));
+        self.copied = self.copied.saturating_add(item.own_bytes());
 
         // A slanted grid is one cell, which shares its lower left corner with the image.
         let slant = isometric_grid(tileset).map_or(Affine2::IDENTITY, |cell| {
@@ -187,8 +202,12 @@ impl Converter<'_> {
             match figure.and_then(|figure| {
                 figure.iter().try_for_each(|figure| figure.to_collider().map(drop)).map(|()| figure)
             }) {
-                Ok(figure) => {
-                    shapes.extend(figure.map(|figure| (item_of_object(object, &item), figure)))
+                Ok(None) => {}
+                Ok(Some(figure)) => {
+                    let item = item_of_object(object, &item);
+                    let bytes = item.own_bytes() + BYTES_PER_VERTEX * figure.vertices();
+                    self.copied = self.copied.saturating_add(bytes);
+                    shapes.push((item, figure));
                 }
                 Err(cause) => self.warn(
                     format!(
@@ -264,6 +283,11 @@ pub(super) fn title(id: impl Display, name: &str) -> String {
     if name.is_empty() { format!("object {id}") } else { format!("object {id} ({name:?})") }
 }
 
+/// In the world.
+fn offset_of(tileset: &Tileset) -> Vec2 {
+    Vec2::new(tileset.offset_x as f32, -(tileset.offset_y as f32))
+}
+
 fn position_of(object: &ObjectData, projection: Affine2) -> Vec2 {
     compose(projection, Affine2::from_translation(Vec2::new(object.x, object.y))).translation
 }
@@ -311,6 +335,9 @@ fn cells_of<'a>(layer: &'a tiled::TileLayer) -> Option<Vec<(IVec2, &'a LayerTile
     match layer {
         tiled::TileLayer::Finite(layer) => {
             let size = UVec2::new(layer.width(), layer.height());
+            if size.min_element() == 0 {
+                return Some(Vec::new());
+            }
             // The crate reads a layer that lacks tiles, and panics when asked for one.
             let last = size.as_ivec2().wrapping_sub(IVec2::ONE);
             let has_last =
@@ -333,57 +360,4 @@ fn cells_of<'a>(layer: &'a tiled::TileLayer) -> Option<Vec<(IVec2, &'a LayerTile
             Some(cells)
         }
     }
-}
-
-fn item_of_object(object: &ObjectData, within: &LevelItem) -> LevelItem {
-    item_of(
-        Role::Object(object.id()),
-        [&object.name, &object.user_type],
-        &object.properties,
-        Some(within),
-    )
-}
-
-fn item_of(
-    role: Role,
-    [name, class]: [&str; 2],
-    properties: &Properties,
-    within: Option<&LevelItem>,
-) -> LevelItem {
-    let mut texts = BTreeMap::new();
-    properties.iter().for_each(|(name, value)| add_text(&mut texts, name.clone(), value));
-    Labels {
-        role,
-        name: name.into(),
-        class: class.into(),
-        properties: texts,
-        within: within.cloned(),
-    }
-    .into()
-}
-
-fn add_text(texts: &mut BTreeMap<String, String>, name: String, value: &PropertyValue) {
-    let text = match value {
-        PropertyValue::BoolValue(value) => value.to_string(),
-        PropertyValue::FloatValue(value) => value.to_string(),
-        PropertyValue::IntValue(value) => value.to_string(),
-        PropertyValue::ObjectValue(id) => id.to_string(),
-        PropertyValue::StringValue(text) | PropertyValue::FileValue(text) => text.clone(),
-        PropertyValue::ColorValue(color) => {
-            format!("#{:02x}{:02x}{:02x}{:02x}", color.alpha, color.red, color.green, color.blue)
-        }
-        PropertyValue::ListValue(list) => {
-            list.iter()
-                .enumerate()
-                .for_each(|(index, value)| add_text(texts, format!("{name}.{index}"), value));
-            list.len().to_string()
-        }
-        PropertyValue::ClassValue { property_type, properties } => {
-            properties
-                .iter()
-                .for_each(|(member, value)| add_text(texts, format!("{name}.{member}"), value));
-            property_type.clone()
-        }
-    };
-    texts.insert(name, text);
 }

@@ -9,7 +9,7 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use flate2::read::{GzDecoder, ZlibDecoder};
 use quick_xml::{Reader, events::Event};
 
-use super::xml::attribute;
+use super::tag::Tag;
 
 /// How a `data` element is written.
 #[derive(Default)]
@@ -23,7 +23,7 @@ impl Encoding {
     pub(super) fn to_plain(&self, content: &str, count: usize) -> Result<String, String> {
         let text = content.trim().trim_start_matches("<![CDATA[").trim_end_matches("]]>");
         let bytes = match self.name.as_str() {
-            "" => numbers_to_bytes(tile_elements(content)?.iter().map(String::as_str))?,
+            "" => numbers_to_bytes(tile_elements(content, count)?.iter().map(String::as_str))?,
             "csv" => numbers_to_bytes(
                 text.split([',', '\n', '\r']).map(str::trim).filter(|number| !number.is_empty()),
             )?,
@@ -58,12 +58,12 @@ impl Encoding {
 }
 
 /// The number in each `tile` element, which is how the oldest maps are written.
-fn tile_elements(content: &str) -> Result<Vec<String>, String> {
+fn tile_elements(content: &str, count: usize) -> Result<Vec<String>, String> {
     let (mut reader, mut numbers) = (Reader::from_str(content), Vec::new());
     loop {
         match reader.read_event().map_err(|error| error.to_string())? {
-            Event::Start(tile) | Event::Empty(tile) => {
-                numbers.push(attribute(&tile, "gid").unwrap_or_else(|| "0".into()))
+            Event::Start(tile) | Event::Empty(tile) if numbers.len() <= count => {
+                numbers.push(Tag::read(&tile)?.get("gid").unwrap_or("0").to_owned())
             }
             Event::Eof => return Ok(numbers),
             _ => {}

@@ -2,11 +2,12 @@
 
 use std::{io::Cursor, path::Path, sync::Arc};
 
-use tiled::{DefaultResourceCache, Loader, ResourceReader};
+use tiled::{DefaultResourceCache, Loader, ResourceCache, ResourceReader, Template, Tileset};
 
 use super::{
     Layout, convert,
-    xml::{Document, ObjectText, Totals},
+    totals::Totals,
+    xml::{Document, ObjectText},
 };
 use crate::{
     Level, LevelError,
@@ -33,7 +34,32 @@ impl ResourceReader for Shelf {
     }
 }
 
-type MapLoader = Loader<DefaultResourceCache, Shelf>;
+/// The crate's own would read a file once for each way of spelling its path.
+#[derive(Default)]
+struct Cache(DefaultResourceCache);
+
+impl ResourceCache for Cache {
+    fn get_tileset(&self, path: impl AsRef<Path>) -> Option<Arc<Tileset>> {
+        self.0.get_tileset(key_of(path.as_ref()))
+    }
+
+    fn insert_tileset(&mut self, path: impl AsRef<Path>, tileset: Arc<Tileset>) {
+        self.0.insert_tileset(key_of(path.as_ref()), tileset);
+    }
+
+    fn get_template(&self, path: impl AsRef<Path>) -> Option<Arc<Template>> {
+        self.0.get_template(key_of(path.as_ref()))
+    }
+
+    fn insert_template(&mut self, path: impl AsRef<Path>, template: Arc<Template>) {
+        self.0.insert_template(key_of(path.as_ref()), template);
+    }
+}
+
+type MapLoader = Loader<Cache, Shelf>;
+
+/// This much of a template's text counts as one element.
+const BYTES_PER_ELEMENT: u64 = 64;
 
 impl Documents {
     /// Takes a file, and returns the files that it names.
@@ -48,8 +74,9 @@ impl Documents {
         references
     }
 
-    pub(crate) fn into_level(self, main: &Path) -> Result<Level, LevelError> {
-        let mut loader = Loader::with_reader(Shelf::default());
+    pub(crate) fn into_level(mut self, main: &Path) -> Result<Level, LevelError> {
+        self.count_templates().map_err(|cause| LevelError::new(main, cause))?;
+        let mut loader = Loader::with_cache_and_reader(Cache::default(), Shelf::default());
         let mut warnings = Vec::new();
         // Each file is put on the shelf after all that it may use, so none can lead back to itself.
         for stage in 0..4 {
@@ -85,6 +112,20 @@ impl Documents {
         let mut level = convert(&map, &layout);
         level.warnings.splice(..0, warnings);
         Ok(level)
+    }
+
+    /// The crate copies a template into each object that uses it.
+    fn count_templates(&mut self) -> Result<(), String> {
+        for (path, document) in &self.files {
+            let objects = document.iter().flat_map(|document| &document.objects);
+            for name in objects.filter_map(|object| object.template.as_ref()) {
+                if let Some(Ok(template)) = self.files.get(&key_of(&beside(path, name))) {
+                    let by_length = template.text.len() as u64 / BYTES_PER_ELEMENT;
+                    self.totals.add_elements(template.elements.max(by_length))?;
+                }
+            }
+        }
+        Ok(())
     }
 }
 

@@ -37,6 +37,13 @@ impl Figure {
         Self::Rectangle([Vec2::ZERO, size.with_y(0.0), size, size.with_x(0.0)])
     }
 
+    pub(super) fn vertices(&self) -> usize {
+        match self {
+            Self::Polygon(points) | Self::Polyline(points) => points.len(),
+            Self::Rectangle(_) | Self::Round(..) => 1,
+        }
+    }
+
     pub(super) fn mapped(self, map: Affine2) -> Self {
         match self {
             Self::Round(collider, pose) => Self::Round(collider, compose(map, pose)),

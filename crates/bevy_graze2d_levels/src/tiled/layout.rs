@@ -39,7 +39,10 @@ pub(super) struct Flips {
 
 impl<'a> Layout<'a> {
     pub(crate) fn of(map: &'a Map) -> Self {
-        let cell = Vec2::new(map.tile_width as f32, map.tile_height as f32);
+        let cell = match map.orientation {
+            Orientation::Staggered | Orientation::Hexagonal => 2.0 * slant_of(map) + side_of(map),
+            _ => Vec2::new(map.tile_width as f32, map.tile_height as f32),
+        };
         let center_of = |at: IVec2| match map.orientation {
             Orientation::Isometric => {
                 projection(cell, map.height).transform_point2((at.as_vec2() + 0.5) * cell.y)
@@ -164,10 +167,15 @@ fn side_of(map: &Map) -> Vec2 {
     side.unwrap_or(0) as f32 * if map.stagger_axis == StaggerAxis::X { Vec2::X } else { Vec2::Y }
 }
 
-/// The upper left corner of the box around a staggered cell. Tiled rounds each half size down.
+/// How far a slanted side of a staggered cell reaches along each axis. Tiled rounds that down.
+fn slant_of(map: &Map) -> Vec2 {
+    ((Vec2::new(map.tile_width as f32, map.tile_height as f32) - side_of(map)) / 2.0).trunc()
+}
+
+/// The upper left corner of the box around a staggered cell.
 fn staggered_corner(map: &Map, cell: IVec2) -> Vec2 {
     let (side, axis) = (side_of(map), usize::from(map.stagger_axis == StaggerAxis::Y));
-    let slant = ((Vec2::new(map.tile_width as f32, map.tile_height as f32) - side) / 2.0).trunc();
+    let slant = slant_of(map);
     let (pitch, size) = (slant + side, 2.0 * slant + side);
     let is_shifted = (cell[axis] & 1 == 1) != (map.stagger_index == StaggerIndex::Even);
     let mut corner = cell.as_vec2() * size + pitch * f32::from(u8::from(is_shifted));

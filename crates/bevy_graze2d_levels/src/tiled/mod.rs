@@ -8,6 +8,9 @@ mod data;
 mod documents;
 mod figure;
 mod layout;
+mod properties;
+mod tag;
+mod totals;
 mod xml;
 
 pub(crate) use convert::convert;

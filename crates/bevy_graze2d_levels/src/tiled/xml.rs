@@ -6,20 +6,28 @@
 
 use std::{fmt::Write, ops::Range, path::Path};
 
-use bevy_graze2d::MAX_CELLS;
 use quick_xml::{
     Reader,
     events::{BytesStart, Event},
 };
 
-use super::{ISOMETRIC_GRID, convert::title, data::Encoding};
+use super::{
+    ISOMETRIC_GRID,
+    convert::{THIRD_TURN, title},
+    data::Encoding,
+    tag::{Tag, broken},
+    totals::{ELEMENTS_PER_OBJECT, Totals},
+};
 use crate::LevelError;
 
 /// The most levels of elements in one of Tiled's files. Each group of layers is one.
 pub const MAX_XML_DEPTH: usize = 64;
 
-/// The most tiles in the tilesets of one map.
-const MOST_TILES: u64 = 1 << 21;
+/// The name of a property is repeated for each of its members, so it is at most this many bytes.
+const LONGEST_NAME: usize = 256;
+
+/// One file is told of no more often.
+const MOST_WARNINGS: usize = 10_000;
 
 /// No chunk starts further than this many cells from the origin, where an `f32` still counts them.
 const FURTHEST_CHUNK: u64 = 1 << 24;
@@ -34,6 +42,8 @@ pub(super) struct Document {
     pub(super) tilesets: Vec<String>,
     /// The number of the first tile of each of its tilesets.
     pub(super) first_ids: Vec<u32>,
+    /// How many elements it counts for.
+    pub(super) elements: u64,
     /// What was left out, each with its line.
     pub(super) warnings: Vec<(usize, String)>,
 }
@@ -47,13 +57,6 @@ pub(super) struct ObjectText {
     pub(super) template: Option<String>,
 }
 
-/// What all files of one map have asked for.
-#[derive(Default)]
-pub(super) struct Totals {
-    cells: u64,
-    tiles: u64,
-}
-
 struct Rewriter<'a> {
     source: &'a str,
     reader: Reader<&'a [u8]>,
@@ -64,8 +67,8 @@ struct Rewriter<'a> {
     /// A place in the source, and its line.
     counted: (usize, usize),
     is_infinite: bool,
-    /// The name and the cells of the layer that is open.
-    layer: (String, u64),
+    /// The name, columns and rows of the layer that is open.
+    layer: (String, [u64; 2]),
     encoding: Encoding,
     /// That of the tileset that is open, as the text of a property.
     isometric_grid: Option<String>,
@@ -128,107 +131,134 @@ impl Rewriter<'_> {
         }
     }
 
-    fn begin(&mut self, tag: &BytesStart, is_empty: bool) -> Result<(), String> {
-        let name = String::from_utf8_lossy(tag.name().as_ref()).into_owned();
+    fn begin(&mut self, start: &BytesStart, is_empty: bool) -> Result<(), String> {
+        let mut tag = Tag::read(start)?;
         if self.open.len() >= MAX_XML_DEPTH {
             return Err(format!("groups or properties are nested more than {MAX_XML_DEPTH} deep"));
         }
         if self.open.is_empty() {
-            self.document.root.clone_from(&name);
+            self.document.root.clone_from(&tag.name);
         }
-        let is = |key: &str, value: &str| attribute(tag, key).unwrap_or_default() == value;
-        let text = |key: &str| attribute(tag, key).unwrap_or_default();
-        let number = |key: &str| text(key).parse::<i64>().map_or(0, i64::unsigned_abs);
-        let is_bad_value =
-            (name == "property" || name == "item") && !is_value(&text("type"), &text("value"));
-        // Tiled writes a colour that has not been chosen with no value.
-        if is_bad_value && !(is("type", "color") && is("value", "")) {
-            let (name, kind, value) = (text("name"), text("type"), text("value"));
-            let warning = format!("the property {name:?} is left out: {value:?} is no {kind}");
-            self.document.warnings.push((self.counted.1, warning));
+        if self.leaves_out(&tag) {
+            return self.content(start, is_empty).map(drop);
         }
-        if is_bad_value
-            || name.contains(':')
-            || ["imagelayer", "wangsets", "animation"].contains(&name.as_str())
-        {
-            return self.content(tag, is_empty).map(drop);
-        }
-        if name == "tileset" {
-            self.document.first_ids.push(number("firstgid") as u32);
-        }
+        let elements = if tag.name == "object" { ELEMENTS_PER_OBJECT } else { 1 };
+        self.document.elements += elements;
+        self.totals.add_elements(elements)?;
 
-        let mut defaults: &[&str] = &[];
-        match name.as_str() {
-            "map" => self.is_infinite = is("infinite", "1"),
-            "layer" => {
-                self.layer = (text("name"), number("width").saturating_mul(number("height")))
-            }
+        match tag.name.as_str() {
+            "map" => self.is_infinite = tag.text("infinite") == "1",
+            "layer" => self.layer(&tag),
             "data" if self.open.last().is_some_and(|parent| parent == "layer") => {
-                return self.data(tag, is_empty);
+                return self.data(&tag, start, is_empty);
             }
             "chunk" => {
-                if number("x").max(number("y")) > FURTHEST_CHUNK {
+                if tag.number("x").max(tag.number("y")) > FURTHEST_CHUNK {
                     return Err(format!(
                         "a chunk is more than {FURTHEST_CHUNK} cells from the origin"
                     ));
                 }
-                // The crate gives even a chunk of one cell the memory of 16 by 16.
-                let [width, height] = ["width", "height"].map(number);
-                self.count_cells(width.max(16).saturating_mul(height.max(16)))?;
-                let tiles = self.tiles(tag, is_empty, width.saturating_mul(height))?;
-                self.document.text += &format!("<{}>{tiles}</chunk>", String::from_utf8_lossy(tag));
+                let tiles =
+                    self.chunk(start, is_empty, ["width", "height"].map(|k| tag.number(k)))?;
+                let _ = write!(self.document.text, "<{tag}>{tiles}</chunk>");
                 return Ok(());
             }
-            "tileset" if !is("source", "") => {
-                // The crate would take an end tag here for that of the map, and read no further.
-                self.document.text += &format!("<{}/>", String::from_utf8_lossy(tag));
-                self.document.tilesets.push(text("source"));
-                return self.content(tag, is_empty).map(drop);
+            "tileset" if !tag.text("source").is_empty() => {
+                self.external_tileset(tag)?;
+                return self.content(start, is_empty).map(drop);
             }
             "tileset" => {
-                self.totals.tiles = self.totals.tiles.saturating_add(number("tilecount"));
-                if self.totals.tiles > MOST_TILES {
-                    return Err(format!(
-                        "the tilesets of a map may have at most {MOST_TILES} tiles"
-                    ));
-                }
-                defaults = &["tilecount", "columns"];
+                self.document.first_ids.push(tag.number("firstgid") as u32);
+                self.totals.add_tileset(tag.number("tilecount"))?;
+                tag.fill_in(&["tilecount", "columns"]);
             }
-            "grid" if is("orientation", "isometric") => {
-                self.isometric_grid = Some(format!("{},{}", number("width"), number("height")));
+            "grid" if tag.text("orientation") == "isometric" => {
+                let [width, height] = ["width", "height"].map(|key| tag.number(key));
+                self.isometric_grid = Some(format!("{width},{height}"));
             }
-            "image" => defaults = &["source", "width", "height"],
-            "object" if !self.open.iter().any(|outer| outer == "object") => {
-                let (at, template) = (self.document.text.len(), attribute(tag, "template"));
-                let title = title(number("id"), &text("name"));
-                self.document.objects.push(ObjectText {
-                    range: at..at,
-                    line: self.counted.1,
-                    title,
-                    template,
-                });
+            "image" => tag.fill_in(&["source", "width", "height"]),
+            "object" => self.object(&mut tag),
+            "polygon" | "polyline" => {
+                tag.set("points", Vec::from_iter(tag.text("points").split_whitespace()).join(" "));
             }
             _ => {}
         }
 
-        self.document.text += &format!("<{}", String::from_utf8_lossy(tag));
-        for key in defaults.iter().filter(|key| attribute(tag, key).is_none()) {
-            let _ = write!(self.document.text, " {key}=\"0\"");
-        }
-        // Tiled 1.9 wrote `class`, which the crate does not let override a template's `type`.
-        if name == "object" && attribute(tag, "type").is_none() && !is("class", "") {
-            let _ = write!(
-                self.document.text,
-                " type=\"{}\"",
-                quick_xml::escape::escape(&text("class"))
-            );
-        }
-        self.document.text.push('>');
-        self.open.push(name);
+        let _ = write!(self.document.text, "<{tag}>");
+        self.open.push(tag.name);
         if is_empty {
             self.end();
         }
         Ok(())
+    }
+
+    /// Whether the element is of no use, or is a property that the crate would refuse the map over.
+    fn leaves_out(&mut self, tag: &Tag) -> bool {
+        let (name, kind, value) = (tag.text("name"), tag.text("type"), tag.text("value"));
+        let cause = match tag.name.as_str() {
+            "imagelayer" | "wangsets" | "animation" => return true,
+            // Tiled writes a colour that has not been chosen with no value.
+            "property" | "item" if (kind, value) == ("color", "") => return true,
+            "property" | "item" if !is_value(kind, value) => format!("{value:?} is no {kind}"),
+            "property" if tag.get("name").is_none() => "it has no name".into(),
+            "property" if name.len() > LONGEST_NAME => {
+                format!("its name is longer than {LONGEST_NAME} bytes")
+            }
+            other => return other.contains(':'),
+        };
+        let name: String = name.chars().take(40).collect();
+        self.warn(format!("the property {name:?} is left out: {cause}"));
+        true
+    }
+
+    fn warn(&mut self, warning: String) {
+        if self.document.warnings.len() < MOST_WARNINGS {
+            self.document.warnings.push((self.counted.1, warning));
+        }
+    }
+
+    fn layer(&mut self, tag: &Tag) {
+        let name = tag.text("name");
+        self.layer = (name.into(), ["width", "height"].map(|key| tag.number(key)));
+        if tag.number("x").max(tag.number("y")) > 0 {
+            self.warn(format!("the x and y of the layer {name:?} are left out: give it an offset"));
+        }
+    }
+
+    fn external_tileset(&mut self, mut tag: Tag) -> Result<(), String> {
+        self.document.first_ids.push(tag.number("firstgid") as u32);
+        // With any more, the crate would take it for a tileset within the map.
+        tag.keep_only(&["firstgid", "source"]);
+        if tag.text("source").starts_with(":/") {
+            // It is built into Tiled, for the rules of automapping, and has no shapes.
+            tag.keep_only(&["firstgid"]);
+            let rest = r#"name="" tilewidth="1" tileheight="1" tilecount="0" columns="0""#;
+            let _ = write!(self.document.text, "<{tag} {rest}></tileset>");
+        } else {
+            // The crate would take an end tag here for that of the map, and read no further.
+            let _ = write!(self.document.text, "<{tag}/>");
+            self.document.tilesets.push(tag.text("source").into());
+        }
+        if self.document.root == "map" { self.totals.add_tileset(0) } else { Ok(()) }
+    }
+
+    fn object(&mut self, tag: &mut Tag) {
+        // Tiled 1.9 wrote `class`, which the crate does not let override a template's `type`.
+        if tag.get("type").is_none() && !tag.text("class").is_empty() {
+            tag.set("type", tag.text("class").into());
+        }
+        if let Ok(tile) = tag.text("gid").parse::<u32>() {
+            tag.set("gid", (tile & !THIRD_TURN).to_string());
+        }
+        if !self.open.iter().any(|outer| outer == "object") {
+            let at = self.document.text.len();
+            self.document.objects.push(ObjectText {
+                range: at..at,
+                line: self.counted.1,
+                title: title(tag.number("id"), tag.text("name")),
+                template: tag.get("template").map(Into::into),
+            });
+        }
     }
 
     fn end(&mut self) {
@@ -245,31 +275,38 @@ impl Rewriter<'_> {
         }
     }
 
-    fn data(&mut self, tag: &BytesStart, is_empty: bool) -> Result<(), String> {
-        let [name, compression] =
-            ["encoding", "compression"].map(|key| attribute(tag, key).unwrap_or_default());
+    fn data(&mut self, tag: &Tag, start: &BytesStart, is_empty: bool) -> Result<(), String> {
+        let [name, compression] = ["encoding", "compression"].map(|key| tag.text(key).into());
         self.encoding = Encoding { name, compression };
         self.document.text += "<data encoding=\"base64\">";
         self.open.push("data".into());
+        let [width, height] = self.layer.1;
+        let rest = self.source[self.reader.buffer_position()..].trim_start();
         if !self.is_infinite {
-            self.count_cells(self.layer.1)?;
-            let tiles = self.tiles(tag, is_empty, self.layer.1)?;
+            self.totals.add_cells(width.saturating_mul(height))?;
+            let tiles = self.tiles(start, is_empty, width.saturating_mul(height))?;
             self.document.text += &tiles;
+        } else if !is_empty && (!rest.starts_with('<') || rest.starts_with("<tile")) {
+            // Tiled also reads an infinite layer that is not in chunks.
+            let tiles = self.chunk(start, is_empty, self.layer.1)?;
+            let chunk = format!(r#"chunk x="0" y="0" width="{width}" height="{height}""#);
+            let _ = write!(self.document.text, "<{chunk}>{tiles}</chunk>");
+        } else if !is_empty {
+            return Ok(());
         }
-        if is_empty || !self.is_infinite {
-            self.end();
-        }
+        self.end();
         Ok(())
     }
 
-    fn count_cells(&mut self, cells: u64) -> Result<(), String> {
-        self.totals.cells = self.totals.cells.saturating_add(cells);
-        if self.totals.cells > MAX_CELLS as u64 {
-            return Err(format!(
-                "the layers of a map may have at most {MAX_CELLS} cells together: split it"
-            ));
-        }
-        Ok(())
+    fn chunk(
+        &mut self,
+        tag: &BytesStart,
+        is_empty: bool,
+        size: [u64; 2],
+    ) -> Result<String, String> {
+        // The crate gives even a chunk of one cell the memory of 16 by 16.
+        self.totals.add_cells(size[0].max(16).saturating_mul(size[1].max(16)))?;
+        self.tiles(tag, is_empty, size[0] * size[1])
     }
 
     /// The `count` tiles in the element that `tag` begins, as plain base64.
@@ -300,17 +337,4 @@ fn is_value(kind: &str, value: &str) -> bool {
         "color" => value.parse::<tiled::Color>().is_ok(),
         _ => ["", "string", "file", "class", "list"].contains(&kind),
     }
-}
-
-fn broken(error: quick_xml::Error) -> String {
-    format!("the XML is broken ({error}): mend it, or restore it from a copy")
-}
-
-pub(super) fn attribute(tag: &BytesStart, key: &str) -> Option<String> {
-    let mut attributes = tag.attributes();
-    let found = attributes
-        .with_checks(false)
-        .flatten()
-        .find(|found| found.key.local_name().as_ref() == key.as_bytes())?;
-    Some(found.unescape_value().ok()?.into_owned())
 }

@@ -8,5 +8,6 @@ mod ecs_tiled;
 mod ldtk;
 mod stage;
 mod tiled_errors;
+mod tiled_limits;
 mod tiled_objects;
 mod tiled_tiles;

@@ -274,3 +274,25 @@ fn one_way_tiles_and_objects_are_marked_by_a_property_or_a_rule() {
         [None, Some(OneWay(Dir2::Y)), Some(OneWay(Dir2::Y))]
     );
 }
+
+#[test]
+fn a_whole_tile_is_not_moved_by_another_tilesets_offset() {
+    let raised = TILESET.replace(r#"firstgid="1""#, r#"firstgid="5""#);
+    let raised = raised.replace("<image", r#"<tileoffset x="0" y="-32"/><image"#);
+    let whole = LevelRules::new(|_| Some(Collides::default().with_whole_tiles()));
+    let content = format!("{TILESET}{raised}{}", layer("Walls", &[5, 1]));
+    Stage::of(&map(SQUARE, &content), &whole)
+        .expect(&[(8.0, -24.0), (24.0, 8.0)], &[(8.0, 8.0), (24.0, -24.0)]);
+
+    // Here the offset only seats a tall image, and the first cell is around (64, 8).
+    let isometric = r#"orientation="isometric" tilewidth="32" tileheight="16""#;
+    let content = format!("{raised}{}", layer("Walls", &[5]));
+    Stage::of(&map(isometric, &content), &whole).expect(&[(64.0, 8.0)], &[(64.0, -24.0)]);
+}
+
+#[test]
+fn a_staggered_tile_of_odd_height_stands_on_the_even_one_below_it() {
+    let odd = r#"orientation="staggered" staggeraxis="y" staggerindex="odd" tilewidth="16" tileheight="15""#;
+    Stage::of(&map(odd, &format!("{TILESET}{}", layer("Ice", &[3]))), &LevelRules::default())
+        .expect(&[(8.0, 13.9), (8.0, -1.9)], &[(8.0, 14.1)]);
+}

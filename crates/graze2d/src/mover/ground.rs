@@ -1,7 +1,5 @@
 //! What a body does on a floor: step up, keep to the ground, drop through it, and ride it.
 
-#[cfg(feature = "bevy")]
-use bevy_reflect::prelude::*;
 use glam::Vec2;
 
 use super::{
@@ -23,7 +21,7 @@ const FLIPPED: f32 = 0.7;
 
 /// Where a body stood on a collider, and where that collider then was.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "bevy", derive(Reflect))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Foothold {
     center: Vec2,
     axis: Vec2,

@@ -2,8 +2,6 @@
 //!
 //! In two dimensions an answer lies on at most two planes, so both are found exactly, by trying each.
 
-#[cfg(feature = "bevy")]
-use bevy_reflect::prelude::*;
 use glam::Vec2;
 use smallvec::SmallVec;
 
@@ -13,7 +11,7 @@ use super::MoveOptions;
 pub(super) const LEVEL: f32 = 1e-4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "bevy", derive(Reflect))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Role {
     Floor,
     /// The corner of a step, on which a round body rests as on a floor, but which it cannot slide up.
@@ -23,7 +21,7 @@ pub(super) enum Role {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "bevy", derive(Reflect))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) struct Plane {
     /// It points out of the obstacle.
     pub(super) normal: Vec2,
@@ -104,8 +102,9 @@ pub(super) fn least_push(needs: &[(Vec2, f32)], slack: f32) -> Option<Vec2> {
 
 /// The surfaces that a move met, which a velocity must not go into.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "bevy", derive(Reflect))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Planes {
+    #[cfg_attr(feature = "serde", serde(with = "crate::small_list"))]
     list: SmallVec<[Plane; 3]>,
     up: Option<Vec2>,
     creeps: bool,

@@ -57,7 +57,8 @@ impl PlacedCollider {
     ///
     /// Two convex shapes have at most one. Edges and tiles that lie in one line are one surface, and
     /// one that a shallower contact's push would free too is left out. A shape that is wholly inside
-    /// another has a contact with the nearest exposed edge.
+    /// another has a contact with the nearest exposed edge. Of more than 65,536 surfaces or pieces that
+    /// collide, only that many are looked at.
     pub fn contacts(
         &self,
         other: &Self,

@@ -19,6 +19,7 @@ use super::{
     clip::FacingEdges,
     core::{Core, Vectors},
     corner, polygon_circle,
+    separation::FAR,
 };
 use crate::{PlacedCollider, Touching, shape::LANES};
 
@@ -99,6 +100,10 @@ fn clip_or_corner(
             corners = corner::facing_corners(reference, incident, &edges, tolerance);
         }
         if corners.is_none() {
+            // A point in line with a segment has no separating edge, and this far off, no direction.
+            if (b.map.translation - a.map.translation).abs().max_element() > FAR {
+                return None;
+            }
             edges.widen(reference, incident, tolerance);
         }
     }

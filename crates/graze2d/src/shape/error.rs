@@ -52,9 +52,9 @@ pub enum ShapeError {
     /// The outline encloses nothing: its points are in line, or its holes cover it.
     #[error("its outline encloses no area; for a line, use a polyline")]
     NoArea,
-    /// The outline crosses itself about [`MAX_VERTICES`] times or more, or thousands of a compound's
-    /// parts lie on top of each other.
-    #[error("its edges cross or overlap each other too often")]
+    /// The outline crosses or retraces itself about [`MAX_VERTICES`] times or more, or has tens of
+    /// thousands of long spikes. Or thousands of a compound's parts lie on top of each other.
+    #[error("its edges cross, overlap or run beside each other too often")]
     TooTangled,
     /// The compound has no parts.
     #[error("it has no parts")]

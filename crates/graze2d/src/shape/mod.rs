@@ -20,7 +20,7 @@ pub use error::{
 };
 pub use hull::ConvexHull;
 pub use parts::{Compound, ConcavePolygon, Part, Polyline, Tile, TileGrid};
-pub(crate) use parts::{PartId, PlacedParts, SAME_DIRECTION, Surface};
+pub(crate) use parts::{MOST_AT_ONCE, PartId, PlacedParts, SAME_DIRECTION, Surface};
 pub(crate) use placed::Kind;
 pub use placed::PlacedCollider;
 pub(crate) use polygon::{Edges, LANES, Polygon};

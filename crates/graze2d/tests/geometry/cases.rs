@@ -173,3 +173,14 @@ fn squashed_circles_that_meet_head_on_are_not_pushed_sideways() {
         expect(contact((&round, at(0.0)), (&round, at(1.25 * height - 4.0))), 4.0, Vec2::Y);
     }
 }
+
+#[test]
+fn a_ball_far_along_the_line_of_a_capsule_does_not_hit_it() {
+    let (capsule, ball) = (Collider::capsule(2.0, 8.0).at(v(0.0, -1e32)).unwrap(), circle(1.0));
+    let ball = ball.at(Vec2::ZERO).unwrap();
+    assert_eq!(capsule.contact(&ball, Touching::Counted), None);
+    assert_eq!(
+        (capsule.separation(&ball).distance, capsule.separation(&ball).normal),
+        (1e32, Vec2::Y)
+    );
+}

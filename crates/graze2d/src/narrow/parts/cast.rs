@@ -41,8 +41,14 @@ pub(in super::super) fn cast_shape(
         let (Bounds { min, max }, back) = (solid.bounds(), direction * -path.length.min(f32::MAX));
         Bounds { min: min - start + back.min(Vec2::ZERO), max: max - start + back.max(Vec2::ZERO) }
     };
-    let test = |meeting: &Meeting| meeting.cast(Path { direction, ..path }, false);
-    let impact = Meeting::of((bodies, start), solid, area, test)??;
+    let mut first = None::<Impact>;
+    let test = |meeting: &Meeting| {
+        let length = first.map_or(path.length, |impact| impact.distance);
+        first = meeting.cast(Path { direction, length }, false).or(first);
+        first.is_some_and(|impact| impact.started_inside)
+    };
+    Meeting::of((bodies, start), solid, area, test);
+    let impact = first?;
     let point = impact.point + bodies.map.translation;
     Some(if is_swapped {
         Impact {

@@ -60,36 +60,36 @@ struct Meeting<'a> {
 }
 
 impl Meeting<'_> {
-    /// Runs `test` on `solid` and on the bodies of `shape` that reach into `area` of the world, after
-    /// which `shape` is moved by `shift`.
+    /// Gives `is_done` the `solid` and the bodies of `shape` that reach into `area` of the world, after
+    /// which `shape` is moved by `shift`. Very many bodies come in batches, until it is done.
     #[inline]
-    fn of<T>(
+    fn of(
         (shape, shift): (&PlacedCollider, Vec2),
         solid: &PlacedCollider,
         area: impl FnOnce() -> Bounds,
-        test: impl FnOnce(&Meeting) -> T,
-    ) -> Option<T> {
+        mut is_done: impl FnMut(&Meeting) -> bool,
+    ) {
         let origin = shape.map.translation;
         let in_frame =
             |bounds: Bounds| Bounds { min: bounds.min - origin, max: bounds.max - origin };
-        let solid = Solid { parts: solid.parts()?, origin: origin + shift };
+        let Some(parts) = solid.parts() else { return };
+        let solid = Solid { parts, origin: origin + shift };
         let Some(parts) = shape.parts() else {
             let (core, bounds) = (Core::new(shape, origin), in_frame(shape.bounds()));
-            return Some(test(&Meeting {
-                bodies: &[Body { core, bounds, part: PartId::NONE }],
-                whole: None,
-                solid,
-            }));
+            let bodies = &[Body { core, bounds, part: PartId::NONE }];
+            is_done(&Meeting { bodies, whole: None, solid });
+            return;
         };
-        let pieces = parts.pieces(origin, in_frame(area()));
-        let bodies: Vec<Body> = (pieces.iter())
-            .map(|(piece, part)| Body {
-                core: Core::new(piece, Vec2::ZERO),
-                bounds: piece.bounds(),
-                part: *part,
-            })
-            .collect();
-        Some(test(&Meeting { bodies: &bodies, whole: Some(Solid { parts, origin }), solid }))
+        parts.visit_batches(origin, in_frame(area()), |pieces| {
+            let bodies: Vec<Body> = (pieces.iter())
+                .map(|(piece, part)| Body {
+                    core: Core::new(piece, Vec2::ZERO),
+                    bounds: piece.bounds(),
+                    part: *part,
+                })
+                .collect();
+            is_done(&Meeting { bodies: &bodies, whole: Some(Solid { parts, origin }), solid })
+        });
     }
 
     /// The contacts, deepest first, as seen from the bodies and in the frame.
@@ -132,11 +132,12 @@ fn in_order<'a>(
                 [size, shape.map.translation.x].into_iter().chain(numbers_of(shape))
             };
             let corners = |shape: &PlacedCollider, parts: &PlacedParts| {
-                let pieces = parts.pieces(shape.map.translation, Bounds::EVERYWHERE);
-                pieces
-                    .iter()
-                    .map(|(piece, _)| numbers_of(piece).collect())
-                    .collect::<Vec<Vec<f32>>>()
+                let mut first = Vec::<Vec<f32>>::new();
+                parts.visit_batches(shape.map.translation, Bounds::EVERYWHERE, |pieces| {
+                    first.extend(pieces.iter().map(|(piece, _)| numbers_of(piece).collect()));
+                    true
+                });
+                first
             };
             match numbers(a).partial_cmp(numbers(b)) {
                 Some(order) if order.is_ne() => order.is_gt(),
@@ -160,9 +161,12 @@ fn seen_from_first(contact: Contact, bodies: &PlacedCollider, is_swapped: bool) 
 #[inline(never)]
 pub(super) fn contacts(a: &PlacedCollider, b: &PlacedCollider, touching: Touching) -> Contacts {
     let (shape, solid, is_swapped) = in_order(a, b);
-    let test = |meeting: &Meeting| meeting.contacts(touching);
-    let mut contacts =
-        Meeting::of((shape, Vec2::ZERO), solid, || solid.bounds(), test).unwrap_or_default();
+    let mut contacts = Contacts::new();
+    let test = |meeting: &Meeting| {
+        contacts = meeting.contacts(touching);
+        !contacts.is_empty()
+    };
+    Meeting::of((shape, Vec2::ZERO), solid, || solid.bounds(), test);
     contacts.iter_mut().for_each(|contact| *contact = seen_from_first(*contact, shape, is_swapped));
     contacts
 }
@@ -179,21 +183,27 @@ pub(super) fn deepest(
 #[inline(never)]
 pub(super) fn overlaps(a: &PlacedCollider, b: &PlacedCollider, touching: Touching) -> bool {
     let (shape, solid, _) = in_order(a, b);
-    let test = |meeting: &Meeting| meeting.overlaps(touching);
-    Meeting::of((shape, Vec2::ZERO), solid, || solid.bounds(), test) == Some(true)
+    let mut overlaps = false;
+    let test = |meeting: &Meeting| {
+        overlaps = meeting.overlaps(touching);
+        overlaps
+    };
+    Meeting::of((shape, Vec2::ZERO), solid, || solid.bounds(), test);
+    overlaps
 }
 
 /// The deepest contact or, of shapes that are apart, one of negative depth at their closest points.
 pub(super) fn closest(a: &PlacedCollider, b: &PlacedCollider) -> Option<Contact> {
     deepest(a, b, Touching::Counted).or_else(|| {
         let (shape, solid, is_swapped) = in_order(a, b);
-        let gap = Meeting::of(
-            (shape, Vec2::ZERO),
-            solid,
-            || Bounds::EVERYWHERE,
-            |meeting| meeting.gap(),
-        )??;
-        Some(seen_from_first(gap, shape, is_swapped))
+        let mut least = None::<Contact>;
+        let test = |meeting: &Meeting| {
+            let reach = least.map_or(f32::INFINITY, |gap| -gap.depth);
+            least = meeting.gap(reach).or(least);
+            false
+        };
+        Meeting::of((shape, Vec2::ZERO), solid, || Bounds::EVERYWHERE, test);
+        Some(seen_from_first(least?, shape, is_swapped))
     })
 }
 

@@ -48,11 +48,11 @@ impl Solid<'_> {
 }
 
 impl Meeting<'_> {
-    /// The closest approach of shapes that are apart, as a contact of negative depth.
-    pub(super) fn gap(&self) -> Option<Contact> {
+    /// The closest approach of shapes that are apart, if within `reach`, as a contact of negative depth.
+    pub(super) fn gap(&self, reach: f32) -> Option<Contact> {
         let mut best: Option<(&Body, Near)> = None;
         for body in self.bodies {
-            let reach = best.as_ref().map_or(f32::INFINITY, |(_, near)| -near.gap.depth);
+            let reach = best.as_ref().map_or(reach, |(_, near)| -near.gap.depth);
             let nearest = self.solid.nearest(&body.core, body.bounds, reach).into_iter().next();
             best = nearest.map(|near| (body, near)).or(best);
         }

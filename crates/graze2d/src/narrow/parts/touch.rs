@@ -9,7 +9,8 @@ use super::{
 };
 use crate::{
     Bounds, Touching,
-    shape::{PartId, SAME_DIRECTION, Surface},
+    shape::{MOST_AT_ONCE, PartId, SAME_DIRECTION, Surface},
+    tree::STOP,
 };
 
 /// Of the pieces that lie wholly inside the solid, only this many look for the way out.
@@ -55,8 +56,11 @@ impl Meeting<'_> {
                 if let Some(touch) = self.touch(index, surface, touching) {
                     touches.push(touch);
                 }
-                0.0
+                if touches.len() < MOST_AT_ONCE { 0.0 } else { STOP }
             });
+            if touches.len() >= MOST_AT_ONCE {
+                break;
+            }
             if touches.len() == before && searches < MOST_SEARCHES && self.is_inside(body) {
                 touches.extend(self.way_out_of_solid(index));
                 searches += 1;
@@ -161,11 +165,12 @@ impl Meeting<'_> {
         let is_over = shared[0] <= shared[1] + slack;
         let rest = || along * shared[0].midpoint(shared[1]) - normal * bottom;
         let own_part = is_over.then(|| self.exposed_part(body, rest(), -normal)).flatten();
+        // Exits are sorted by their bits, and the sign of the lesser of two zeros differs between CPUs.
         Exit {
             normal,
-            depth: top + bottom,
+            depth: top + bottom + 0.0,
             tolerance,
-            span,
+            span: span.map(|end| end + 0.0),
             is_seated: own_part.is_some(),
             own_part: own_part.unwrap_or_else(|| self.nearest_part(body, rest())),
         }

@@ -33,7 +33,7 @@ pub(super) enum Inside {
     /// A polyline's: each surface that is listed at an even place is a piece.
     Nothing,
     /// A polygon's: what these rings enclose.
-    Rings(Vec<Vec<Vec2>>),
+    Rings(fill::Tidy),
     /// A compound's: its pieces.
     Pieces,
 }
@@ -86,28 +86,54 @@ impl Assembly {
         match self.inside {
             _ if !self.bounds.intersects(&Bounds::of_point(point)) => false,
             Inside::Nothing => false,
-            Inside::Rings(_) => self.is_left_of_next_edge(point),
+            Inside::Rings(fill::Tidy { is_rounded: true, .. }) => self.is_wound_around(point),
+            Inside::Rings(_) => {
+                self.is_left_of_next_edge(point).unwrap_or_else(|| self.is_wound_around(point))
+            }
             Inside::Pieces => self.is_in_a_piece(point),
         }
     }
 
-    /// Looks along +X for the nearest edge, and tells whether that faces away.
-    fn is_left_of_next_edge(&self, point: Vec2) -> bool {
-        // Of two edges that meet level with the point, the one that is nearer just above it counts.
-        let (mut nearest, mut is_inside) = ((f64::INFINITY, 0.0), false);
-        self.search(MovingBox::new(Bounds::of_point(point), Vec2::X), f32::INFINITY, |edge| {
+    /// Looks along +X for the nearest edge, and tells whether that faces away, unless another that
+    /// faces the other way is as near.
+    fn is_left_of_next_edge(&self, point: Vec2) -> Option<bool> {
+        let slack = AS_NEAR * f64::from(self.bounds.magnitude());
+        let [mut falling, mut rising] = [f64::INFINITY; 2];
+        self.visit_crossings(point, |distance, rises| {
+            let nearest = if rises { &mut rising } else { &mut falling };
+            *nearest = nearest.min(distance);
+            ((falling.min(rising) + slack) as f32).next_up()
+        });
+        let is_tie = (falling - rising).abs() <= slack;
+        (!is_tie).then_some(rising < falling)
+    }
+
+    /// Counts every edge along +X, so that the two sides of a sliver cancel in either order.
+    fn is_wound_around(&self, point: Vec2) -> bool {
+        let mut winding = 0;
+        self.visit_crossings(point, |_, rises| {
+            winding += if rises { 1 } else { -1 };
+            f32::INFINITY
+        });
+        winding > 0
+    }
+
+    /// Visits the edges along +X from `point`, with the distance to each and whether it runs
+    /// upwards. `visit` returns how far to look from then on.
+    #[inline]
+    fn visit_crossings(&self, point: Vec2, mut visit: impl FnMut(f64, bool) -> f32) {
+        let mut limit = f32::INFINITY;
+        self.search(MovingBox::new(Bounds::of_point(point), Vec2::X), limit, |edge| {
             let [start, end] = edge.ends.map(|end| end.as_dvec2() - point.as_dvec2());
             if (start.y > 0.0) != (end.y > 0.0) {
                 let (low, high) = if end.y > 0.0 { (start, end) } else { (end, start) };
-                let slope = (high.x - low.x) / (high.y - low.y);
-                let crossing = (low.x - low.y * slope, slope);
-                if crossing.0 >= 0.0 && crossing < nearest {
-                    (nearest, is_inside) = (crossing, end.y > 0.0);
+                let distance = low.x - low.y * ((high.x - low.x) / (high.y - low.y));
+                if distance >= 0.0 {
+                    limit = visit(distance, end.y > 0.0);
                 }
             }
-            (nearest.0 as f32).next_up()
+            limit
         });
-        is_inside
     }
 
     /// A point in the crack that rounding leaves between two flush pieces is inside too.
@@ -129,7 +155,7 @@ impl Assembly {
             };
             // What is smaller than the least size is left out.
             Pieces::new(match &self.inside {
-                Inside::Rings(rings) => (fill::convex_pieces(rings).into_iter())
+                Inside::Rings(tidy) => (fill::convex_pieces(&tidy.rings).into_iter())
                     .filter_map(|corners| piece(Collider::convex_hull(corners).ok()?, PartId::NONE))
                     .collect(),
                 _ => (self.surfaces.iter().step_by(2))
@@ -141,6 +167,9 @@ impl Assembly {
         })
     }
 }
+
+/// Two crossings within this fraction of the coordinates are in no certain order, even in `f64`.
+const AS_NEAR: f64 = 1e-13;
 
 /// Edges are flush if they are apart by less than this fraction of their coordinates, which is
 /// about eight roundings.

@@ -22,6 +22,13 @@ use crate::{
 /// them cannot cross itself [`MAX_VERTICES`] times.
 const EDGES_PER_SAMPLE: usize = 499;
 
+/// This many pairs of edges whose bounds overlap take as long as one crossing.
+const NEIGHBOURS_PER_CROSSING: u64 = 200;
+
+/// The edges may together be this many times as long as the shape. `i_overlay` cuts each into up to a
+/// thousand columns, and keeps them all.
+const MOST_LENGTHS: f64 = 10_000.0;
+
 /// The inside of an outline, less the insides of its holes. Clones share it.
 ///
 /// Serde stores it as a list of rings, the outline first. To reflection it is one value: replace it
@@ -56,7 +63,8 @@ impl ConcavePolygon {
     /// # Errors
     ///
     /// If there are more than [`MAX_VERTICES`] points in all, if one is not finite, if nothing is
-    /// enclosed, if the longer side is not a valid size, or if the edges cross too often.
+    /// enclosed, if the longer side is not a valid size, or if it is
+    /// [too tangled](ShapeError::TooTangled).
     pub fn new(
         outline: impl IntoIterator<Item = Vec2>,
         holes: impl IntoIterator<Item = impl IntoIterator<Item = Vec2>>,
@@ -74,14 +82,14 @@ impl ConcavePolygon {
         let given = Edges::new(rings.iter().flat_map(|ring| edges_of(ring)).collect())?;
         let tidy = fill::tidy(&rings);
         let mut last = 0;
-        let mut surfaces: Vec<Surface> = (tidy.iter().flat_map(|ring| edges_of(ring)))
+        let mut surfaces: Vec<Surface> = (tidy.rings.iter().flat_map(|ring| edges_of(ring)))
             .map(|[start, end]| {
                 last = given.source_of([start, end], last);
                 Surface::between(start, end, PartId::index(last))
             })
             .collect();
         link(&mut surfaces, |_| 0.0);
-        let convex = match &tidy[..] {
+        let convex = match &tidy.rings[..] {
             [] => return Err(ShapeError::NoArea),
             [ring] if is_convex(ring) => Some(ConvexHull::new(ring.iter().copied())?),
             _ => None,
@@ -143,9 +151,14 @@ fn side_of(edge: [Vec2; 2], point: Vec2) -> f64 {
     (end - start).perp_dot(point.as_dvec2() - start)
 }
 
-/// For a ring that does not cross itself, and runs counter-clockwise.
+/// Whether a ring only turns left, and goes round once: the tip of a needle passes for a left turn.
 fn is_convex(ring: &[Vec2]) -> bool {
-    edges_of(ring).zip(ring.iter().cycle().skip(2)).all(|(edge, &next)| side_of(edge, next) >= 0.0)
+    let corners = || edges_of(ring).zip(ring.iter().cycle().skip(2));
+    let is_leftmost = |&([before, at], after): &([Vec2; 2], &Vec2)| {
+        at.to_array() < before.to_array() && at.to_array() < after.to_array()
+    };
+    corners().all(|(edge, &next)| side_of(edge, next) >= 0.0)
+        && corners().filter(is_leftmost).count() == 1
 }
 
 /// The edges as they were given.
@@ -155,18 +168,31 @@ struct Edges {
 }
 
 impl Edges {
-    /// Refuses a scribble, whose crossings could take all memory.
+    /// Refuses a scribble, which could take all memory or many minutes.
     fn new(list: Vec<[Vec2; 2]>) -> Result<Self, ShapeError> {
+        let sides = |bounds: Bounds| bounds.half_size().as_dvec2().max_element();
+        let length: f64 = list.iter().map(|&edge| sides(Bounds::of_points(edge))).sum();
+        if length > MOST_LENGTHS * sides(Bounds::of_points(list.as_flattened().iter().copied())) {
+            return Err(ShapeError::TooTangled);
+        }
+
         let tree = Bvh::over(list.len(), |index| Bounds::of_points(list[index]));
         let straddles = |a: [Vec2; 2], b: [Vec2; 2]| side_of(a, b[0]) * side_of(a, b[1]) < 0.0;
-        let mut crossings = 0;
-        for &edge in list.iter().step_by(EDGES_PER_SAMPLE) {
+        let is_on = |edge: [Vec2; 2], point: Vec2| {
+            side_of(edge, point) == 0.0 && (edge[0] - point).dot(edge[1] - point) < 0.0
+        };
+        let is_real = |edge: &&[Vec2; 2]| edge[0] != edge[1];
+        let mut work = 0;
+        for &edge in list.iter().filter(is_real).step_by(EDGES_PER_SAMPLE) {
             tree.search(Bounds::of_points(edge), 0.0, |other| {
-                crossings +=
-                    usize::from(straddles(edge, list[other]) && straddles(list[other], edge));
+                if let Some(&other) = Some(&list[other]).filter(is_real) {
+                    let is_cut = (straddles(edge, other) && straddles(other, edge))
+                        || other.iter().any(|&end| is_on(edge, end));
+                    work += if is_cut { NEIGHBOURS_PER_CROSSING } else { 1 };
+                }
                 0.0
             });
-            if crossings * EDGES_PER_SAMPLE / 2 > MAX_VERTICES {
+            if work * EDGES_PER_SAMPLE as u64 / 2 > MAX_VERTICES as u64 * NEIGHBOURS_PER_CROSSING {
                 return Err(ShapeError::TooTangled);
             }
         }

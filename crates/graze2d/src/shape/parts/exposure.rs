@@ -28,7 +28,7 @@ const HALVINGS: usize = 14;
 /// Comparing two bounds is one unit of work, and a test against a piece this many.
 const WORK_PER_TEST: usize = 20;
 
-/// The work allowed is about a second's, and a hundred tests more for each surface.
+/// The work allowed is about a second's, and a hundred tests more for each surface that is done.
 const LEAST_WORK: usize = 200_000_000;
 const WORK_PER_SURFACE: usize = 100 * WORK_PER_TEST;
 
@@ -92,10 +92,11 @@ impl Heap {
 
     pub(super) fn assemble(self) -> Result<Assembly, ShapeError> {
         let pieces = Pieces::new(self.pieces);
-        let work = LEAST_WORK + WORK_PER_SURFACE * self.boundary.len();
+        let work = LEAST_WORK;
         let mut cutter =
             Cutter { pieces: &pieces, groups: &self.groups, work, exposed: Vec::new() };
         for stretch in &self.boundary {
+            cutter.work = cutter.work.saturating_add(WORK_PER_SURFACE);
             if stretch.surface.is_arc() {
                 cutter.cut_arc(stretch)
             } else {

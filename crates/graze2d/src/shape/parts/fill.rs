@@ -49,14 +49,25 @@ impl Lattice {
         points
     }
 
+    fn is_exact(at: &IntPoint<i64>) -> bool {
+        [at.x, at.y].iter().all(|&whole| whole as f32 as i64 == whole)
+    }
+
     fn rings<'a>(&self, rings: impl IntoIterator<Item = &'a Ring>) -> Vec<Vec<Vec2>> {
         rings.into_iter().map(|ring| self.points(ring)).filter(|ring| ring.len() > 2).collect()
     }
 }
 
-/// Rings that do not cross, with the solid on their left, around what is in the first of `rings`
-/// and in none of the others. A ring that crosses itself is filled by the even-odd rule.
-pub(super) fn tidy(rings: &[Vec<Vec2>]) -> Vec<Vec<Vec2>> {
+/// Rings that have the solid on their left.
+pub(super) struct Tidy {
+    pub(super) rings: Vec<Vec<Vec2>>,
+    /// Whether a crossing was rounded, which can turn a sliver inside out. If not, no rings cross.
+    pub(super) is_rounded: bool,
+}
+
+/// The rings around what is in the first of `rings` and in none of the others. A ring that crosses
+/// itself is filled by the even-odd rule.
+pub(super) fn tidy(rings: &[Vec<Vec2>]) -> Tidy {
     let lattice = Lattice::new(rings.iter().flatten().copied());
     let options = IntOverlayOptions::keep_all_points();
     let mut filled = (rings.iter().map(|ring| lattice.ring(ring))).map(|ring| match ring.len() {
@@ -69,7 +80,8 @@ pub(super) fn tidy(rings: &[Vec<Vec2>]) -> Vec<Vec<Vec2>> {
         shapes = Overlay::from_subj_and_clip_custom(&shapes, &holes, options, Default::default())
             .overlay(OverlayRule::Difference, FillRule::NonZero);
     }
-    lattice.rings(shapes.iter().flatten())
+    let is_rounded = !shapes.iter().flatten().flatten().all(Lattice::is_exact);
+    Tidy { rings: lattice.rings(shapes.iter().flatten()), is_rounded }
 }
 
 /// The union of finite triangles in either winding: for each island, its outline and then its holes.

@@ -20,6 +20,6 @@ pub use concave::ConcavePolygon;
 pub use grid::{Tile, TileGrid};
 pub use part::Part;
 pub(crate) use part::PartId;
-pub(crate) use placed::PlacedParts;
+pub(crate) use placed::{MOST_AT_ONCE, PlacedParts};
 pub use polyline::Polyline;
 pub(crate) use surface::{SAME_DIRECTION, Surface};

@@ -16,6 +16,10 @@ use crate::{
     tree::{Around, MovingBox, Probe},
 };
 
+/// One test holds at most this many pieces, and as many touched surfaces. That bounds its memory where
+/// one whole level lies on another.
+pub(crate) const MOST_AT_ONCE: usize = 1 << 16;
+
 #[derive(Clone)]
 enum Parts {
     Assembly(Arc<Assembly>),
@@ -231,11 +235,32 @@ impl PlacedParts {
 
     /// The convex pieces near `area`, in a fixed order.
     pub(crate) fn pieces(&self, origin: Vec2, area: Bounds) -> Vec<(PlacedCollider, PartId)> {
+        let mut all = Vec::new();
+        self.visit_batches(origin, area, |batch| {
+            all.append(batch);
+            false
+        });
+        all
+    }
+
+    /// Visits the same pieces, at most [`MOST_AT_ONCE`] at a time, until `visit` says that it is done.
+    pub(crate) fn visit_batches(
+        &self,
+        origin: Vec2,
+        area: Bounds,
+        mut visit: impl FnMut(&mut Vec<(PlacedCollider, PartId)>) -> bool,
+    ) {
         let (area, pose) = (self.local_area(origin, area), self.pose(origin));
-        let mut pieces = Vec::new();
+        let (mut batch, mut is_done) = (Vec::new(), false);
         let mut add = |piece: &PlacedCollider, shift: Vec2, part: PartId| {
-            let pose = Pose { translation: pose.transform_point(shift), ..pose };
-            pieces.extend(piece.carried(self.rounding, &pose).map(|piece| (piece, part)));
+            if batch.len() == MOST_AT_ONCE {
+                is_done = visit(&mut batch);
+                batch.clear();
+            }
+            if !is_done {
+                let pose = Pose { translation: pose.transform_point(shift), ..pose };
+                batch.extend(piece.carried(self.rounding, &pose).map(|piece| (piece, part)));
+            }
         };
         match &self.parts {
             Parts::Assembly(assembly) => {
@@ -243,7 +268,9 @@ impl PlacedParts {
             }
             Parts::Grid(grid) => grid.visit_pieces(area, add),
         }
-        pieces
+        if !is_done {
+            visit(&mut batch);
+        }
     }
 
     pub(crate) fn piece_count(&self) -> usize {

@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 use graze2d::{
-    Bounds, Collider, MAX_GRID_SIDE, MAX_NESTING, Pose, ShapeError, TileGrid, Touching, UVec2, Vec2,
+    Bounds, Collider, MAX_GRID_SIDE, MAX_NESTING, Pose, ShapeError, Tile, TileGrid, Touching,
+    UVec2, Vec2,
 };
 
 use super::{grid, points};
@@ -13,6 +14,8 @@ fn each_bad_shape_has_its_cause() {
     let (line, ball) = (points(&[(0.0, 0.0), (1.0, 1.0), (2.0, 2.0)]), Collider::circle(1.0));
     let new_grid = |size, cell| TileGrid::new(size, cell).map(Collider::grid);
     let mut rng = Rng::with_seed(0);
+    let to_and_fro = |index: usize| v(index as f32 * [1.0, -1.0][index % 2], 0.0);
+    let comb = |index: usize| v([0.0, 1e6, 1e6, 0.0][index % 4], (index / 2) as f32);
     for (built, cause) in [
         (Collider::polygon(line.clone()), "encloses no area"),
         (Collider::polygon([Vec2::X, Vec2::Y]), "needs at least 3"),
@@ -21,6 +24,8 @@ fn each_bad_shape_has_its_cause() {
         (Collider::polygon(std::iter::repeat(Vec2::X)), "more than 1000000 vertices"),
         (Collider::polygon_with_holes(line, std::iter::repeat([])), "more than 1000000 vertices"),
         (Collider::polygon((0..20_000).map(|_| v(rng.f32(), rng.f32()))), "too often"),
+        (Collider::polygon((0..5000).map(to_and_fro).chain([Vec2::Y])), "too often"),
+        (Collider::polygon((0..40_000).map(comb)), "too often"),
         (Collider::polyline([Vec2::X; 3]), "needs at least 2"),
         (Collider::closed_polyline([]), "needs at least 2"),
         (Collider::compound(Vec::<(Collider, Vec2)>::new()), "no parts"),
@@ -101,4 +106,27 @@ fn no_numbers_make_a_test_panic_or_give_a_nan() {
         }
     }
     assert!(tested > 3000);
+}
+
+#[test]
+fn of_more_pieces_than_are_held_at_once_the_last_counts_as_the_first_does() {
+    let full = |columns, rows| {
+        let mut grid = TileGrid::new(UVec2::new(columns, rows), Vec2::ONE).unwrap();
+        let cells = (0..columns * rows).map(|cell| UVec2::new(cell % columns, cell / columns));
+        cells.for_each(|cell| grid.set(cell, Tile::SOLID).unwrap());
+        Collider::grid(grid).at(Vec2::ZERO).unwrap()
+    };
+    // A cage whose roof comes down to `height`, and which is the larger of the two.
+    let cage = |height: f32| {
+        let corners = [(-9.0, -9.0), (400.0, -9.0), (400.0, 400.0), (100.0, height), (-9.0, 400.0)];
+        Collider::closed_polyline(points(&corners)).unwrap().at(Vec2::ZERO).unwrap()
+    };
+    let block = full(260, 260);
+    assert_eq!(block.contact(&cage(259.5), Touching::Ignored).map(|hit| hit.depth), Some(0.5));
+    assert!(block.overlaps(&cage(259.5), Touching::Ignored));
+    assert_eq!(block.separation(&cage(262.0)).distance, 2.0);
+    assert_eq!(block.separation(&cage(299.0)).distance, 9.0);
+    for (way, distance) in [(Vec2::Y, 2.0), (Vec2::NEG_Y, 9.0)] {
+        assert!((block.cast(way, 99.0, &cage(262.0)).unwrap().distance - distance).abs() < 1e-4);
+    }
 }

@@ -169,3 +169,34 @@ fn bevys_primitives_keep_their_area_and_their_place() {
         Err(ShapeError::InvalidSize { name: "radius", .. })
     ));
 }
+
+#[test]
+fn a_sliver_does_not_turn_the_rest_inside_out() {
+    let crossed = [
+        (2.984_279_5e-12, 13.125),
+        (11.875, 1.25),
+        (5.25, 13.125),
+        (0.0, 13.125),
+        (13.125, 0.0),
+        (0.0, 0.0),
+    ];
+    assert!(contains(&polygon(&crossed), v(4.33125, 4.06875)));
+    let needle = [
+        (-7.875, 0.0),
+        (0.0, 0.25),
+        (0.0, -12.374_969_5),
+        (-3.226_585_7e-16, 3.499_999_3),
+        (1.250_001_2, 0.0),
+        (0.0, 0.0),
+    ];
+    assert!(!contains(&polygon(&needle), v(-2.44125, -4.372_489)));
+    let spiked = [
+        (-10.75001, -10.750_013),
+        (5.764_452e-16, 0.0),
+        (4.125, 6.375),
+        (0.0, 2.875_002_4),
+        (-10.750_016, 0.0),
+        (0.0, 0.0),
+    ];
+    assert!(!contains(&polygon(&spiked), v(-1.847_503_1, -1.037_504_2)));
+}

@@ -30,10 +30,10 @@ fn somewhere(dice: &mut Dice) -> Vec2 {
 }
 
 fn load(stage: &mut Stage) {
-    let read = |_: &Path| std::io::Result::Ok(Cursor::new(include_str!("../../fixtures/cave.tmx")));
+    let read = |_: &Path| std::io::Result::Ok(Cursor::new(include_str!("../fixtures/cave.tmx")));
     let map = tiled::Loader::with_reader(read).load_tmx_map("cave.tmx").unwrap();
     let mut roots = vec![Level::from_tiled(&map).spawn(&mut stage.world, &LevelRules::default())];
-    let props = CollisionScene::from_text(include_str!("../../fixtures/props.collision.ron"));
+    let props = CollisionScene::from_text(include_str!("../fixtures/props.collision.ron"));
     roots.extend(props.unwrap().spawn(&mut stage.world));
     let mut next_key = 0;
     roots.into_iter().for_each(|root| stage.adopt(root, &mut next_key));

@@ -1,11 +1,11 @@
-//! Each broad phase, thread count and order of spawning gives the recorded hashes. `check` tries all
+//! Each broad phase, thread count and order of spawning gives the recorded hashes. `checks/determinism` tries all
 //! their combinations, and other CPUs.
 
 use std::process::Command;
 
 #[track_caller]
 fn gives_the_recorded_hashes(arguments: [&str; 3]) {
-    let output = Command::new(env!("CARGO_BIN_EXE_graze2d_determinism")).args(arguments).output();
+    let output = Command::new(env!("CARGO_BIN_EXE_determinism")).args(arguments).output();
     let output = output.unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let printed = String::from_utf8(output.stdout).unwrap();

@@ -11,7 +11,7 @@ use bevy_graze2d::BroadPhase;
 use bevy_tasks::{ComputeTaskPool, TaskPoolBuilder};
 use stage::Stage;
 
-const USAGE: &str = "usage: graze2d_determinism auto|sweep|tree THREADS forwards|backwards";
+const USAGE: &str = "usage: determinism auto|sweep|tree THREADS forwards|backwards";
 
 const STEPS: u32 = 1000;
 
