@@ -198,3 +198,13 @@ fn a_mesh_gives_its_outline_or_says_why_not() {
     assert_eq!(has_far_corner(filled(LineList)), Err(MeshError::NotTriangles));
     assert_eq!(has_far_corner(mesh(TriangleList)), Err(MeshError::NoPositions));
 }
+
+#[test]
+fn an_empty_grid_is_nearest_to_nothing() {
+    let mut game = Game::new();
+    game.add(Collider::grid(TileGrid::new(UVec2::ONE, Vec2::ONE).unwrap()));
+    game.step();
+    let all =
+        |spatial: SpatialQuery| spatial.nearest(Vec2::ZERO, 9, &default::<SpatialFilter>()).count();
+    assert_eq!(game.run(all), 0);
+}

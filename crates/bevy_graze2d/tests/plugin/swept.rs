@@ -262,3 +262,24 @@ fn random_flights_of_circles_match_a_quadratic() {
     }
     assert!(crossings > 300, "{crossings}");
 }
+
+#[test]
+fn a_shape_with_parts_meets_one_that_is_larger_or_smaller_where_its_tip_does() {
+    let fork = |size: f32| {
+        let prong = |y: f32, x: f32| (Collider::regular_polygon(1.0, 4), vec2(x, y));
+        Collider::compound([prong(-size, -3.0), prong(0.0, 0.0), prong(size, -3.0)]).unwrap()
+    };
+    let wall = Collider::polyline([vec2(0.0, -10.0), vec2(0.0, 5.0), vec2(3.0, 9.0)]).unwrap();
+    for size in [2.0, 40.0] {
+        let mut game = Game::new();
+        let fork = game.add((fork(size), Swept, at(-101.0, 1.0)));
+        game.add(wall.clone());
+        game.step();
+        game.set(fork, at(299.0, 1.0));
+        let [hit] = starts(&mut game)[..] else { panic!("it should hit once") };
+        assert!((hit.fraction - 0.25).abs() < 1e-6 && hit.contact.normal == Vec2::X, "{hit:?}");
+        assert!(hit.contact.points()[0].abs_diff_eq(Vec2::Y, 1e-3), "{hit:?}");
+        let parts = [hit.contact.part(), hit.contact.other_part()];
+        assert_eq!(parts, [1, 0].map(|index| Some(Part::Index(index))));
+    }
+}

@@ -1,9 +1,12 @@
 //! The distance between two shapes, and their closest points.
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use super::{Contact, circles, in_order, parts, sat};
-use crate::{Part, PlacedCollider, Touching, shape::Kind};
+use crate::{
+    Part, PlacedCollider, Touching,
+    shape::{Kind, PlacedParts},
+};
 
 /// Beyond this distance a square would overflow, and the largest shape is lost in the rounding.
 pub(super) const FAR: f32 = 1e19;
@@ -27,7 +30,8 @@ pub struct Separation {
 }
 
 impl PlacedCollider {
-    /// The distance to `other`, with the closest points, whether or not the two collide.
+    /// The distance to `other`, with the closest points, whether or not the two collide. An empty grid is
+    /// infinitely far from everything.
     ///
     /// ```
     /// # use graze2d::{Collider, Vec2};
@@ -50,7 +54,13 @@ impl PlacedCollider {
         let Some(contact) = contact else {
             let (point, other_point) = (self.map.translation, other.map.translation);
             let between = other_point.as_dvec2() - point.as_dvec2();
-            let (distance, normal) = (between.length() as f32, between.normalize().as_vec2());
+            let is_empty = |shape: &Self| shape.parts().is_some_and(PlacedParts::is_empty);
+            let distance = if is_empty(self) || is_empty(other) {
+                f32::INFINITY
+            } else {
+                between.length() as f32
+            };
+            let normal = between.normalize_or(DVec2::Y).as_vec2();
             return Separation {
                 distance,
                 normal,

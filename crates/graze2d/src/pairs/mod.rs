@@ -5,6 +5,8 @@
 
 mod overlaps;
 mod sort;
+#[cfg(test)]
+mod tests;
 mod tracker;
 
 pub use overlaps::Overlap;

@@ -84,7 +84,7 @@ impl<F: Fn(Slot, CollisionLayers) -> bool> Query<'_, F> {
         let mut nearest = BinaryHeap::new();
         if let (Ok(dot), 1..) = (Collider::circle(0.0).at(point), count) {
             let measure = |shape: &PlacedCollider, _| {
-                let gap = shape.separation(&dot);
+                let gap = Some(shape.separation(&dot)).filter(|gap| gap.distance.is_finite())?;
                 let started_inside = gap.distance < 0.0;
                 let point = if started_inside { point } else { gap.point };
                 Some(Impact {

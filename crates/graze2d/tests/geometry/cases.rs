@@ -184,3 +184,19 @@ fn a_ball_far_along_the_line_of_a_capsule_does_not_hit_it() {
         (1e32, Vec2::Y)
     );
 }
+
+#[test]
+fn two_circles_are_as_far_apart_as_their_surfaces_at_any_distance() {
+    for (scale, gap) in [(1.0, 2.0), (1e30, 5e30)] {
+        let a = circle(1.0).at(v(1.0, 2.0) * scale).unwrap();
+        let found = a.separation(&circle(2.0).at(v(4.0, 6.0) * scale).unwrap());
+        assert!((found.distance / gap - 1.0).abs() < 1e-6, "{found:?}");
+        assert!(found.normal.abs_diff_eq(v(0.6, 0.8), 1e-6), "{found:?}");
+    }
+}
+
+#[test]
+fn a_circle_is_drawn_with_the_segments_that_are_asked_for() {
+    assert_eq!(circle(1.0).at(Vec2::ZERO).unwrap().outline(12).count(), 12);
+    assert_eq!(rectangle(1.0, 2.0).at(Vec2::ZERO).unwrap().outline(12).count(), 4);
+}

@@ -206,7 +206,11 @@ fn the_decisive_axis_has_the_widest_gap_and_each_projection_is_right() {
         let axes = a.collider.at(a.pose).unwrap().tested_axes(&b.collider.at(b.pose).unwrap());
         let distance = -oracle::depth(&body_a, &body_b);
         assert_eq!(axes.iter().filter(|axis| axis.is_decisive).count(), 1);
+        let slopes = axes.iter().map(|axis| axis.direction.y / axis.direction.x);
+        assert!(slopes.filter(|slope| slope.abs() < 1e4).is_sorted());
         for axis in axes {
+            let other_way = f64::from(axis.projection[0] - axis.other_projection[1]);
+            assert!(f64::from(axis.gap()) >= other_way - tolerance);
             let (direction, gap) = (axis.direction.as_dvec2(), f64::from(axis.gap()));
             assert!(
                 gap <= distance + tolerance && (!axis.is_decisive || gap >= distance - tolerance)
@@ -221,6 +225,9 @@ fn the_decisive_axis_has_the_widest_gap_and_each_projection_is_right() {
     }
     let upright = Collider::rectangle(2.0, 1.0).at(Vec2::ZERO).unwrap();
     assert_eq!(upright.tested_axes(&upright).len(), 2, "parallel edges are one axis");
+    let line =
+        Collider::polyline([Vec2::ZERO, Vec2::X, Vec2::ONE]).unwrap().at(Vec2::ZERO).unwrap();
+    assert_eq!([upright.tested_axes(&line), line.tested_axes(&upright)], [[], []]);
 }
 
 #[test]
@@ -233,6 +240,8 @@ fn an_outline_lies_on_the_surface_and_goes_all_the_way_round() {
         for &point in &points {
             assert!(oracle::depth(&body, &Body::point(point)).abs() < 1e-3, "{sample:?}");
         }
+        assert!(points.len() <= 33 + 2 * placed.vertices().len());
+        assert!(body.radius == 0.0 || points.first() != points.last());
         let drawn = Body { points, radius: 0.0 };
         for axis in (0..20).map(|step| on_circle(f64::from(step))) {
             assert!(

@@ -134,7 +134,9 @@ fn in_order<'a>(
             let corners = |shape: &PlacedCollider, parts: &PlacedParts| {
                 let mut first = Vec::<Vec<f32>>::new();
                 parts.visit_batches(shape.map.translation, Bounds::EVERYWHERE, |pieces| {
-                    first.extend(pieces.iter().map(|(piece, _)| numbers_of(piece).collect()));
+                    first.extend(pieces.iter().map(|(piece, _)| {
+                        numbers_of(piece).chain([piece.map.translation.x]).collect()
+                    }));
                     true
                 });
                 first

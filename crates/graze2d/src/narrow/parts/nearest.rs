@@ -81,7 +81,9 @@ impl Meeting<'_> {
             let mut exit =
                 self.exit(body, &edge.core(), self.solid.parts.world_normal(surface.normal));
             let (is_behind, is_face) = (exit.depth > 0.0, exit.is_seated && !surface.is_arc());
-            if !is_behind && body.is_thin() && -gap.depth <= exit.tolerance {
+            let is_outside =
+                !is_behind || (edge.core().radius > 0.0 && self.solid.admits(&surface, gap.normal));
+            if is_outside && body.is_thin() && -gap.depth <= exit.tolerance {
                 // A point or a line can lie along a surface, where being inside means nothing.
                 return Touches::new();
             }

@@ -105,10 +105,15 @@ impl Meeting<'_> {
         body.map.translation += exit.normal * exit.depth;
         let left = sat::between(&touch.edge.core(), &body, Touching::Ignored, 0.0);
         let tolerance = exit.tolerance + touch.exit.tolerance;
+        // A point on the surface may pass for inside, though.
+        let is_on_surface = self.bodies[touch.body].is_thin() && exit.depth <= tolerance;
+        let stays_inside = || {
+            self.is_inside(&self.bodies[touch.body])
+                && self.solid.parts.encloses(self.solid.origin, body.inner_point())
+        };
         touch.exit.depth > 2.0 * tolerance
             && left.is_none_or(|left| left.depth <= tolerance)
-            && !(self.is_inside(&self.bodies[touch.body])
-                && self.solid.parts.encloses(self.solid.origin, body.inner_point()))
+            && (is_on_surface || !stays_inside())
     }
 
     /// The contact along `exit` with a stretch of surface that `touches` make up.
@@ -151,7 +156,8 @@ impl Meeting<'_> {
             Core::segment(normal * height + along * from.midpoint(to), along * (0.5 * (to - from)));
         let face = Face { edge: 0, normal, separation: body.radius - exit.depth };
         let mut contact = FacingEdges::new(&line, body, face).contact(0.0, body.radius).flipped();
-        contact.depth = exit.depth + 0.0;
+        // A line counts as touching from a rounding away.
+        contact.depth = exit.depth.max(0.0) + 0.0;
         contact
     }
 }

@@ -104,6 +104,7 @@ impl Meeting<'_> {
         let is_face = plain.normal.abs_diff_eq(face, SAME_DIRECTION);
         let direct = (is_face || self.solid.admits(surface, plain.normal))
             .then(|| self.exit(body, &core, if is_face { face } else { plain.normal }));
+        let is_shallow = plain.depth < core.radius + body.core.radius;
         let exit = match direct {
             Some(exit) if self.whole.is_none() => {
                 Exit { depth: plain.depth, is_seated: true, ..exit }
@@ -111,10 +112,15 @@ impl Meeting<'_> {
             Some(exit) if exit.is_seated => Exit { depth: plain.depth, ..exit },
             _ => {
                 let exit = self.shortest_admitted(body, &core, surface, face);
-                Exit { depth: exit.depth.max(plain.depth), ..exit }
+                // Rounding may have the surface that owns a grazed corner miss what this one meets.
+                let grazes =
+                    is_shallow && !exit.is_seated && (0.0..=exit.tolerance).contains(&plain.depth);
+                Exit {
+                    depth: if grazes { plain.depth } else { exit.depth.max(plain.depth) },
+                    ..exit
+                }
             }
         };
-        let is_shallow = plain.depth < core.radius + body.core.radius;
         Some(Touch {
             body: index,
             edge,

@@ -10,10 +10,12 @@ use glam::Vec2;
 
 use super::{
     PartId, Surface,
-    assembly::{Assembly, Piece, Pieces, slack_of},
+    assembly::{Assembly, FLUSH, Piece, Pieces, slack_of},
     surface::link,
 };
-use crate::{Bounds, MAX_VERTICES, PlacedCollider, ShapeError, shape::hull::hull_of, tree::STOP};
+use crate::{
+    Bounds, MAX_VERTICES, MIN_SIZE, PlacedCollider, ShapeError, shape::hull::hull_of, tree::STOP,
+};
 
 /// An arc is looked at this many times to a full turn. What lies between two looks sticks out by at
 /// most 0.2% of the radius.
@@ -226,7 +228,9 @@ impl Cutter<'_> {
                 stretch,
                 Bounds::of_point(center + outwards * radius),
                 |piece, slack| {
-                    is_buried = piece.is_within(center + outwards * (radius + 2.0 * slack), slack);
+                    // Two points at the origin have no slack, and would bury each other.
+                    let reach = (radius + 2.0 * slack).max(FLUSH * MIN_SIZE);
+                    is_buried = piece.is_within(center + outwards * reach, slack);
                     is_buried
                 },
             );

@@ -273,6 +273,11 @@ impl PlacedParts {
         }
     }
 
+    /// Only a grid can be.
+    pub(crate) fn is_empty(&self) -> bool {
+        matches!(&self.parts, Parts::Grid(grid) if grid.piece_count() == 0)
+    }
+
     pub(crate) fn piece_count(&self) -> usize {
         match &self.parts {
             Parts::Assembly(assembly) => assembly.pieces().list.len(),

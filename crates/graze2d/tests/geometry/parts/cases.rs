@@ -299,3 +299,27 @@ fn a_push_that_would_bury_a_shape_does_not_hide_the_way_out() {
         Collider::compound([(grid(&["###"]), Vec2::ZERO), (Collider::circle(8.0), v(24.0, 24.0))]);
     assert_eq!(pushes(&Collider::circle(2.0), v(24.0, 15.0), &mound.unwrap())[0], v(0.0, 3.0));
 }
+
+#[test]
+fn the_drawn_surface_of_round_parts_has_their_length_and_lies_on_them() {
+    use std::f32::consts::{PI, TAU};
+
+    let bend = Collider::polyline([v(0.0, 10.0), Vec2::ZERO, v(10.0, 0.0)]).unwrap();
+    let pill = Collider::compound([(Collider::capsule(2.0, 6.0), v(3.0, 1.0))]).unwrap();
+    let block = grid(&["#"]).rounded(2.0);
+    for (shape, length) in [
+        (bend.rounded(2.0), 40.0 + 2.5 * PI * 2.0),
+        (pill, 12.0 + 2.0 * TAU),
+        (block, 64.0 + 2.0 * TAU),
+    ] {
+        let shape = shape.at(v(5.0, 7.0)).unwrap();
+        let lines = shape.surface(graze2d::Bounds::EVERYWHERE, 64);
+        let drawn: f32 = lines.iter().map(|[a, b]| a.distance(*b)).sum();
+        assert!((drawn - length).abs() < 0.05, "{drawn} {length}");
+        let gap =
+            |&point: &Vec2| shape.separation(&Collider::circle(0.0).at(point).unwrap()).distance;
+        // The two inner sides of the bend run on into each other.
+        let off: Vec<_> = lines.as_flattened().iter().filter(|it| gap(it).abs() > 1e-3).collect();
+        assert!(off.len() <= 2, "{off:?}");
+    }
+}

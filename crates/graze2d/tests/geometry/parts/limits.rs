@@ -130,3 +130,28 @@ fn of_more_pieces_than_are_held_at_once_the_last_counts_as_the_first_does() {
         assert!((block.cast(way, 99.0, &cage(262.0)).unwrap().distance - distance).abs() < 1e-4);
     }
 }
+
+#[test]
+fn an_empty_grid_is_infinitely_far_from_everything() {
+    let empty = grid(&[".."]).at(Vec2::ZERO).unwrap();
+    for other in [&empty, &Collider::circle(1.0).at(v(16.0, 8.0)).unwrap()] {
+        let gap = empty.separation(other);
+        assert!(gap.distance == f32::INFINITY && gap.normal.is_normalized(), "{gap:?}");
+    }
+}
+
+#[test]
+fn two_points_at_the_origin_do_not_bury_each_other() {
+    let dots = [Vec2::ZERO, Vec2::ZERO, v(3.0, 18.0)].map(|at| (Collider::circle(0.0), at));
+    let dots = Collider::compound(dots).unwrap().at(Vec2::ZERO).unwrap();
+    let ball = Collider::circle(2.0).at(Vec2::X).unwrap();
+    assert_eq!(dots.contact(&ball, Touching::Ignored).map(|contact| contact.depth), Some(1.0));
+}
+
+#[test]
+fn a_line_that_ends_a_rounding_away_has_no_negative_depth() {
+    let bend = Collider::polyline([v(0.125, 1.875), Vec2::ZERO, v(7.5, 10.75)]).unwrap();
+    let line = Collider::from_corners(Vec2::ZERO, v(0.0, 1.875)).at(Vec2::ZERO).unwrap();
+    let contact = line.contact(&bend.at(Vec2::ZERO).unwrap(), Touching::Ignored);
+    assert!(contact.is_none_or(|contact| contact.depth == 0.0), "{contact:?}");
+}

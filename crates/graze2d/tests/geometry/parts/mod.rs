@@ -6,6 +6,7 @@ mod limits;
 mod outlines;
 mod properties;
 mod solids;
+mod ties;
 
 use graze2d::{Bounds, Collider, Contact, Pose, Tile, TileGrid, Touching, UVec2, Vec2};
 

@@ -294,3 +294,55 @@ fn two_shapes_of_several_parts_meet_as_their_parts_do() {
     });
     assert!(hits > 50);
 }
+
+/// The library's answer for a convex shape is checked above, and takes other paths.
+#[test]
+fn a_shape_that_is_cut_into_parts_lands_and_sinks_as_the_whole_does() {
+    let hits = count_cases(2500, |rng, solid, shape, size| {
+        let (half, large) = (v(between(rng, 0.05, 0.2), 0.08) * size, solid.placed());
+        let corners = [half, half * v(-0.5, 1.0), -half, half * v(0.8, -1.0)];
+        let slices = (0..4).map(|side| [Vec2::ZERO, corners[side], corners[(side + 1) % 4]]);
+        let slices = slices.map(|slice| (Collider::convex_hull(slice).unwrap(), Vec2::ZERO));
+        let both = [Collider::convex_hull(corners), Collider::compound(slices)].map(Result::unwrap);
+        let start = Pose::new(shape.pose.translation, rng.f32() * 7.0, Vec2::ONE);
+        let direction = aim(rng, start.translation.as_dvec2(), solid);
+        let after = |distance: f32| {
+            let pose = Pose { translation: start.translation + direction * distance, ..start };
+            both.each_ref().map(|shape| shape.at(pose).unwrap())
+        };
+
+        let hits = after(0.0).map(|shape| shape.cast(direction, 5.0 * size, &large));
+        let [Some(whole), Some(cut)] = hits else {
+            assert_eq!(hits[0].is_some(), hits[1].is_some());
+            return false;
+        };
+        assert_eq!(whole.started_inside, cut.started_inside);
+        if whole.started_inside || whole.normal.dot(direction) > -0.2 {
+            return false;
+        }
+        assert!((whole.distance - cut.distance).abs() < 1e-3 * size, "{hits:?}");
+        assert!(whole.normal.abs_diff_eq(cut.normal, 0.01), "{hits:?}");
+        let sunk =
+            after(whole.distance + 0.004 * size).map(|it| it.contact(&large, Touching::Ignored));
+        let [whole, cut] = sunk.map(|contact| contact.map_or(0.0, |contact| contact.depth));
+        assert!((whole - cut).abs() < 1e-4 * size, "{sunk:?}");
+        true
+    });
+    assert!(hits > 500, "{hits}");
+}
+
+#[test]
+fn far_from_the_origin_a_shape_that_has_landed_is_not_inside() {
+    let mut rng = Rng::with_seed(3);
+    let floor = super::grid(&[&"#".repeat(4000)]);
+    for turn in (0..600).map(|round| [0.0, std::f32::consts::FRAC_PI_2, 0.7][round % 3]) {
+        let pose = Pose::new(point(&mut rng, 50.0), turn, Vec2::ONE);
+        let (floor, up) = (floor.at(pose).unwrap(), pose.y_axis);
+        let from = pose.transform_point(v(between(&mut rng, 5e4, 6e4), 30.0));
+        let ball = |at: Vec2| Collider::circle(3.0).at(at).unwrap();
+        let landed = ball(from - up * ball(from).cast(-up, 99.0, &floor).unwrap().distance);
+        assert_eq!(landed.cast(up, 9.0, &floor), None);
+        assert_eq!(landed.cast(pose.x_axis, 99.0, &floor), None);
+        assert!(!landed.cast(-up, 9.0, &floor).unwrap().started_inside);
+    }
+}
