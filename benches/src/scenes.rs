@@ -11,6 +11,8 @@ use crate::queries::Kind;
 #[derive(Clone, Copy, PartialEq, Debug, ValueEnum)]
 pub enum Scene {
     Swarm,
+    /// The swarm, with one collider at 1e30 and three that are a million wide or high. Only graze2d runs it.
+    Strays,
     Horde,
     /// The horde, each of them in a `Crowd`. Only graze2d runs it.
     Crowd,
@@ -149,7 +151,7 @@ impl Simulation {
     pub fn new(Case { scene, count, queries }: Case) -> Self {
         let side = |spacing: f32| Vec2::splat(spacing * (count as f32).sqrt());
         let arena = match scene {
-            Scene::Swarm | Scene::Churn => side(24.0),
+            Scene::Swarm | Scene::Strays | Scene::Churn => side(24.0),
             Scene::Horde | Scene::Crowd => side(14.0),
             Scene::Bullets | Scene::Swept => side(16.0),
             Scene::Level => side(32.0),
@@ -174,6 +176,7 @@ impl Simulation {
         simulation.bodies = (0..movers).map(|_| simulation.mover()).collect();
         match scene {
             Scene::Level => simulation.add_tiles(queries == Some(Kind::Moves)),
+            Scene::Strays => simulation.make_strays(),
             Scene::Grid => simulation.terrain = Some(simulation.grid()),
             Scene::Outline => simulation.terrain = Some(simulation.outline(count)),
             _ => {}
@@ -202,7 +205,9 @@ impl Simulation {
 
     fn mover(&mut self) -> Body {
         let (shape, speed, layers) = match self.scene {
-            Scene::Swarm | Scene::Churn | Scene::Column => (self.mixed_shape(), 2.0, None),
+            Scene::Swarm | Scene::Strays | Scene::Churn | Scene::Column => {
+                (self.mixed_shape(), 2.0, None)
+            }
             Scene::Horde | Scene::Crowd => (Shape::Circle { radius: 8.0 }, 1.0, None),
             Scene::Bullets | Scene::Swept if self.rng.u32(..100) > 0 => {
                 (Shape::Circle { radius: 2.0 }, 6.0, Some((1, 2)))
@@ -245,6 +250,20 @@ impl Simulation {
             _ => self.between(1.0, 8.0),
         };
         if self.rng.bool() { Shape::Circle { radius } } else { Shape::Hexagon { radius } }
+    }
+
+    /// The large ones lie beside the arena, and add no contacts. All four keep turning a little.
+    fn make_strays(&mut self) {
+        let strays = [
+            ((8.0, 8.0), Vec2::splat(1e30)),
+            ((1e6, 16.0), Vec2::new(0.0, -500.0)),
+            ((16.0, 1e6), Vec2::new(-6e5, 0.0)),
+            ((1e6, 1e6), Vec2::new(2e6, 0.0)),
+        ];
+        for (body, ((width, height), position)) in self.bodies.iter_mut().zip(strays) {
+            let shape = Shape::Rectangle { width, height };
+            *body = Body { shape, position, angle: 0.0, spin: 1e-6, velocity: Vec2::ZERO, ..*body };
+        }
     }
 
     /// Fills a random quarter of a grid with tiles that ignore each other.

@@ -21,7 +21,13 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Some((a, b)) = a.zip(b) {
         check_contacts(&a, &b);
         check_cast(a.cast(way, length, &b), body_of(&a), way, length, &b);
-        check_cast(b.cast_ray(origin, way, length), Some(Body::point(origin.into())), way, length, &b);
+        check_cast(
+            b.cast_ray(origin, way, length),
+            Some(Body::point(origin.into())),
+            way,
+            length,
+            &b,
+        );
     }
 });
 
@@ -61,7 +67,13 @@ fn check_contacts(a: &PlacedCollider, b: &PlacedCollider) {
     assert!(is_right || depth < -f64::from(f32::MAX), "{gap:?}, but {depth} deep");
 }
 
-fn check_cast(hit: Option<Impact>, mover: Option<Body>, way: Vec2, length: f32, at: &PlacedCollider) {
+fn check_cast(
+    hit: Option<Impact>,
+    mover: Option<Body>,
+    way: Vec2,
+    length: f32,
+    at: &PlacedCollider,
+) {
     let Some(hit) = hit else { return };
     assert!(hit.normal.is_normalized() && hit.point.is_finite(), "{hit:?}");
     assert!((0.0..=length).contains(&hit.distance), "{hit:?}");

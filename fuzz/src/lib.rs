@@ -20,7 +20,9 @@ impl Source<'_> {
         let (kind, lattice) = (self.byte(), f32::from(self.byte().cast_signed()) / 8.0);
         match kind {
             0..128 => lattice,
-            128..192 => f32::from_bits(lattice.to_bits().wrapping_add(u32::from(kind)).wrapping_sub(160)),
+            128..192 => {
+                f32::from_bits(lattice.to_bits().wrapping_add(u32::from(kind)).wrapping_sub(160))
+            }
             192..240 => lattice * f32::from_bits(u32::from(self.byte()) << 23),
             _ => f32::from_le_bytes([(); 4].map(|()| self.byte())),
         }
@@ -61,7 +63,8 @@ impl Source<'_> {
             8 => Collider::polyline(self.points(8)).ok()?,
             9 => {
                 let count = self.below(5);
-                let parts = (0..count).filter_map(|_| Some((self.collider(depth - 1)?, self.pose())));
+                let parts =
+                    (0..count).filter_map(|_| Some((self.collider(depth - 1)?, self.pose())));
                 Collider::compound(parts).ok()?
             }
             _ => Collider::grid(self.grid(depth)?),

@@ -46,8 +46,8 @@ impl Engine {
     }
 
     pub fn runs(self, case: Case) -> bool {
-        let has_peers =
-            !matches!(case.scene, Scene::Swept | Scene::Crowd) && !case.scene.has_terrain();
+        let has_peers = !matches!(case.scene, Scene::Strays | Scene::Swept | Scene::Crowd)
+            && !case.scene.has_terrain();
         match self {
             Self::Graze2d | Self::Sweep | Self::Tree => true,
             Self::Floor => case.queries.is_none(),

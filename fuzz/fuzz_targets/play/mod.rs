@@ -28,7 +28,10 @@ pub fn play(spawn: impl FnOnce(&mut World)) {
         let world = app.world_mut();
         assert!(world.get::<Transform>(body).unwrap().is_finite());
         for event in world.resource_mut::<Messages<CollisionStarted>>().drain() {
-            assert!(event.contact.normal.is_normalized() && event.contact.depth >= 0.0, "{event:?}");
+            assert!(
+                event.contact.normal.is_normalized() && event.contact.depth >= 0.0,
+                "{event:?}"
+            );
         }
         let mut roots = world.query_filtered::<Entity, (With<Transform>, Without<ChildOf>)>();
         for root in roots.iter(world).collect::<Vec<_>>() {

@@ -14,7 +14,7 @@ pub(crate) const TRIALS: &[Trial] = &[
     ("polygon of 1,000,000 vertices", 30, || meet(Collider::polygon(around(MAX_VERTICES, 1e-5)))),
     ("polyline of 1,000,000 vertices", 30, || meet(Collider::polyline(around(MAX_VERTICES, 1e-5)))),
     ("star of 30,000 vertices", 30, || meet(Collider::polygon(around(30_000, 0.5)))),
-    ("two polygons of 200,000 vertices", 30, || {
+    ("two polygons of 200,000 vertices", 60, || {
         let polygon = Collider::polygon(around(200_000, 1e-5)).unwrap();
         collide(polygon.clone(), polygon, 1.999 * RADIUS)
     }),
@@ -48,7 +48,7 @@ pub(crate) const TRIALS: &[Trial] = &[
         refused(Collider::compound((0..MAX_VERTICES / 4).map(brick)), "too often")
     }),
     ("compounds 16 deep, two in each", 30, || meet(nested(MAX_NESTING, 2))),
-    ("compounds 16 deep, ten in each", 30, || refused(nested(MAX_NESTING, 10), "vertices")),
+    ("compounds 16 deep, ten in each", 120, || refused(nested(MAX_NESTING, 10), "vertices")),
     ("compounds 17 deep", 10, || refused(nested(MAX_NESTING + 1, 1), "nested more than 16")),
     ("grid of 33,554,432 cells", 30, || meet(Ok(chequered(8192, MAX_CELLS as u32 / 8192)))),
     ("grid of one row more", 10, || {

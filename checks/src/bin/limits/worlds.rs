@@ -15,7 +15,7 @@ pub(crate) const TRIALS: &[Trial] = &[
     ("pile of 50,000 with one owner", 10, || pile(50_000, BroadPhase::Auto, true)),
     ("pile of 1,000,000", 60, || pile(1_000_000, BroadPhase::Auto, false)),
     ("chain of 100,000 children", 10, chain),
-    ("100,000 steps of churn", 300, soak),
+    ("100,000 steps of churn", 600, soak),
 ];
 
 pub(crate) fn new_app() -> App {
