@@ -1,4 +1,4 @@
-//! A duel under bevy_ggrs's sync test, with no window. Each frame is rolled back and played again seven
+//! A duel under `bevy_ggrs`'s sync test, with no window. Each frame is rolled back and played again seven
 //! times, and the session fails if anything comes out differently.
 //!
 //! Run it with `--features rollback`.

@@ -13,10 +13,11 @@ static FOLDER: LazyLock<TempDir> = LazyLock::new(|| TempDir::new().unwrap());
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // A level names other files, and must not be led out of the folder.
-    if bytes
-        .windows(2)
-        .any(|pair| matches!(pair, b".." | b"\"/" | b"'/" | b"&#") || pair[0] == b'\\')
-    {
+    let leads_out = |part: &[u8]| match part {
+        [b'"' | b'\'', b'/', next] => *next != b'>',
+        _ => part.starts_with(b"..") || part.starts_with(b"&#") || part.contains(&b'\\'),
+    };
+    if bytes.windows(3).any(leads_out) {
         return;
     }
     let path = FOLDER.path().join(if bytes.starts_with(b"{") { "it.ldtk" } else { "it.tmx" });

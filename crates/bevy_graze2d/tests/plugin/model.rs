@@ -250,7 +250,7 @@ impl Model {
         }
         let ended = before.difference(&now).map(|&(a, b)| [Heard::Ended(a, b), Heard::Ended(b, a)]);
         let started =
-            now.difference(&before).map(|&(a, b)| [Heard::Started(a, b), Heard::Started(b, a)]);
+            now.difference(before).map(|&(a, b)| [Heard::Started(a, b), Heard::Started(b, a)]);
         let sides: Vec<[Heard; 2]> = ended.chain(started).collect();
         heard.sort();
         assert!(heard.iter().eq(sides.iter().map(|[message, _]| message)), "step {steps}");

@@ -58,7 +58,9 @@ fn listen(mut log: ResMut<Log>, keys: Keys, mut all: Collisions, movers: Query<(
 }
 
 fn refuse_some(mut filter: PairFilter, keys: Keys, tags: Query<&Tag>) {
-    filter.retain(|pair| !tags.contains(pair.entity) || keys.get(pair.other).unwrap().0 % 2 == 0);
+    filter.retain(|pair| {
+        !tags.contains(pair.entity) || keys.get(pair.other).unwrap().0.is_multiple_of(2)
+    });
 }
 
 fn new_game() -> Game {
@@ -190,7 +192,7 @@ impl Snapshot {
             map.entry(entity).or_insert_with(|| game.spawn_empty().id());
         }
         // What was gone already must not be taken for one of another world's entities.
-        self.state.map_entities(&mut Dead { game, map: &mut map });
+        self.state.map_entities(&mut OrDead { game, map: &mut map });
         for (entity, restorers) in &self.entities {
             let mut entity = game.entity_mut(map[entity]);
             restorers.iter().for_each(|restore| restore(&mut entity, &mut map));
@@ -199,12 +201,12 @@ impl Snapshot {
     }
 }
 
-struct Dead<'a> {
+struct OrDead<'a> {
     game: &'a mut Game,
     map: &'a mut EntityHashMap<Entity>,
 }
 
-impl EntityMapper for Dead<'_> {
+impl EntityMapper for OrDead<'_> {
     fn get_mapped(&mut self, source: Entity) -> Entity {
         *self.map.entry(source).or_insert_with(|| {
             let dead = self.game.spawn_empty().id();
