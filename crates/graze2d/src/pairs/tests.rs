@@ -17,7 +17,7 @@ fn ids_of_any_size_are_sorted() {
     for (count, bits) in [0, 9, 255, 256, 3000].into_iter().flat_map(|n| [(n, 6), (n, 11), (n, 32)])
     {
         let mut id = || rng.u32(..) >> (32 - bits);
-        let mut ids: Vec<[u32; 2]> = (0..count).map(|_| [id(), id()]).collect();
+        let mut ids: Vec<[u32; 2]> = (0..count).map(|_| [id() >> 3, id()]).collect();
         sorter.sort(ids.iter().map(|&ids| (ids, ids)));
         ids.sort_unstable();
         assert!(sorter.sorted().iter().map(|&(_, ids)| ids).eq(ids));
