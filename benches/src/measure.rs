@@ -2,13 +2,18 @@
 
 use std::time::{Duration, Instant};
 
-use bevy::{prelude::*, time::TimeUpdateStrategy};
+use bevy::{
+    prelude::*,
+    tasks::{ComputeTaskPool, TaskPoolBuilder},
+    time::TimeUpdateStrategy,
+};
 use bevy_graze2d::CollisionStats;
 
 use crate::{
+    cases::Case,
     engines::Engine,
     queries::{Answers, Batch, Kind},
-    scenes::{Case, Simulation},
+    scenes::Simulation,
 };
 
 const WARM_UP_STEPS: u32 = 10;
@@ -24,6 +29,10 @@ pub struct Measured {
     pub engine: Engine,
     /// The time of each frame, or of each batch of queries.
     pub frames: Vec<Duration>,
+    /// For each turn, the time to spawn the scene and run its first frame.
+    pub loads: Vec<Duration>,
+    /// The same with all the frames of the warm-up, in which an engine may still build indexes.
+    pub warm_ups: Vec<Duration>,
     /// For graze2d, those of each timed step.
     pub stats: Vec<CollisionStats>,
     /// The pairs that overlap after a turn's last step.
@@ -34,10 +43,52 @@ pub struct Measured {
     pub messages: usize,
 }
 
+impl Measured {
+    /// The median time of a frame, or of a batch of queries.
+    pub fn frame(&self) -> Duration {
+        median(self.frames.iter().copied())
+    }
+
+    /// For graze2d, the time of its four phases in each timed step.
+    pub fn steps(&self) -> impl Iterator<Item = Duration> {
+        self.stats.iter().map(|stats| phase_times(stats).into_iter().sum())
+    }
+}
+
 impl Row {
+    /// The time of the faster peer that gives normals.
+    pub fn peer(&self) -> Option<Duration> {
+        let peers = [Engine::Rapier, Engine::Avian].into_iter();
+        peers.filter_map(|engine| Some(self.result(engine)?.frame())).min()
+    }
+
+    /// That time over graze2d's.
+    pub fn speed_up(&self) -> Option<f64> {
+        Some(self.peer()?.div_duration_f64(self.result(Engine::Graze2d)?.frame()))
+    }
+
     pub fn result(&self, engine: Engine) -> Option<&Measured> {
         self.results.iter().find(|result| result.engine == engine)
     }
+}
+
+pub fn phase_times(stats: &CollisionStats) -> [Duration; 4] {
+    [stats.update_time, stats.broad_time, stats.narrow_time, stats.report_time]
+}
+
+pub fn median<T: Ord + Copy + Default>(values: impl Iterator<Item = T>) -> T {
+    percentile(values, 50)
+}
+
+pub fn percentile<T: Ord + Copy + Default>(values: impl Iterator<Item = T>, percent: usize) -> T {
+    let mut values: Vec<T> = values.collect();
+    values.sort_unstable();
+    values.get(values.len() * percent / 100).or(values.last()).copied().unwrap_or_default()
+}
+
+/// Gives every app a compute pool of `threads` less one, since the main thread works too.
+pub fn use_threads(threads: usize) {
+    ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(threads - 1).build());
 }
 
 /// The engines alternate, so that a slow spell of the machine falls on all of them.
@@ -45,6 +96,8 @@ pub fn compare(case: Case, engines: &[Engine], rounds: u32, steps: u32) -> Row {
     let unmeasured = |&engine| Measured {
         engine,
         frames: Vec::new(),
+        loads: Vec::new(),
+        warm_ups: Vec::new(),
         stats: Vec::new(),
         contacts: 0,
         answers: Answers::default(),
@@ -72,14 +125,17 @@ fn take_turn(case: Case, steps: u32, result: &mut Measured) {
     app.cleanup();
 
     let mut simulation = Simulation::new(case);
+    let start = Instant::now();
     let spawn = |body| adapter.spawn(app.world_mut(), body);
     let mut entities: Vec<Entity> = simulation.bodies.iter().map(spawn).collect();
     simulation.terrain.iter().for_each(|terrain| adapter.spawn_terrain(app.world_mut(), terrain));
+    let mut so_far = start.elapsed();
     for step in 0..WARM_UP_STEPS + steps {
         let replaced = simulation.advance();
         let world = app.world_mut();
-        for (body, &entity) in simulation.bodies[..simulation.movers].iter().zip(&entities) {
-            *world.get_mut(entity).expect("every body has a transform") = body.transform();
+        for index in simulation.moved() {
+            *world.get_mut(entities[index]).expect("every body has a transform") =
+                simulation.bodies[index].transform();
         }
 
         let start = Instant::now();
@@ -89,6 +145,12 @@ fn take_turn(case: Case, steps: u32, result: &mut Measured) {
         }
         app.update();
         let mut time = start.elapsed();
+        so_far += time;
+        if step == 0 {
+            result.loads.push(so_far);
+        } else if step == WARM_UP_STEPS - 1 {
+            result.warm_ups.push(so_far);
+        }
 
         if let Some(kind) = case.queries {
             let batch = Batch::new(kind, &simulation, step.into());

@@ -1,45 +1,29 @@
 //! The scenes, as plain data that every engine is given. Sizes are in pixels, and speeds per step.
 
-use std::{f32::consts::TAU, fmt, str::FromStr};
+use std::{collections::VecDeque, f32::consts::TAU};
 
 use bevy::prelude::*;
-use clap::ValueEnum;
 use fastrand::Rng;
 
-use crate::queries::Kind;
-
-#[derive(Clone, Copy, PartialEq, Debug, ValueEnum)]
-pub enum Scene {
-    Swarm,
-    /// The swarm, with one collider at 1e30 and three that are a million wide or high. Only graze2d runs it.
-    Strays,
-    Horde,
-    /// The horde, each of them in a `Crowd`. Only graze2d runs it.
-    Crowd,
-    Bullets,
-    /// Bullets, each of them `Swept`. Only graze2d runs it.
-    Swept,
-    Level,
-    Churn,
-    Sizes,
-    Column,
-    /// Circles over one grid, whose cells are counted. Only graze2d runs it.
-    Grid,
-    /// Circles along one polygon, whose vertices are counted. Only graze2d runs it.
-    Outline,
-}
+use crate::{
+    cases::{Case, Scene},
+    queries::Kind,
+};
 
 /// The circles in the scenes that count the parts of one collider.
 const PROBES: usize = 10_000;
 
-/// A scene, and about how many colliders it has.
-#[derive(Clone, Copy)]
-pub struct Case {
-    pub scene: Scene,
-    pub count: usize,
-    /// If given, it is a batch of these that is timed, and not the frame.
-    pub queries: Option<Kind>,
-}
+const CLUSTERS: usize = 25;
+
+/// The side of the square in which the clusters lie.
+const CLUSTER_SPREAD: f32 = 1e5;
+
+/// Where a child is, from its parent.
+pub const CHILD_OFFSET: Vec3 = Vec3::new(3.0, 0.0, 0.0);
+
+/// One in this many tiles wakes in each step, and then moves for so many steps.
+const TILES_PER_WAKER: usize = 2000;
+const STEPS_AWAKE: usize = 10;
 
 #[derive(Clone, Copy)]
 pub enum Shape {
@@ -65,6 +49,10 @@ pub struct Body {
     pub is_swept: bool,
     pub is_in_crowd: bool,
     pub blocks_characters: bool,
+    /// Whether its transform is that of a parent, whose child has the collider.
+    pub is_child: bool,
+    /// The corner of its own arena.
+    home: Vec2,
     position: Vec2,
     angle: f32,
     velocity: Vec2,
@@ -75,74 +63,19 @@ pub struct Body {
 pub struct Simulation {
     pub bodies: Vec<Body>,
     pub movers: usize,
+    /// The tiles that are moving, from the one that woke first.
+    awake: VecDeque<usize>,
+    /// For each layer, those that it meets.
+    filters: [u32; 32],
     pub terrain: Option<Terrain>,
     scene: Scene,
     pub arena: Vec2,
     rng: Rng,
 }
 
-impl Scene {
-    pub fn table() -> Vec<Case> {
-        let swarms =
-            [100, 1_000, 10_000, 100_000].map(|count| Case { count, ..Self::Swarm.usual_case() });
-        let others = Self::value_variants()[1..].iter().flat_map(|scene| {
-            let small = scene.has_terrain().then(|| Case { count: 100, ..scene.usual_case() });
-            small.into_iter().chain([scene.usual_case()])
-        });
-        let queries = [Self::Swarm, Self::Level].into_iter().flat_map(|scene| {
-            Kind::value_variants()
-                .iter()
-                .filter(move |&&kind| kind != Kind::Moves || scene == Self::Level)
-                .map(move |&kind| Case { queries: Some(kind), ..scene.usual_case() })
-        });
-        swarms.into_iter().chain(others).chain(queries).collect()
-    }
-
-    pub fn has_terrain(self) -> bool {
-        matches!(self, Self::Grid | Self::Outline)
-    }
-
-    fn usual_case(self) -> Case {
-        let count = match self {
-            Self::Bullets | Self::Swept => 50_000,
-            Self::Level => 100_000,
-            Self::Grid => 1_000_000,
-            _ => 10_000,
-        };
-        Case { scene: self, count, queries: None }
-    }
-}
-
-impl FromStr for Case {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let (text, queries) = match text.split_once('/') {
-            Some((text, kind)) => (text, Some(Kind::from_str(kind, true)?)),
-            None => (text, None),
-        };
-        let (name, count) = text.split_once(':').map_or((text, None), |(name, n)| (name, Some(n)));
-        let scene = Scene::from_str(name, true)
-            .map_err(|_| format!("the scenes are {:?}", Scene::value_variants()).to_lowercase())?;
-        match count.map(str::parse) {
-            None => Ok(Self { queries, ..scene.usual_case() }),
-            Some(Ok(count @ 100..=10_000_000)) => Ok(Self { scene, count, queries }),
-            Some(_) => Err("the count must be a whole number from 100 to 10000000".into()),
-        }
-    }
-}
-
-impl fmt::Display for Case {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = format!("{:?}", self.scene).to_lowercase();
-        write!(formatter, "{name} {}", crate::table::with_commas(self.count))?;
-        self.queries.iter().try_for_each(|kind| write!(formatter, ", {kind}"))
-    }
-}
-
 impl Body {
     pub fn transform(&self) -> Transform {
-        Transform::from_translation(self.position.extend(0.0))
+        Transform::from_translation((self.home + self.position).extend(0.0))
             .with_rotation(Quat::from_rotation_z(self.angle))
     }
 }
@@ -151,23 +84,29 @@ impl Simulation {
     pub fn new(Case { scene, count, queries }: Case) -> Self {
         let side = |spacing: f32| Vec2::splat(spacing * (count as f32).sqrt());
         let arena = match scene {
-            Scene::Swarm | Scene::Strays | Scene::Churn => side(24.0),
+            Scene::Swarm | Scene::Strays | Scene::Churn | Scene::Children | Scene::Layers => {
+                side(24.0)
+            }
+            Scene::Clusters => side(24.0) / (CLUSTERS as f32).sqrt(),
+            Scene::Row => Vec2::new(6.0 * count as f32, 96.0),
             Scene::Horde | Scene::Crowd => side(14.0),
             Scene::Bullets | Scene::Swept => side(16.0),
-            Scene::Level => side(32.0),
+            Scene::Level | Scene::Waking => side(32.0),
             Scene::Sizes => side(48.0),
             Scene::Column => Vec2::new(96.0, 6.0 * count as f32),
             Scene::Grid => side(16.0),
             Scene::Outline => Vec2::new(16.0 * count as f32, 64.0),
         };
         let movers = match scene {
-            Scene::Level => count / 100,
+            Scene::Level | Scene::Waking => count / 100,
             Scene::Grid | Scene::Outline => PROBES,
             _ => count,
         };
         let mut simulation = Self {
             bodies: Vec::new(),
             movers,
+            awake: VecDeque::new(),
+            filters: random_filters(),
             terrain: None,
             scene,
             arena,
@@ -175,7 +114,7 @@ impl Simulation {
         };
         simulation.bodies = (0..movers).map(|_| simulation.mover()).collect();
         match scene {
-            Scene::Level => simulation.add_tiles(queries == Some(Kind::Moves)),
+            Scene::Level | Scene::Waking => simulation.add_tiles(queries == Some(Kind::Moves)),
             Scene::Strays => simulation.make_strays(),
             Scene::Grid => simulation.terrain = Some(simulation.grid()),
             Scene::Outline => simulation.terrain = Some(simulation.outline(count)),
@@ -193,6 +132,9 @@ impl Simulation {
             body.velocity = Vec2::select(body.position.cmplt(Vec2::ZERO), speed, body.velocity);
             body.velocity = Vec2::select(body.position.cmpgt(self.arena), -speed, body.velocity);
         }
+        if self.scene == Scene::Waking {
+            self.stir_tiles();
+        }
         if self.scene != Scene::Churn {
             return Vec::new();
         }
@@ -203,17 +145,40 @@ impl Simulation {
         replaced
     }
 
+    /// The indices of the bodies that the last step moved.
+    pub fn moved(&self) -> impl Iterator<Item = usize> {
+        (0..self.movers).chain(self.awake.iter().copied())
+    }
+
+    fn stir_tiles(&mut self) {
+        let tiles = self.movers..self.bodies.len();
+        let wakers = tiles.len().div_ceil(TILES_PER_WAKER);
+        self.awake.extend((0..wakers).map(|_| self.rng.usize(tiles.clone())));
+        self.awake.drain(..self.awake.len().saturating_sub(wakers * STEPS_AWAKE));
+        self.awake.iter().for_each(|&tile| self.bodies[tile].position.y += 0.5);
+    }
+
     fn mover(&mut self) -> Body {
         let (shape, speed, layers) = match self.scene {
-            Scene::Swarm | Scene::Strays | Scene::Churn | Scene::Column => {
-                (self.mixed_shape(), 2.0, None)
+            Scene::Swarm
+            | Scene::Strays
+            | Scene::Churn
+            | Scene::Column
+            | Scene::Row
+            | Scene::Clusters
+            | Scene::Children => (self.mixed_shape(), 2.0, None),
+            Scene::Layers => {
+                let layer = self.rng.usize(..32);
+                (self.mixed_shape(), 2.0, Some((1 << layer, self.filters[layer])))
             }
             Scene::Horde | Scene::Crowd => (Shape::Circle { radius: 8.0 }, 1.0, None),
             Scene::Bullets | Scene::Swept if self.rng.u32(..100) > 0 => {
                 (Shape::Circle { radius: 2.0 }, 6.0, Some((1, 2)))
             }
             Scene::Bullets | Scene::Swept => (Shape::Hexagon { radius: 16.0 }, 1.0, Some((2, 1))),
-            Scene::Level => (Shape::Capsule { radius: 6.0, length: 12.0 }, 2.0, Some((2, 3))),
+            Scene::Level | Scene::Waking => {
+                (Shape::Capsule { radius: 6.0, length: 12.0 }, 2.0, Some((2, 3)))
+            }
             Scene::Grid | Scene::Outline => (Shape::Circle { radius: 6.0 }, 2.0, Some((2, 1))),
             Scene::Sizes => (self.shape_of_any_size(), 2.0, None),
         };
@@ -225,11 +190,21 @@ impl Simulation {
             is_swept: self.scene == Scene::Swept && matches!(shape, Shape::Circle { .. }),
             is_in_crowd: self.scene == Scene::Crowd,
             blocks_characters: false,
+            is_child: self.scene == Scene::Children,
+            home: self.home(),
             position: Vec2::new(self.rng.f32(), self.rng.f32()) * self.arena,
             angle: turns * self.between(0.0, TAU),
             velocity: Vec2::new(self.between(-speed, speed), self.between(-speed, speed)),
             spin: turns * self.between(-0.05, 0.05),
         }
+    }
+
+    fn home(&mut self) -> Vec2 {
+        if self.scene != Scene::Clusters {
+            return Vec2::ZERO;
+        }
+        let mut cluster = Rng::with_seed(self.rng.usize(..CLUSTERS) as u64);
+        CLUSTER_SPREAD * (Vec2::new(cluster.f32(), cluster.f32()) - 0.5)
     }
 
     fn mixed_shape(&mut self) -> Shape {
@@ -277,6 +252,8 @@ impl Simulation {
                 is_swept: false,
                 is_in_crowd: false,
                 blocks_characters,
+                is_child: false,
+                home: Vec2::ZERO,
                 position: UVec2::new(cell % cells, cell / cells).as_vec2() * 16.0 + 8.0,
                 angle: 0.0,
                 velocity: Vec2::ZERO,
@@ -307,4 +284,14 @@ impl Simulation {
     fn between(&mut self, low: f32, high: f32) -> f32 {
         low + (high - low) * self.rng.f32()
     }
+}
+
+/// Any two layers, or one and itself, meet on the toss of a coin.
+fn random_filters() -> [u32; 32] {
+    let (mut filters, mut rng) = ([0; 32], Rng::with_seed(32));
+    for (a, b) in (0..32).flat_map(|a| (a..32).map(move |b| (a, b))).filter(|_| rng.bool()) {
+        filters[a] |= 1 << b;
+        filters[b] |= 1 << a;
+    }
+    filters
 }

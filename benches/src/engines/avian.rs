@@ -40,14 +40,19 @@ impl Adapter for Avian {
             Shape::Capsule { radius, length } => Collider::capsule(radius, length),
         };
         let layers = body.layers.map(|(on, accepts)| CollisionLayers::from_bits(on, accepts));
-        let fixed = (body.transform(), collider);
         if body.is_mover {
-            spawn_with(world, (fixed, RigidBody::Kinematic, Sensor, CollisionEventsEnabled), layers)
+            spawn_with(
+                world,
+                body,
+                RigidBody::Kinematic,
+                (collider, Sensor, CollisionEventsEnabled),
+                layers,
+            )
         } else if body.blocks_characters {
             // Avian's mover sees only the colliders of bodies.
-            spawn_with(world, (fixed, RigidBody::Static), layers)
+            spawn_with(world, body, RigidBody::Static, collider, layers)
         } else {
-            spawn_with(world, fixed, layers)
+            spawn_with(world, body, (), collider, layers)
         }
     }
 

@@ -26,11 +26,11 @@ impl Adapter for Graze2d {
         };
         let layers = body.layers.map(|(on, accepts)| CollisionLayers::new(on, accepts));
         if body.is_swept {
-            spawn_with(world, (body.transform(), collider, Swept), layers)
+            spawn_with(world, body, (), (collider, Swept), layers)
         } else if body.is_in_crowd {
-            spawn_with(world, (body.transform(), collider, Crowd::default()), layers)
+            spawn_with(world, body, Crowd::default(), collider, layers)
         } else {
-            spawn_with(world, (body.transform(), collider), layers)
+            spawn_with(world, body, (), collider, layers)
         }
     }
 

@@ -9,8 +9,9 @@ use bevy_graze2d::BroadPhase;
 use clap::ValueEnum;
 
 use crate::{
+    cases::{Case, Scene},
     queries::{Answers, Batch},
-    scenes::{Body, Case, Scene, Terrain},
+    scenes::{Body, CHILD_OFFSET, Terrain},
 };
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -30,9 +31,6 @@ pub enum Engine {
 }
 
 impl Engine {
-    pub const TABLE: [Self; 5] =
-        [Self::Floor, Self::Graze2d, Self::Rapier, Self::Sensors, Self::Avian];
-
     pub fn title(self) -> &'static str {
         match self {
             Self::Floor => "Floor",
@@ -96,7 +94,7 @@ impl Adapter for Floor {
     fn add_plugins(&self, _: &mut App) {}
 
     fn spawn(&self, world: &mut World, body: &Body) -> Entity {
-        world.spawn(body.transform()).id()
+        spawn_with(world, body, (), (), None::<()>)
     }
 
     fn ask(&self, _: &mut World, _: &Batch) -> Answers {
@@ -116,12 +114,27 @@ impl Adapter for Floor {
     }
 }
 
-/// Spawns `bundle`, with `layers` if there are any, in one go.
-fn spawn_with(world: &mut World, bundle: impl Bundle, layers: Option<impl Bundle>) -> Entity {
-    match layers {
-        Some(layers) => world.spawn((bundle, layers)).id(),
-        None => world.spawn(bundle).id(),
+/// Spawns a body, and returns the entity that moves. That gets `moving`, and the collider's entity
+/// gets `collider`, with `layers` if there are any. Each entity is spawned in one go.
+fn spawn_with(
+    world: &mut World,
+    body: &Body,
+    moving: impl Bundle,
+    collider: impl Bundle,
+    layers: Option<impl Bundle>,
+) -> Entity {
+    fn spawn(world: &mut World, bundle: impl Bundle, layers: Option<impl Bundle>) -> Entity {
+        match layers {
+            Some(layers) => world.spawn((bundle, layers)).id(),
+            None => world.spawn(bundle).id(),
+        }
     }
+    if !body.is_child {
+        return spawn(world, (body.transform(), moving, collider), layers);
+    }
+    let parent = world.spawn((body.transform(), moving)).id();
+    spawn(world, (Transform::from_translation(CHILD_OFFSET), ChildOf(parent), collider), layers);
+    parent
 }
 
 fn waiting<M: Message>(world: &World) -> usize {

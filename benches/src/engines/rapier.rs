@@ -31,12 +31,11 @@ impl Adapter for Rapier {
         let layers = body.layers.map(|(on, accepts)| {
             CollisionGroups::new(Group::from_bits_retain(on), Group::from_bits_retain(accepts))
         });
-        let fixed = (body.transform(), collider);
         let active = (ActiveEvents::COLLISION_EVENTS, ActiveCollisionTypes::all());
         match (body.is_mover, self.sensors) {
-            (false, _) => spawn_with(world, fixed, layers),
-            (true, false) => spawn_with(world, (fixed, active), layers),
-            (true, true) => spawn_with(world, (fixed, active, Sensor), layers),
+            (false, _) => spawn_with(world, body, (), collider, layers),
+            (true, false) => spawn_with(world, body, (), (collider, active), layers),
+            (true, true) => spawn_with(world, body, (), (collider, active, Sensor), layers),
         }
     }
 

@@ -1,0 +1,100 @@
+//! The names of the scenes, and their sizes.
+
+use std::{fmt, str::FromStr};
+
+use clap::ValueEnum;
+
+use crate::queries::Kind;
+
+#[derive(Clone, Copy, PartialEq, Debug, ValueEnum)]
+pub enum Scene {
+    Swarm,
+    /// The swarm, with one collider at 1e30 and three that are a million wide or high. Only graze2d runs it.
+    Strays,
+    Horde,
+    /// The horde, each of them in a `Crowd`. Only graze2d runs it.
+    Crowd,
+    Bullets,
+    /// Bullets, each of them `Swept`. Only graze2d runs it.
+    Swept,
+    Level,
+    Churn,
+    Sizes,
+    Column,
+    Row,
+    /// Swarms that lie far apart.
+    Clusters,
+    /// The swarm, each of them the child of a parent that moves.
+    Children,
+    /// The swarm, on 32 layers.
+    Layers,
+    /// The level, with tiles that keep starting to move and coming to rest.
+    Waking,
+    /// Circles over one grid, whose cells are counted. Only graze2d runs it.
+    Grid,
+    /// Circles along one polygon, whose vertices are counted. Only graze2d runs it.
+    Outline,
+}
+
+/// A scene, and about how many colliders it has.
+#[derive(Clone, Copy)]
+pub struct Case {
+    pub scene: Scene,
+    pub count: usize,
+    /// If given, it is a batch of these that is timed, and not the frame.
+    pub queries: Option<Kind>,
+}
+
+impl Scene {
+    pub fn has_terrain(self) -> bool {
+        matches!(self, Self::Grid | Self::Outline)
+    }
+
+    pub fn usual_case(self) -> Case {
+        let count = match self {
+            Self::Bullets | Self::Swept => 50_000,
+            Self::Level | Self::Waking => 100_000,
+            Self::Grid => 1_000_000,
+            _ => 10_000,
+        };
+        Case { scene: self, count, queries: None }
+    }
+}
+
+impl FromStr for Case {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (text, queries) = match text.split_once('/') {
+            Some((text, kind)) => (text, Some(Kind::from_str(kind, true)?)),
+            None => (text, None),
+        };
+        let (name, count) = text.split_once(':').map_or((text, None), |(name, n)| (name, Some(n)));
+        let scene = Scene::from_str(name, true)
+            .map_err(|_| format!("the scenes are {:?}", Scene::value_variants()).to_lowercase())?;
+        if queries == Some(Kind::Moves) && scene != Scene::Level {
+            return Err("only the level has tiles to move among".into());
+        }
+        match count.map(str::parse) {
+            None => Ok(Self { queries, ..scene.usual_case() }),
+            Some(Ok(count @ 100..=10_000_000)) => Ok(Self { scene, count, queries }),
+            Some(_) => Err("the count must be a whole number from 100 to 10000000".into()),
+        }
+    }
+}
+
+impl Case {
+    /// The case as the command line has it.
+    pub fn argument(&self) -> String {
+        let queries = self.queries.map_or(String::new(), |kind| format!("/{kind}"));
+        format!("{:?}:{}{queries}", self.scene, self.count)
+    }
+}
+
+impl fmt::Display for Case {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = format!("{:?}", self.scene).to_lowercase();
+        write!(formatter, "{name} {}", crate::markdown::with_commas(self.count))?;
+        self.queries.iter().try_for_each(|kind| write!(formatter, ", {kind}"))
+    }
+}

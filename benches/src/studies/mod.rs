@@ -1,0 +1,103 @@
+//! The questions that the benchmark answers, each with tables of its own.
+
+mod alone;
+mod tables;
+
+use std::{error::Error, path::Path};
+
+use clap::ValueEnum;
+
+use crate::{
+    cases::Case,
+    chart,
+    engines::Engine::{self, Avian, Floor, Graze2d, Rapier, Sensors, Sweep, Tree},
+    equal_work,
+    measure::{self, Row},
+};
+
+type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+
+/// The scenes that the peers run too.
+const COMPARED: &str = "swarm:100 swarm:1000 swarm swarm:100000 horde bullets churn sizes column \
+    row clusters children layers level waking";
+
+const OUR_OWN: &str = "strays crowd swept grid:100 grid outline:100 outline";
+
+const QUERIES: &str = "swarm/rays swarm/overlaps swarm/casts \
+    level/rays level/overlaps level/casts level/moves";
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Study {
+    /// Whole frames, and graze2d's phases.
+    Frames,
+    /// Batches of rays, overlaps, casts and moves.
+    Queries,
+    /// graze2d's step with each broad phase.
+    BroadPhases,
+    /// graze2d's slowest steps.
+    Hitches,
+    /// Spawning a scene and its first frames.
+    Loading,
+    /// Peak memory, on Linux.
+    Memory,
+    /// One thread against all.
+    Threads,
+    /// One turn, for a study that needs a process of its own for each.
+    #[value(hide = true)]
+    Alone,
+}
+
+pub struct Plan {
+    pub cases: Vec<Case>,
+    pub engines: Vec<Engine>,
+    pub rounds: u32,
+    pub steps: u32,
+}
+
+impl Study {
+    pub fn plan(self) -> Plan {
+        let (cases, engines, steps): (&[&str], &[Engine], u32) = match self {
+            Self::Frames => (&[COMPARED, OUR_OWN], &[Floor, Graze2d, Rapier, Sensors, Avian], 40),
+            Self::Queries => (&[QUERIES], &[Graze2d, Rapier, Avian], 20),
+            Self::BroadPhases => (&[COMPARED], &[Graze2d, Sweep, Tree], 100),
+            Self::Hitches => (&[COMPARED], &[Graze2d], 1000),
+            Self::Loading => (&["swarm:100000 level"], &[Floor, Graze2d, Rapier, Avian], 1),
+            Self::Memory => (&["swarm swarm:100000 level"], &[Floor, Graze2d, Rapier, Avian], 40),
+            Self::Threads => {
+                (&["swarm swarm:100000 horde bullets row children level"], &[Graze2d], 100)
+            }
+            Self::Alone => (&["swarm"], &[Graze2d], 40),
+        };
+        let cases = cases.iter().flat_map(|list| list.split_whitespace());
+        let cases = cases.map(|case| case.parse().expect("the usual cases are valid")).collect();
+        Plan { cases, engines: engines.to_vec(), rounds: 1, steps }
+    }
+
+    pub fn run(self, plan: &Plan, chart: Option<&Path>) -> Outcome {
+        let print: fn(&[Row], &Plan) = match self {
+            Self::Frames | Self::Queries => tables::times,
+            Self::BroadPhases => tables::broad_phases,
+            Self::Hitches => tables::hitches,
+            Self::Loading => tables::loading,
+            Self::Alone => alone::report,
+            Self::Memory => return alone::memory(plan),
+            Self::Threads => return alone::threads(plan),
+        };
+        let mut rows = Vec::new();
+        for (index, &case) in plan.cases.iter().enumerate() {
+            eprint!("[{}/{}] {case} ", index + 1, plan.cases.len());
+            rows.push(measure::compare(case, &plan.engines, plan.rounds, plan.steps));
+            eprintln!();
+        }
+        print(&rows, plan);
+
+        let faults: Vec<String> = rows.iter().flat_map(equal_work::faults).collect();
+        if !faults.is_empty() {
+            return Err(faults.join("\n").into());
+        }
+        chart.map_or(Ok(()), |path| {
+            let saved = svg::save(path, &chart::draw(&rows));
+            saved.map_err(|error| format!("{}: {error}", path.display()).into())
+        })
+    }
+}
