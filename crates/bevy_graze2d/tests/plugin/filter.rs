@@ -74,3 +74,13 @@ fn a_system_between_the_phases_sees_the_candidates() {
     assert_eq!([game.step(), game.step()], [[], []]);
     assert_eq!(game.resource::<Seen>().0, [(a, near)]);
 }
+
+#[test]
+fn a_resting_pair_starts_once_its_filter_no_longer_runs() {
+    let mut game = Game::new();
+    let filter = pass_through_ghosts.run_if(run_once).in_set(PairFilterSystems);
+    game.app.add_systems(PostUpdate, filter);
+    let (a, b) = game.add_pair();
+    game.set(b, Ghost(true));
+    assert_eq!([game.step(), game.step()], [vec![], vec![Started(a, b)]]);
+}

@@ -8,7 +8,7 @@ use glam::Vec2;
 use super::{Overlap, Tracker, sort::IdSorter};
 use crate::{
     Contact,
-    broad::{Proxies, Proxy},
+    broad::{Pair, Proxies, Proxy},
 };
 
 #[test]
@@ -94,4 +94,16 @@ fn the_tracker_follows_random_pairs_as_their_ids_change() {
         );
         open = next;
     }
+}
+
+#[test]
+fn a_pair_is_told_from_earlier_ones_that_had_its_ids() {
+    let list = [[4, 5], [6, 5], [7, 5]].map(|slots| Overlap {
+        pair: Pair { ids: [1, 2], slots },
+        contact: Contact::new(Vec2::X, 1.0, Vec2::ZERO),
+        has_crossed: false,
+        is_refused: false,
+    });
+    assert_eq!(list.map(|overlap| Overlap::place_of(&overlap.pair, &list)), [0, 1, 2].map(Some));
+    assert_eq!(Overlap::place_of(&Pair { ids: [1, 2], slots: [8, 5] }, &list), None);
 }

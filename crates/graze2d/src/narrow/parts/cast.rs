@@ -65,7 +65,8 @@ pub(in super::super) fn cast_shape(
 
 impl Meeting<'_> {
     fn cast(&self, path: Path, is_ray: bool) -> Option<Impact> {
-        if self.bodies.iter().any(|body| self.is_inside(body))
+        // A line that reaches in exactly at a seam or a corner overlaps no single surface.
+        if self.bodies.iter().any(|body| body.is_line() || self.is_inside(body))
             && let Some(impact) = self.way_out()
         {
             return Some(impact);

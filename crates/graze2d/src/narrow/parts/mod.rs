@@ -42,6 +42,11 @@ impl Body<'_> {
         self.core.polygon.vertices.len() < 3 && self.core.radius == 0.0
     }
 
+    #[inline]
+    fn is_line(&self) -> bool {
+        self.is_thin() && !self.core.polygon.edges.is_empty()
+    }
+
     fn point() -> Self {
         Self {
             core: Core::point(Vec2::ZERO),
@@ -96,7 +101,17 @@ impl Meeting<'_> {
     #[inline]
     fn contacts(&self, touching: Touching) -> Contacts {
         let mut touches = self.touches(touching);
-        if touches.is_empty() { Contacts::new() } else { self.select(&mut touches) }
+        if touches.is_empty() {
+            return Contacts::new();
+        }
+        // A line that lies on one surface and reaches into the next only touches each of them.
+        if touching == Touching::Counted && self.bodies.iter().any(Body::is_line) {
+            let reaching_in = self.touches(Touching::Ignored);
+            if !reaching_in.is_empty() {
+                touches = reaching_in;
+            }
+        }
+        self.select(&mut touches)
     }
 
     fn overlaps(&self, touching: Touching) -> bool {

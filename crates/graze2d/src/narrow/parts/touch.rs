@@ -61,8 +61,19 @@ impl Meeting<'_> {
             if touches.len() >= MOST_AT_ONCE {
                 break;
             }
-            if touches.len() == before && searches < MOST_SEARCHES && self.is_inside(body) {
-                touches.extend(self.way_out_of_solid(index));
+            // A body can graze a corner, or the back of a rounded edge, from within.
+            let grazes = |touch: &Touch| touch.exit.depth <= touch.exit.tolerance;
+            if touches[before..].iter().all(grazes)
+                && searches < MOST_SEARCHES
+                && self.is_inside(body)
+            {
+                let way_out = self.way_out_of_solid(index);
+                if !way_out.iter().all(grazes) {
+                    touches.truncate(before);
+                }
+                if touches.len() == before {
+                    touches.extend(way_out);
+                }
                 searches += 1;
             }
         }

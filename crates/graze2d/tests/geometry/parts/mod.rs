@@ -2,6 +2,7 @@
 
 mod cases;
 mod grids;
+mod lattice;
 mod limits;
 mod outlines;
 mod properties;
