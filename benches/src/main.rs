@@ -35,22 +35,16 @@ struct Arguments {
     /// Timed steps in each turn.
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
     steps: Option<u32>,
-    /// How many threads Bevy computes on, the main one included. By default, as many as it likes.
-    #[arg(long, value_parser = clap::value_parser!(u16).range(1..))]
-    threads: Option<u16>,
     /// Draws the study of frames into this SVG file.
     #[arg(long)]
     chart: Option<PathBuf>,
 }
 
 fn main() -> ExitCode {
-    let Arguments { cases, study, engines, rounds, steps, threads, chart } = Arguments::parse();
+    let Arguments { cases, study, engines, rounds, steps, chart } = Arguments::parse();
     if cfg!(debug_assertions) {
         eprintln!("An unoptimised build measures nothing. Run it with --release.");
         return ExitCode::FAILURE;
-    }
-    if let Some(threads) = threads {
-        measure::use_threads(threads.into());
     }
     let usual = study.plan();
     let plan = Plan {

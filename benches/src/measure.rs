@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use bevy::{
     prelude::*,
-    tasks::{ComputeTaskPool, TaskPoolBuilder},
+    
     time::TimeUpdateStrategy,
 };
 use bevy_graze2d::CollisionStats;
@@ -84,11 +84,6 @@ pub fn percentile<T: Ord + Copy + Default>(values: impl Iterator<Item = T>, perc
     let mut values: Vec<T> = values.collect();
     values.sort_unstable();
     values.get(values.len() * percent / 100).or(values.last()).copied().unwrap_or_default()
-}
-
-/// Gives every app a compute pool of `threads` less one, since the main thread works too.
-pub fn use_threads(threads: usize) {
-    ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(threads - 1).build());
 }
 
 /// The engines alternate, so that a slow spell of the machine falls on all of them.

@@ -1,7 +1,7 @@
-//! The studies that need a process for each turn: peak memory never falls, and a process has one
-//! pool of threads.
+//! The studies that need a process for each turn: peak memory never falls, and Bevy counts
+//! the cores once.
 
-use std::{process::Command, time::Duration};
+use std::{path::Path, process::Command, time::Duration};
 
 use clap::ValueEnum;
 
@@ -37,13 +37,13 @@ pub fn memory(plan: &Plan) -> Outcome {
         plan.engines.iter().copied().filter(|&engine| engine != Engine::Floor).collect();
     let mut lines = Vec::new();
     for &case in &plan.cases {
-        let floor = take_turn(case, Engine::Floor, plan, None)?.peak_bytes;
+        let floor = take_turn(case, Engine::Floor, plan, false)?.peak_bytes;
         if floor == 0 {
             return Err("peak memory is read from /proc, which this system does not have".into());
         }
         let mut line = vec![case.to_string(), (floor / 1_000_000).to_string()];
         for &engine in &engines {
-            let above = take_turn(case, engine, plan, None)?.peak_bytes.saturating_sub(floor);
+            let above = take_turn(case, engine, plan, false)?.peak_bytes.saturating_sub(floor);
             line.push(with_commas(above as usize / case.count));
         }
         lines.push(line);
@@ -57,8 +57,8 @@ pub fn threads(plan: &Plan) -> Outcome {
     let cores = std::thread::available_parallelism()?.get();
     let mut lines = Vec::new();
     for &case in &plan.cases {
-        let turn = |threads| take_turn(case, Engine::Graze2d, plan, Some(threads));
-        let rounds = (0..plan.rounds).map(|_| Ok([turn(1)?, turn(cores)?]));
+        let turn = |on_one_core| take_turn(case, Engine::Graze2d, plan, on_one_core);
+        let rounds = (0..plan.rounds).map(|_| Ok([turn(true)?, turn(false)?]));
         let rounds: Vec<[Turn; 2]> = rounds.collect::<Outcome<_>>()?;
         let both = |time: fn(Turn) -> Duration| {
             [0, 1].map(|side| median(rounds.iter().map(|round| time(round[side]))))
@@ -70,17 +70,22 @@ pub fn threads(plan: &Plan) -> Outcome {
     }
     let [frame, step] = ["Frame", "Step"].map(|what| format!("{what}, {cores}"));
     let titles = ["Scene", "Frame, 1", &frame, "Step, 1", &step, "Step's gain"];
-    print_table("Median milliseconds, by the number of threads", &titles, lines.into_iter());
+    print_table("Median milliseconds, by the number of cores", &titles, lines.into_iter());
     Ok(())
 }
 
-fn take_turn(case: Case, engine: Engine, plan: &Plan, threads: Option<usize>) -> Outcome<Turn> {
+fn take_turn(case: Case, engine: Engine, plan: &Plan, on_one_core: bool) -> Outcome<Turn> {
     let name = engine.to_possible_value().ok_or("the engine has no name")?;
-    let output = Command::new(std::env::current_exe()?)
+    let program = std::env::current_exe()?;
+    let mut command = Command::new(if on_one_core { Path::new("taskset") } else { &program });
+    if on_one_core {
+        command.args(["--cpu-list", "0"]).arg(program);
+    }
+    let output = command
         .args(["--study=alone", "--rounds=1", "--engines", name.get_name(), &case.argument()])
         .arg(format!("--steps={}", plan.steps))
-        .args(threads.map(|threads| format!("--threads={threads}")))
-        .output()?;
+        .output()
+        .map_err(|error| format!("cannot run {}: {error}", command.get_program().display()))?;
     let words = str::from_utf8(&output.stdout)?.split_whitespace();
     let [frame, step, kilobytes] = words.map(str::parse).collect::<Result<Vec<u64>, _>>()?[..]
     else {

@@ -40,7 +40,7 @@ pub enum Study {
     Loading,
     /// Peak memory, on Linux.
     Memory,
-    /// One thread against all.
+    /// One core against all, on Linux.
     Threads,
     /// One turn, for a study that needs a process of its own for each.
     #[value(hide = true)]

@@ -12,8 +12,9 @@ use criterion::{BenchmarkGroup, Criterion, Throughput, measurement::WallTime};
 use graze2d::{Touching, Vec2};
 use samples::{KINDS, Sample};
 
-/// The most by which a peer's hits or summed depths may differ from graze2d's.
-const TOLERANCE: f32 = 0.005;
+/// The most by which a peer's hits and summed depths may differ from graze2d's. Where two capsules
+/// cross, the peers' manifolds give a little less than the depth.
+const TOLERANCES: [f32; 2] = [0.005, 0.03];
 
 /// A normal in world space, and a depth.
 type Found = Option<(Vec2, f32)>;
@@ -38,8 +39,9 @@ fn contacts(criterion: &mut Criterion) {
         if shapes.iter().all(|&shape| box2d::has(shape)) {
             theirs.push(time(group, "Box2D", &pairs, box2d::Body::new, box2d::contact));
         }
-        for (ours, theirs) in theirs.into_iter().flat_map(|theirs| ours.into_iter().zip(theirs)) {
-            assert!((ours - theirs).abs() <= TOLERANCE * ours, "{name}: {theirs}, and not {ours}");
+        for theirs in theirs {
+            let agrees = |it: usize| (ours[it] - theirs[it]).abs() <= TOLERANCES[it] * ours[it];
+            assert!(agrees(0) && agrees(1), "{name}: {theirs:?}, and not {ours:?}");
         }
     }
 }

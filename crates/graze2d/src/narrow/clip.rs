@@ -3,22 +3,26 @@
 use std::hint::select_unpredictable;
 
 use glam::Vec2;
+use wide::f32x4;
 
 use super::{Contact, core::Core, sat::Face};
 
 /// The reference edge, and the edge of the other core that faces it: the *incident edge*.
-///
-/// The work is done in the reference edge's frame: X runs along it from its start, and Y is the
-/// height above it.
 pub(super) struct FacingEdges {
     pub(super) reference: [Vec2; 2],
     /// The lower end first. For a circle both ends are its centre.
     pub(super) incident: [Vec2; 2],
-    face: Face,
-    tangent: Vec2,
-    length: f32,
-    /// The ends of the incident edge, in the reference edge's frame.
-    ends: [Vec2; 2],
+    pub(super) clipper: Clipper,
+}
+
+/// The same in the reference edge's frame: X runs along it from its start, and Y is the height above it.
+pub(super) struct Clipper {
+    pub(super) start: Vec2,
+    pub(super) normal: Vec2,
+    pub(super) tangent: Vec2,
+    pub(super) length: f32,
+    /// The ends of the incident edge. The first is the lowest point of its core.
+    pub(super) ends: [Vec2; 2],
 }
 
 impl FacingEdges {
@@ -42,23 +46,14 @@ impl FacingEdges {
         Self {
             reference: [start, end],
             incident: [low, high],
-            face,
-            tangent,
-            length: (end - start).dot(tangent),
-            ends: [low_end, low_end + rise],
+            clipper: Clipper {
+                start,
+                normal: face.normal,
+                tangent,
+                length: (end - start).dot(tangent),
+                ends: [low_end, low_end + rise],
+            },
         }
-    }
-
-    /// Whether the incident edge is at its lowest somewhere over the reference edge.
-    #[inline]
-    pub(super) fn meet_within_reference(&self, tolerance: f32) -> bool {
-        let [low, high] = self.ends;
-        if (0.0 <= low.x) & (low.x <= self.length) {
-            return true;
-        }
-        // Of two parallel edges, either end can be the one that was found lowest.
-        let reaches_over = (low.x.min(high.x) <= self.length) & (0.0 <= low.x.max(high.x));
-        reaches_over && self.clipped(low).y <= low.y + tolerance
     }
 
     /// Replaces each edge by all of its core's side that is as flat as `tolerance`.
@@ -67,18 +62,44 @@ impl FacingEdges {
     /// contact. Its normal is right, but points clipped to it would not be.
     #[cold]
     pub(super) fn widen(&mut self, reference: &Core, incident: &Core, tolerance: f32) {
-        let [start, end] =
-            self.flat_side(reference, self.reference[0], -self.face.normal, tolerance);
-        let ends = self.flat_side(incident, self.incident[0], self.face.normal, tolerance);
-        self.reference[0] += self.tangent * start;
-        self.length = end - start;
-        self.ends = ends.map(|x| Vec2::new(x - start, self.face.separation));
+        let edges = &mut self.clipper;
+        let [start, end] = edges.flat_side(reference, edges.start, -edges.normal, tolerance);
+        let ends = edges.flat_side(incident, self.incident[0], edges.normal, tolerance);
+        edges.start += edges.tangent * start;
+        edges.length = end - start;
+        edges.ends = ends.map(|x| Vec2::new(x - start, edges.ends[0].y));
+    }
+}
+
+impl Clipper {
+    /// Whether the incident edge is at its lowest somewhere over the reference edge.
+    #[inline(always)]
+    pub(super) fn meet_within_reference(&self, tolerance: impl FnOnce() -> f32) -> bool {
+        let [low, high] = self.ends;
+        if (0.0 <= low.x) & (low.x <= self.length) {
+            return true;
+        }
+        // Of two parallel edges, either end can be the one that was found lowest.
+        let reaches_over =
+            ((low.x <= self.length) | (high.x <= self.length)) & ((0.0 <= low.x) | (0.0 <= high.x));
+        reaches_over & (self.clipped()[1].as_array()[0] <= low.y + tolerance())
+    }
+
+    /// An end of the reference edge and one of the incident edge, the two that are nearest.
+    #[inline(always)]
+    pub(super) fn nearest_corners(&self) -> [Vec2; 2] {
+        let [low, high] = self.ends;
+        let x = [self.length, 0.0][usize::from(low.x < 0.0)];
+        let squared = |end: Vec2| (end.x - x) * (end.x - x) + end.y * end.y;
+        // It is the low end, unless the edges are parallel.
+        let end = if squared(high) < squared(low) { high } else { low };
+        [self.start + self.tangent * x, self.start + self.tangent * end.x + self.normal * end.y]
     }
 
     /// The range of X in which `core` is no further than `tolerance` from `outermost`, `inwards`.
     fn flat_side(&self, core: &Core, outermost: Vec2, inwards: Vec2, tolerance: f32) -> [f32; 2] {
         let locate = |point: Vec2| {
-            ((point - self.reference[0]).dot(self.tangent), (point - outermost).dot(inwards))
+            ((point - self.start).dot(self.tangent), (point - outermost).dot(inwards))
         };
         let mut range = [locate(outermost).0; 2];
         for index in 0..core.polygon.vertices.len() {
@@ -101,31 +122,34 @@ impl FacingEdges {
     }
 
     /// The contact along the reference edge's normal.
-    #[inline]
+    #[inline(always)]
     pub(super) fn contact(&self, reference_radius: f32, incident_radius: f32) -> Contact {
         let reach = reference_radius + incident_radius;
-        let [first, second] = self.ends.map(|end| self.clipped(end));
-        let second = select_unpredictable(second.y <= reach, second, first);
-        let is_level = first.y == second.y;
-        let [first, second] = [first, second].map(|point| {
-            let midway = 0.5 * (reference_radius + (point.y - incident_radius));
-            self.reference[0] + self.tangent * point.x + self.face.normal * midway
-        });
-        let swap = is_level & ((second.x, second.y) < (first.x, first.y));
-        let [first, second] = select_unpredictable(swap, [second, first], [first, second]);
-        Contact::new(self.face.normal, reach - self.face.separation, first)
-            .with_second_point(second)
+        let clipped @ [x, y] = self.clipped();
+        let is_level = (y.as_array()[0] == y.as_array()[2]) & (x.as_array()[0] != x.as_array()[2]);
+        let [x, y] =
+            clipped.map(|it| y.simd_le(reach).bitselect(it, f32x4::splat(it.as_array()[0])));
+        let twice = |Vec2 { x, y }| f32x4::from_array([x, y, x, y]);
+        let midway = (y - incident_radius + reference_radius) * 0.5;
+        let [a, b, c, d] =
+            (twice(self.start) + twice(self.tangent) * x + twice(self.normal) * midway).to_array();
+        let (mut first, mut second) = (Vec2::new(a, b), Vec2::new(c, d));
+        if is_level && (second.x, second.y) < (first.x, first.y) {
+            (first, second) = (second, first);
+        }
+        Contact::new(self.normal, reach - self.ends[0].y, first).with_second_point(second)
     }
 
-    /// An end of the incident edge, slid along that edge until it is over the reference edge.
-    #[inline]
-    fn clipped(&self, end: Vec2) -> Vec2 {
+    /// X and Y of the incident edge's ends, each slid along that edge until it is over the reference
+    /// edge. The low end fills two lanes, and the high end the other two.
+    #[inline(always)]
+    fn clipped(&self) -> [f32x4; 2] {
         let [low, high] = self.ends;
-        let x = end.max(Vec2::ZERO).min(Vec2::splat(self.length)).x;
+        let x = f32x4::from_array([low.x, low.x, high.x, high.x]);
+        let x = (x & x.simd_gt(0.0)).fast_min(f32x4::splat(self.length));
         // An incident edge that is a point, or stands upright, gives a NaN: it has only its low end.
         let fraction = (x - low.x) / (high.x - low.x);
-        let fraction = if fraction > 0.0 { fraction } else { 0.0 };
-        let fraction = if fraction < 1.0 { fraction } else { 1.0 };
-        Vec2::new(x, low.y + (high.y - low.y) * fraction)
+        let fraction = (fraction & fraction.simd_gt(0.0)).fast_min(f32x4::ONE);
+        [x, fraction * (high.y - low.y) + low.y]
     }
 }

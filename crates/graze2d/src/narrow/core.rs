@@ -29,6 +29,27 @@ pub(super) struct Vectors {
 
 impl Vectors {
     #[inline]
+    pub(super) fn dot(&self, vector: Vec2) -> f32x4 {
+        self.x * vector.x + self.y * vector.y
+    }
+
+    /// Negated in each lane in which `signs` is negative.
+    #[inline]
+    pub(super) fn flipped_by(&self, signs: f32x4) -> Self {
+        Self { x: self.x.flipsign(signs), y: self.y.flipsign(signs) }
+    }
+
+    /// Turned and scaled by `map`, and not moved.
+    #[inline]
+    pub(super) fn mapped(&self, map: &Pose) -> Self {
+        let Pose { x_axis, y_axis, .. } = *map;
+        Self {
+            x: self.dot(Vec2::new(x_axis.x, y_axis.x)),
+            y: self.dot(Vec2::new(x_axis.y, y_axis.y)),
+        }
+    }
+
+    #[inline]
     pub(super) fn lane(&self, lane: usize) -> Vec2 {
         Vec2::new(self.x.as_array()[lane], self.y.as_array()[lane])
     }
@@ -137,7 +158,7 @@ impl<'a> Core<'a> {
     /// The outward unit normals of `edges`.
     #[inline]
     pub(super) fn normals(&self, edges: &Edges) -> Vectors {
-        let along = self.stretch(edges.direction_x, edges.direction_y);
+        let along = Vectors { x: edges.direction_x, y: edges.direction_y }.mapped(&self.map);
         // Dividing, unlike multiplying by a reciprocal, gives an upright edge an exact normal.
         let length = (along.x * along.x + along.y * along.y).sqrt() * self.winding;
         Vectors { x: along.y / length, y: -along.x / length }
@@ -155,21 +176,15 @@ impl<'a> Core<'a> {
     #[inline]
     pub(super) fn separations(&self, edges: &Edges, normals: Vectors, other: &Self) -> f32x4 {
         let between = other.map.translation - self.map.translation;
-        let start = self.stretch(edges.start_x, edges.start_y);
+        let start = Vectors { x: edges.start_x, y: edges.start_y }.mapped(&self.map);
         let to_center = normals.x * (between.x - start.x) + normals.y * (between.y - start.y);
-        let project = |axis: Vec2| normals.x * axis.x + normals.y * axis.y;
-        to_center + other.polygon.lowest(project(other.map.x_axis), project(other.map.y_axis))
+        to_center
+            + other.polygon.lowest(normals.dot(other.map.x_axis), normals.dot(other.map.y_axis))
     }
 
     /// A bound on the coordinates of the vertices, and so on their rounding.
     #[inline]
     pub(super) fn extent(&self) -> Vec2 {
         self.map.x_axis.abs() + self.map.y_axis.abs() + self.map.translation.abs()
-    }
-
-    #[inline]
-    fn stretch(&self, x: f32x4, y: f32x4) -> Vectors {
-        let Pose { x_axis, y_axis, .. } = self.map;
-        Vectors { x: x * x_axis.x + y * y_axis.x, y: x * x_axis.y + y * y_axis.y }
     }
 }

@@ -1,7 +1,7 @@
 //! The narrow phase: whether two shapes collide, and how.
 //!
-//! [`sat`] answers for any two. [`circles`] and [`boxes`] give the same answers sooner for the
-//! shapes that games use most. All three are for convex shapes, and [`parts`] builds on them for others.
+//! [`sat`] answers for any two. [`circles`], [`boxes`] and [`symmetric`] give the same answers sooner for
+//! the shapes that games use most. All are for convex shapes, and [`parts`] builds on them for others.
 
 mod axes;
 mod boxes;
@@ -17,6 +17,7 @@ mod parts;
 mod polygon_circle;
 mod sat;
 mod separation;
+mod symmetric;
 #[cfg(test)]
 mod tests;
 
@@ -42,13 +43,13 @@ impl PlacedCollider {
     /// the other count, and this is the deepest of the [`contacts`](Self::contacts).
     #[inline]
     pub fn contact(&self, other: &Self, touching: Touching) -> Option<Contact> {
-        let (a, b, is_swapped) = in_order(self, other);
+        let pair @ Ordered { a, b, is_swapped } = Ordered::new(self, other);
         let contact = match (a.kind, b.kind) {
-            (Kind::Parts, _) | (_, Kind::Parts) => return parts::deepest(self, other, touching),
+            (_, Kind::Parts) => return parts::deepest(self, other, touching),
             (Kind::Circle, _) => circles::contact(a.into(), b.into(), touching, 0.0),
             (Kind::UprightBox, Kind::Circle) => boxes::circle_contact(a.into(), b.into(), touching),
             (Kind::UprightBox, _) => boxes::contact(a.into(), b.into(), touching),
-            (Kind::Polygon, _) => sat::contact(a, b, touching, 0.0),
+            _ => return pair.polygon_contact(touching, 0.0),
         };
         Some(contact?.flipped_if(is_swapped))
     }
@@ -75,32 +76,61 @@ impl PlacedCollider {
     /// Whether [`Self::contact`] would find one. Circles and upright boxes take no square root.
     #[inline]
     pub fn overlaps(&self, other: &Self, touching: Touching) -> bool {
-        let (a, b, _) = in_order(self, other);
+        let pair @ Ordered { a, b, .. } = Ordered::new(self, other);
         match (a.kind, b.kind) {
-            (Kind::Parts, _) | (_, Kind::Parts) => parts::overlaps(self, other, touching),
+            (_, Kind::Parts) => parts::overlaps(self, other, touching),
             (Kind::Circle, _) => circles::overlap(a.into(), b.into(), touching, 0.0),
             (Kind::UprightBox, Kind::Circle) => boxes::circle_overlap(a.into(), b.into(), touching),
             (Kind::UprightBox, _) => boxes::overlap(a.into(), b.into(), touching),
-            (Kind::Polygon, _) => sat::contact(a, b, touching, 0.0).is_some(),
+            _ => pair.polygon_contact(touching, 0.0).is_some(),
         }
     }
 }
 
-/// Orders two shapes by kind and then by their geometry alone, and tells whether that swapped them.
+/// Two shapes, ordered by kind and then by their geometry alone.
 ///
 /// A pair is thus computed one way, whichever side asks: rounding and ties cannot tell them apart.
-#[inline]
-fn in_order<'a>(
+#[derive(Clone, Copy)]
+struct Ordered<'a> {
     a: &'a PlacedCollider,
     b: &'a PlacedCollider,
-) -> (&'a PlacedCollider, &'a PlacedCollider, bool) {
-    let (a_x, b_x) = (a.map.translation.x, b.map.translation.x);
-    let is_same_kind = a.kind == b.kind;
-    let mut swap = (a.kind > b.kind) | (is_same_kind & (a_x > b_x));
-    if is_same_kind & (a_x == b_x) {
-        swap = numbers_of(a).partial_cmp(numbers_of(b)) == Some(Ordering::Greater);
+    /// Whether it is `b` that asks.
+    is_swapped: bool,
+}
+
+impl<'a> Ordered<'a> {
+    #[inline]
+    fn new(a: &'a PlacedCollider, b: &'a PlacedCollider) -> Self {
+        let (a_x, b_x) = (a.map.translation.x, b.map.translation.x);
+        let is_same_kind = a.kind == b.kind;
+        let mut swap = (a.kind > b.kind) | (is_same_kind & (a_x > b_x));
+        if is_same_kind & (a_x == b_x) {
+            swap = numbers_of(a).partial_cmp(numbers_of(b)) == Some(Ordering::Greater);
+        }
+        Self {
+            a: select_unpredictable(swap, b, a),
+            b: select_unpredictable(swap, a, b),
+            is_swapped: swap,
+        }
     }
-    (select_unpredictable(swap, b, a), select_unpredictable(swap, a, b), swap)
+
+    /// The contact of two convex shapes that are not both circles, from the side that asks.
+    #[inline]
+    fn polygon_contact(self, touching: Touching, margin: f32) -> Option<Contact> {
+        match (self.a.symmetric, self.b.symmetric) {
+            (Some(a), Some(b)) => symmetric::contact(self, [a, b], touching, margin),
+            (Some(a), None) if self.b.kind == Kind::Circle => {
+                symmetric::circle_contact(self, a, touching, margin)
+            }
+            _ => self.general_contact(touching, margin),
+        }
+    }
+
+    /// The same with no fast path.
+    #[inline(never)]
+    fn general_contact(self, touching: Touching, margin: f32) -> Option<Contact> {
+        Some(sat::contact(self.a, self.b, touching, margin)?.flipped_if(self.is_swapped))
+    }
 }
 
 /// Every number that tells two shapes at one X apart.

@@ -8,7 +8,10 @@
 //! 3. Otherwise two [corners](super::corner) face each other, no edge normal is the right axis,
 //!    and the corners meet as two circles do.
 
-use std::hint::select_unpredictable;
+use std::{
+    hint::select_unpredictable,
+    ops::{Add, Mul},
+};
 
 use glam::Vec2;
 use wide::f32x4;
@@ -95,7 +98,7 @@ fn clip_or_corner(
     let mut edges = FacingEdges::new(reference, incident, face);
     let tolerance = TOLERANCE * (a.extent() + b.extent()).max_element();
     let mut corners = None;
-    if !edges.meet_within_reference(tolerance) {
+    if !edges.clipper.meet_within_reference(|| tolerance) {
         if face.separation > -tolerance {
             corners = corner::facing_corners(reference, incident, &edges, tolerance);
         }
@@ -114,7 +117,7 @@ fn clip_or_corner(
             touching,
             margin,
         )?,
-        None => edges.contact(reference.radius, incident.radius),
+        None => edges.clipper.contact(reference.radius, incident.radius),
     };
     Some(contact.flipped_if(is_on_b))
 }
@@ -178,7 +181,13 @@ impl BestAxes {
 /// Breaks ties between axes: vertical before horizontal, then up before down, then right before
 /// left, as seen from the first shape.
 #[inline]
-fn preference(normals: Vectors, is_second: bool) -> f32x4 {
-    let lean = normals.y * (1.0 / 1024.0) + normals.x * (1.0 / 32768.0);
+pub(super) fn preference(normals: Vectors, is_second: bool) -> f32x4 {
+    let lean = lean(normals.x, normals.y);
     normals.y.abs() + if is_second { -lean } else { lean }
+}
+
+/// The part of that preference that tells a normal from its opposite.
+#[inline]
+pub(super) fn lean<T: Mul<f32, Output = T> + Add<Output = T>>(x: T, y: T) -> T {
+    y * (1.0 / 1024.0) + x * (1.0 / 32768.0)
 }

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec2};
 
-use super::{Contact, circles, in_order, parts, sat};
+use super::{Contact, Ordered, circles, parts};
 use crate::{
     Part, PlacedCollider, Touching,
     shape::{Kind, PlacedParts},
@@ -42,14 +42,14 @@ impl PlacedCollider {
     /// # Ok::<(), graze2d::ShapeError>(())
     /// ```
     pub fn separation(&self, other: &Self) -> Separation {
-        let (a, b, is_swapped) = in_order(self, other);
+        let pair @ Ordered { a, b, is_swapped } = Ordered::new(self, other);
         let turned = |contact: Contact| contact.flipped_if(is_swapped);
         let contact = match (a.kind, b.kind) {
             (_, Kind::Parts) => parts::closest(self, other),
             (Kind::Circle, _) => {
                 circles::contact(a.into(), b.into(), Touching::Counted, FAR).map(turned)
             }
-            _ => sat::contact(a, b, Touching::Counted, FAR).map(turned),
+            _ => pair.polygon_contact(Touching::Counted, FAR),
         };
         let Some(contact) = contact else {
             let (point, other_point) = (self.map.translation, other.map.translation);

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use glam::Vec2;
 
-use super::{in_order, sat};
+use super::{Ordered, sat};
 use crate::{Collider, PlacedCollider, Pose, Touching, shape::Kind};
 
 /// Whole numbers make exact ties and touches common, and fractions make rounding matter.
@@ -29,7 +29,7 @@ fn check(first: Kind, second: Kind) {
     for round in 0..20_000 {
         let touching = if round % 4 < 2 { Touching::Ignored } else { Touching::Counted };
         let [a, b] = [first, second].map(|kind| placed(&mut rng, kind, round % 2 == 0));
-        let (a, b, _) = in_order(&a, &b);
+        let Ordered { a, b, .. } = Ordered::new(&a, &b);
         let mut general_a = a.clone();
         if first == Kind::Circle {
             // The general test needs an edge, and that of a segment this short changes nothing.
@@ -96,4 +96,45 @@ fn a_polygon_and_a_circle_equal_the_general_test() {
         }
     }
     assert!(hits > 5_000, "{hits} hits is no fair test");
+}
+
+#[test]
+fn symmetric_shapes_equal_the_general_test() {
+    let (mut rng, mut hits, mut unlike) = (Rng::with_seed(3), 0, 0);
+    for round in 0..40_000 {
+        let is_whole = round % 2 == 0;
+        let mut shape = |kinds| {
+            let [a, b, x, y] = [(); 4].map(|()| number(&mut rng, is_whole));
+            let collider = match rng.u32(..kinds) {
+                0 => Collider::capsule(a / 4.0, b),
+                1 => Collider::rectangle(a, b).rounded(0.5 * f32::from(rng.u8(..2))),
+                half @ 2..=4 => Collider::regular_polygon(a / 2.0, 2 * half),
+                _ => Collider::circle(a / 2.0),
+            };
+            let angle = if is_whole { 0.0 } else { 7.0 * rng.f32() };
+            let scale = Vec2::new([1.0, -1.0, 1.0, 1.5][rng.usize(..4)], 1.0);
+            collider.at(Pose::new(Vec2::new(x, y), angle, scale)).unwrap()
+        };
+        let (a, b) = (shape(5), shape(6));
+        let (pair, margin) = (Ordered::new(&a, &b), [0.0, 0.0, 9.0][round % 3]);
+        let fast = pair.polygon_contact(Touching::Counted, margin);
+        let general = pair.general_contact(Touching::Counted, margin);
+        let case = || format!("{fast:?} {general:?}\n{a:?}\n{b:?}");
+        let depths = [fast, general].map(|found| found.map_or(0.0, |contact| contact.depth));
+        assert!((depths[0] - depths[1]).abs() < 1e-5, "{}", case());
+        let Some((fast, general)) = fast.zip(general) else { continue };
+
+        hits += 1;
+        let is_near = |(a, b): (&Vec2, &Vec2)| a.abs_diff_eq(*b, 1e-3);
+        let has_normal = is_near((&fast.normal, &general.normal));
+        if !is_whole {
+            let mut points = fast.points().iter().zip(general.points());
+            let has_points = fast.points().len() == general.points().len() && points.all(is_near);
+            unlike += usize::from(!(has_normal && has_points));
+        } else if [fast, general].iter().all(|it| it.normal.abs().min_element() == 0.0) {
+            assert!(has_normal, "an exact tie went another way: {}", case());
+        }
+    }
+    // At random angles, two axes are seldom within rounding of a tie.
+    assert!(hits > 20_000 && unlike < 5, "{hits} hits, of which {unlike} are unlike");
 }

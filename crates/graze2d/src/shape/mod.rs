@@ -7,6 +7,7 @@
 mod collider;
 mod error;
 mod form;
+mod halves;
 mod hull;
 mod parts;
 mod placed;
@@ -18,6 +19,7 @@ pub(crate) use error::check_size;
 pub use error::{
     MAX_CELLS, MAX_GRID_SIDE, MAX_NESTING, MAX_SIZE, MAX_TILES, MAX_VERTICES, MIN_SIZE, ShapeError,
 };
+pub(crate) use halves::Symmetric;
 pub use hull::ConvexHull;
 pub use parts::{Compound, ConcavePolygon, Part, Polyline, Tile, TileGrid};
 pub(crate) use parts::{MOST_AT_ONCE, PartId, PlacedParts, SAME_DIRECTION, Surface};

@@ -4,7 +4,9 @@ use std::mem;
 
 use glam::{Vec2, Vec2Swizzles};
 
-use super::{Collider, PlacedParts, Polygon, Shape, ShapeError, form::Form, polygon::Stretched};
+use super::{
+    Collider, PlacedParts, Polygon, Shape, ShapeError, Symmetric, form::Form, polygon::Stretched,
+};
 use crate::{Bounds, Pose};
 
 /// A pose is collapsed when the angle between its axes is below this, in radians. Rounding leaves
@@ -39,11 +41,14 @@ pub(crate) enum Kind {
 /// of its longer radius. Its normals are exact along its own axes, and step by 7.5° between them
 /// before the distortion is applied.
 #[derive(Clone, Debug)]
+// What the fast paths read comes first, and lies in one cache line.
+#[repr(C, align(32))]
 pub struct PlacedCollider {
     /// Takes the form's unit polygon into the world.
     pub(crate) map: Pose,
     pub(crate) radius: f32,
     pub(crate) kind: Kind,
+    pub(crate) symmetric: Option<Symmetric>,
     is_sharp_rectangle: bool,
     /// Whether `form` is the flattened one, and the spare the exact one.
     is_flattened: bool,
@@ -80,6 +85,7 @@ impl PlacedCollider {
             map: form.core.map,
             radius: form.radius,
             kind: Kind::Polygon,
+            symmetric: form.core.polygon.symmetric,
             is_sharp_rectangle: false,
             is_flattened: false,
             form,
@@ -169,6 +175,7 @@ impl PlacedCollider {
         let spare = spare.get_or_insert_with(|| self.form.flattened());
         mem::swap(&mut self.form, spare);
         self.is_flattened = !self.is_flattened;
+        self.symmetric = self.form.core.polygon.symmetric;
     }
 
     /// An upright box that holds the shape. It is tight for circles, capsules and rectangles.

@@ -14,6 +14,7 @@ use std::{
 use glam::{DVec2, Vec2};
 use wide::f32x4;
 
+use super::Symmetric;
 use crate::Pose;
 
 /// How many edges are tested at once.
@@ -37,6 +38,7 @@ pub(crate) struct Polygon {
     pub(crate) edges: Box<[Edges]>,
     /// Whether every edge is long enough for its two vertices to tell its direction.
     pub(crate) is_plain: bool,
+    pub(super) symmetric: Option<Symmetric>,
     /// How far the vertices reach from the origin along each axis.
     pub(super) half_size: Vec2,
     /// How far they reach in any direction.
@@ -94,6 +96,7 @@ impl Polygon {
             is_plain: (0..count).all(|edge| length(edge) > SHORT_EDGE),
             half_size: vertices.iter().fold(Vec2::ZERO, |size, vertex| size.max(vertex.abs())),
             circumradius: vertices.iter().fold(0.0, |radius, vertex| vertex.length().max(radius)),
+            symmetric: None,
             vertices,
             edges,
             angles,
@@ -104,14 +107,15 @@ impl Polygon {
     /// The origin alone.
     #[inline]
     pub(crate) fn point() -> &'static Self {
-        static POINT: LazyLock<Polygon> = LazyLock::new(|| unit(&[Vec2::ZERO]));
+        static POINT: LazyLock<Polygon> = LazyLock::new(|| unit(&[Vec2::ZERO], None));
         &POINT
     }
 
     /// The segment from -1 to 1 along X.
     #[inline]
     pub(crate) fn segment() -> &'static Self {
-        static SEGMENT: LazyLock<Polygon> = LazyLock::new(|| unit(&[Vec2::NEG_X, Vec2::X]));
+        static SEGMENT: LazyLock<Polygon> =
+            LazyLock::new(|| unit(&[Vec2::NEG_X, Vec2::X], Some(Symmetric::Segment)));
         &SEGMENT
     }
 
@@ -174,7 +178,7 @@ pub(super) fn disc() -> &'static Polygon {
     static DISC: LazyLock<Polygon> = LazyLock::new(|| {
         let corner = |side: u32| on_circle((f64::from(side) + 0.5) / f64::from(DISC_SIDES));
         let corners = (0..DISC_SIDES).map(|side| (corner(side) / corner(0).y).as_vec2());
-        unit(&corners.collect::<Vec<_>>())
+        unit(&corners.collect::<Vec<_>>(), None)
     });
     &DISC
 }
@@ -198,8 +202,8 @@ impl Deref for PolygonRef {
     }
 }
 
-fn unit(vertices: &[Vec2]) -> Polygon {
-    Polygon::new(vertices, Vec2::ZERO, 1.0)
+fn unit(vertices: &[Vec2], symmetric: Option<Symmetric>) -> Polygon {
+    Polygon { symmetric, ..Polygon::new(vertices, Vec2::ZERO, 1.0) }
 }
 
 /// A unit polygon, and the map that makes it the core of one shape.
@@ -231,7 +235,10 @@ impl Stretched {
     /// A box, or the segment or point that is left of it.
     pub(super) fn rectangle(half_size: Vec2) -> Self {
         static SQUARE: LazyLock<Polygon> = LazyLock::new(|| {
-            unit(&[Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::ONE, Vec2::new(-1.0, 1.0)])
+            unit(
+                &[Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::ONE, Vec2::new(-1.0, 1.0)],
+                Some(Symmetric::Square),
+            )
         });
         if half_size.min_element() == 0.0 {
             return Self::segment(Vec2::ZERO, half_size);
@@ -254,7 +261,7 @@ impl Stretched {
             return Self::point(Vec2::ZERO);
         }
         let corner = |side: u32| on_circle(f64::from(side) / f64::from(sides)).as_vec2();
-        let build = || unit(&(0..sides).map(corner).collect::<Vec<_>>());
+        let build = || unit(&(0..sides).map(corner).collect::<Vec<_>>(), Symmetric::regular(sides));
         let polygon = match REGULAR.get(sides as usize) {
             Some(built_in) => PolygonRef::BuiltIn(built_in.get_or_init(build)),
             None => PolygonRef::Shared(Arc::new(build())),

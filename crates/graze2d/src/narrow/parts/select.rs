@@ -155,7 +155,8 @@ impl Meeting<'_> {
         let line =
             Core::segment(normal * height + along * from.midpoint(to), along * (0.5 * (to - from)));
         let face = Face { edge: 0, normal, separation: body.radius - exit.depth };
-        let mut contact = FacingEdges::new(&line, body, face).contact(0.0, body.radius).flipped();
+        let mut contact =
+            FacingEdges::new(&line, body, face).clipper.contact(0.0, body.radius).flipped();
         // A line counts as touching from a rounding away.
         contact.depth = exit.depth.max(0.0) + 0.0;
         contact
@@ -174,7 +175,7 @@ pub(super) fn in_order_of_trust(a: &Touch, b: &Touch) -> Ordering {
 
 /// As between convex shapes: vertical before horizontal, then up before down, then right before left.
 fn preference(normal: Vec2) -> f32 {
-    normal.y.abs() + normal.y * (1.0 / 1024.0) + normal.x * (1.0 / 32768.0)
+    normal.y.abs() + sat::lean(normal.x, normal.y)
 }
 
 pub(super) fn are_in_line(a: &Exit, b: &Exit) -> bool {
