@@ -67,9 +67,9 @@ pub mod internal {
     pub use crate::{
         broad::{Pair, Slot},
         mover::{Crowding, Foothold, Move, Planes},
-        pairs::{Overlap, Record, Start, Tracker},
+        pairs::{Overlap, OverlapList, Record, Start, Tracker},
         query::{Query, Traveller},
         step::{ColliderView, Pipeline, Store},
-        threads::{OneThread, Threads},
+        threads::{OneThread, Threads, share, useful_threads},
     };
 }

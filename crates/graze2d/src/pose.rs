@@ -2,7 +2,7 @@
 
 #[cfg(feature = "bevy")]
 use bevy_reflect::prelude::*;
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Vec2, Vec4, Vec4Swizzles};
 
 /// Where a shape is, and how it is turned, scaled, mirrored or sheared: a 2D affine map.
 ///
@@ -57,11 +57,20 @@ impl Pose {
     /// The pose that applies `local` first, then this one.
     #[inline]
     pub(crate) fn compose(&self, local: &Self) -> Self {
-        Self {
-            x_axis: self.transform_vector(local.x_axis),
-            y_axis: self.transform_vector(local.y_axis),
-            translation: self.transform_point(local.translation),
-        }
+        let (outer, inner) = (self.axes(), local.axes());
+        let axes = outer.xyxy() * inner.xxzz() + outer.zwzw() * inner.yyww();
+        Self::of_axes(axes, self.transform_point(local.translation))
+    }
+
+    /// The X axis, and then the Y axis.
+    #[inline]
+    pub(crate) fn axes(&self) -> Vec4 {
+        (self.x_axis, self.y_axis).into()
+    }
+
+    #[inline]
+    pub(crate) fn of_axes(axes: Vec4, translation: Vec2) -> Self {
+        Self { x_axis: axes.xy(), y_axis: axes.zw(), translation }
     }
 
     /// -1 if the pose mirrors, and otherwise 1.

@@ -26,18 +26,14 @@ impl Threads for OneThread {
 
 /// How many threads `items` pieces of work can keep busy, if waking one costs as much as
 /// `items_per_thread` pieces do. A small world gets one, and never touches the pool.
-pub(crate) fn useful_threads(
-    threads: &dyn Threads,
-    items: usize,
-    items_per_thread: usize,
-) -> usize {
+pub fn useful_threads(threads: &dyn Threads, items: usize, items_per_thread: usize) -> usize {
     (items / items_per_thread).clamp(1, threads.count().max(1))
 }
 
 /// Gives each task to whichever of `workers` is free, each worker on a thread of its own.
 ///
 /// A task brings the place for its output, so results do not depend on who ran what.
-pub(crate) fn share<Worker: Send, Task>(
+pub fn share<Worker: Send, Task>(
     threads: &dyn Threads,
     workers: impl ExactSizeIterator<Item = Worker> + Send,
     tasks: impl Iterator<Item = Task> + Send,

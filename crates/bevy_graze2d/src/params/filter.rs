@@ -48,7 +48,7 @@ impl PairFilter<'_, '_> {
     /// Outside [`PairFilterSystems`](crate::PairFilterSystems) it only warns.
     pub fn retain(&mut self, mut keep: impl FnMut(&Collision) -> bool) {
         if let Some(overlaps) = self.step.pipeline.overlaps() {
-            self.refusals.0.resize(overlaps.len(), false);
+            self.refusals.0.resize(overlaps.count(), false);
             let open =
                 overlaps.iter().zip(&mut self.refusals.0).filter(|(_, is_refused)| !**is_refused);
             for (overlap, is_refused) in open {

@@ -8,7 +8,7 @@ use graze2d::{
     internal::{Record, Start, Tracker},
 };
 
-use super::{Refusals, Step, observers::trigger_observers, state::StateSync};
+use super::{ComputeThreads, Refusals, Step, observers::trigger_observers, state::StateSync};
 use crate::{
     Collision, CollisionEnded, CollisionStarted, CollisionStats, Teleported,
     events::StartArchetypes,
@@ -64,7 +64,7 @@ impl Pairs {
 
     pub(super) fn ended(&self) -> impl Iterator<Item = CollisionEnded> {
         let step = self.0.step();
-        self.0.ended().iter().map(move |sides| {
+        self.0.ended().map(move |sides| {
             let ([entity, other], [owner, other_owner]) = (sides.entities, sides.owners);
             let archetypes = StartArchetypes(Some(sides.archetypes));
             CollisionEnded { entity, other, owner, other_owner, step, archetypes }
@@ -89,7 +89,7 @@ pub(crate) fn report_collisions(
     let start = Instant::now();
     let Step { pipeline, registry, jumped, .. } = &mut *step;
     pipeline.refuse(&refusals.0);
-    let counts = pipeline.report(&mut pairs.0, |pair| {
+    let counts = pipeline.report(&mut pairs.0, &ComputeThreads, |pair| {
         let [a, b] = pair.slots.map(|slot| registry.get(slot));
         // An entity that was despawned between the phases starts nothing.
         let archetype = |entity| Some(entities.get_spawned(entity).ok()?.archetype_id);

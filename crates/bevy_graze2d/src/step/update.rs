@@ -191,7 +191,7 @@ fn place_colliders(step: &mut Step, inputs: &mut Inputs, ancestors: &Ancestors) 
     pipeline.store.set_one_ways(sides.into_iter());
 }
 
-#[inline]
+#[inline(always)]
 fn pose_of(transform: &Transform, parent: Option<&ChildOf>, hierarchy: &Hierarchy) -> Pose {
     match parent.and_then(|parent| hierarchy.get(parent.parent())) {
         Some(parent) => parent.frame.child(transform).pose,

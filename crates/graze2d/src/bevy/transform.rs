@@ -2,7 +2,7 @@
 
 use bevy_math::Isometry2d;
 use bevy_transform::components::{GlobalTransform, Transform};
-use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
+use glam::{Quat, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 
 use crate::Pose;
 
@@ -57,8 +57,14 @@ impl From<&Transform> for Pose {
     /// The XY part of the transform's matrix. Z is ignored.
     #[inline]
     fn from(transform: &Transform) -> Self {
-        let [x_axis, y_axis, _] = axes(transform);
-        Self { x_axis: x_axis.xy(), y_axis: y_axis.xy(), translation: transform.translation.xy() }
+        // The upper left of `axes`, lane by lane.
+        let turn = Vec4::from(transform.rotation);
+        let twice = turn + turn;
+        let signs = Vec4::new(1.0, 1.0, -1.0, 1.0);
+        let sums = turn.yxxx() * twice.yyyx() + turn.zwwz() * twice.zzzz() * signs;
+        let unscaled =
+            Vec4::select(Vec4::new(1.0, 0.0, 0.0, 1.0).cmpeq(Vec4::ONE), 1.0 - sums, sums);
+        Self::of_axes(unscaled * transform.scale.xxyy(), transform.translation.xy())
     }
 }
 

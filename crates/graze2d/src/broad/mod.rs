@@ -54,18 +54,18 @@ pub(crate) struct Broad {
 }
 
 impl Broad {
-    /// Finds the candidates. With the pairs of `last` that are kept, they come to at most the limit.
+    /// Finds the candidates. With those of the `count` pairs of `last` that are kept, they come to at most the limit.
     pub(crate) fn find_candidates<'a>(
         &mut self,
         config: &CollisionConfig,
         proxies: Proxies,
-        last: impl ExactSizeIterator<Item = &'a Pair>,
+        (count, last): (usize, impl Iterator<Item = &'a Pair>),
         threads: &dyn Threads,
     ) {
         let limit = config.max_pairs as usize;
         let seen = self.search(config.broad_phase, proxies, limit, threads);
         self.piled.clear();
-        if seen + last.len() <= limit {
+        if seen + count <= limit {
             return;
         }
         let kept = last.filter(|pair| proxies.is_still(pair)).count();

@@ -3,12 +3,13 @@
 //! Every list is in the order of its pairs' ids, so no result depends on the broad phase, on
 //! threads or on where a collider is stored. Nothing here sees a shape.
 
-mod overlaps;
+mod finder;
+mod list;
 mod sort;
 #[cfg(test)]
 mod tests;
 mod tracker;
 
-pub use overlaps::Overlap;
-pub(crate) use overlaps::OverlapFinder;
+pub(crate) use finder::{OverlapFinder, Tester};
+pub use list::{Overlap, OverlapList};
 pub use tracker::{Record, Start, Tracker};

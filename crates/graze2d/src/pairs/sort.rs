@@ -1,62 +1,69 @@
-//! A radix sort of pairs of ids that keeps its memory from step to step.
+//! A sort by pairs of ids that keeps its memory from step to step.
+//!
+//! One pass of a counting sort, into about as many cells as there are items, leaves little for an
+//! insertion sort to do. Where the ids crowd into a few cells, a comparison sort does it all.
 
-/// Below this many, comparing is quicker than clearing and summing the counts.
-const MIN_RADIX_SORTED: usize = 256;
+/// Inserting is quick while an item shares its cell with no more than this many on average.
+const MAX_CROWDING: u64 = 12;
 
-const MAX_DIGIT_BITS: u32 = 11;
+/// Two ids, as the high and low half of one number, and what goes with them.
+type Item = (u64, [u32; 2]);
 
-/// Sorts values by two ids.
 #[derive(Debug, Default)]
-pub(crate) struct IdSorter<T> {
-    items: Vec<(u64, T)>,
-    spare: Vec<(u64, T)>,
+pub(crate) struct IdSorter {
+    items: Vec<Item>,
+    sorted: Vec<Item>,
+    starts: Vec<u32>,
 }
 
-impl<T: Copy + Default> IdSorter<T> {
+impl IdSorter {
     /// Replaces the contents with `items`, whose pairs of ids differ, and sorts them.
-    pub(crate) fn sort(&mut self, items: impl Iterator<Item = ([u32; 2], T)>) {
-        self.items.clear();
-        let mut used = 0;
-        items.for_each(|([high, low], value)| {
-            used |= high | low;
-            self.items.push((u64::from(high) << 32 | u64::from(low), value));
+    pub(crate) fn sort(&mut self, items: impl Iterator<Item = Item>) {
+        let Self { items: unsorted, sorted, starts } = self;
+        unsorted.clear();
+        let (mut least, mut greatest, mut used) = (u64::MAX, 0, 0);
+        items.for_each(|item| {
+            (least, greatest, used) = (least.min(item.0), greatest.max(item.0), used | item.0);
+            unsorted.push(item);
         });
-        if self.items.len() < MIN_RADIX_SORTED {
-            self.items.sort_unstable_by_key(|&(key, _)| key);
-            return;
+
+        // Ids are small, so the two are read side by side, without the zeros above the second.
+        let low_bits = u32::BITS - (used as u32).leading_zeros();
+        let packed = |key: u64| ((key >> 32) << low_bits) + u64::from(key as u32);
+        let (least, cell_bits) = (packed(least), (2 * unsorted.len() + 2).ilog2());
+        let span = packed(greatest).saturating_sub(least);
+        let shift = (u64::BITS - span.leading_zeros()).saturating_sub(cell_bits);
+        let cell = |item: &Item| ((packed(item.0) - least) >> shift) as usize;
+
+        starts.clear();
+        starts.resize((span >> shift) as usize + 1, 0);
+        unsorted.iter().for_each(|item| starts[cell(item)] += 1);
+        let (mut start, mut crowding) = (0, 0);
+        for count in starts.iter_mut() {
+            crowding += u64::from(*count) * u64::from(*count);
+            start += std::mem::replace(count, start);
+        }
+        if crowding > MAX_CROWDING * unsorted.len() as u64 {
+            unsorted.sort_unstable_by_key(|item| item.0);
+            return std::mem::swap(unsorted, sorted);
         }
 
-        // Ids are small, so the two are read side by side, without the zeros above each.
-        let id_bits = u32::BITS - used.leading_zeros();
-        let passes = (2 * id_bits).div_ceil(MAX_DIGIT_BITS);
-        let digit_bits = (2 * id_bits).div_ceil(passes.max(1));
-        self.spare.resize(self.items.len(), Default::default());
-        for pass in 0..passes {
-            let digit = |key: u64| {
-                let packed = (key >> 32) << id_bits | u64::from(key as u32);
-                (packed >> (pass * digit_bits)) as usize & ((1 << digit_bits) - 1) & DIGIT_MASK
-            };
-            let mut places = [0_u32; DIGIT_MASK + 1];
-            for &(key, _) in &self.items {
-                places[digit(key)] += 1;
+        sorted.resize(unsorted.len(), Item::default());
+        let sorted = sorted.as_mut_slice();
+        for item in unsorted.iter() {
+            let place = &mut starts[cell(item)];
+            sorted[*place as usize] = *item;
+            *place += 1;
+        }
+        for mut place in 1..sorted.len() {
+            while place > 0 && sorted[place].0 < sorted[place - 1].0 {
+                sorted.swap(place, place - 1);
+                place -= 1;
             }
-            let mut start = 0;
-            for place in &mut places[..1 << digit_bits] {
-                start += std::mem::replace(place, start);
-            }
-            for &item in &self.items {
-                let place = &mut places[digit(item.0)];
-                self.spare[*place as usize] = item;
-                *place += 1;
-            }
-            std::mem::swap(&mut self.items, &mut self.spare);
         }
     }
 
-    /// Each value in order, after its two ids as the high and low half of one number.
-    pub(crate) fn sorted(&self) -> &[(u64, T)] {
-        &self.items
+    pub(crate) fn sorted(&self) -> &[Item] {
+        &self.sorted
     }
 }
-
-const DIGIT_MASK: usize = (1 << MAX_DIGIT_BITS) - 1;

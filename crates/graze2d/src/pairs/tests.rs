@@ -5,26 +5,38 @@ use std::collections::BTreeMap;
 use fastrand::Rng;
 use glam::Vec2;
 
-use super::{Overlap, Tracker, sort::IdSorter};
+use super::{Overlap, OverlapList, Tracker, list::page_of, sort::IdSorter};
 use crate::{
     Contact,
     broad::{Pair, Proxies, Proxy},
+    threads::OneThread,
 };
 
 #[test]
 fn ids_of_any_size_are_sorted() {
     let (mut rng, mut sorter) = (Rng::with_seed(1), IdSorter::default());
-    for (count, bits) in [0, 9, 255, 256, 3000].into_iter().flat_map(|n| [(n, 6), (n, 11), (n, 32)])
+    for (count, bits) in
+        [0, 9, 255, 256, 3000].into_iter().flat_map(|n| [(n, 6), (n, 9), (n, 11), (n, 32)])
     {
-        let mut id = || rng.u32(..) >> (32 - bits);
+        // With 9 bits, all but a few ids crowd at the low end.
+        let mut id = || rng.u32(..) >> if bits == 9 && rng.u8(..) == 0 { 0 } else { 32 - bits };
         let mut ids: Vec<[u32; 2]> = (0..count).map(|_| [id() >> 3, id()]).collect();
-        sorter.sort(ids.iter().map(|&ids| (ids, ids)));
+        sorter.sort(ids.iter().map(|&ids| (Pair { ids, slots: ids }.key(), ids)));
         ids.sort_unstable();
         assert!(sorter.sorted().iter().map(|&(_, ids)| ids).eq(ids));
     }
 }
 
 const SLOTS: u32 = 12;
+
+/// Breaks `list` at random, into pages of which some are empty.
+fn paged(list: Vec<Overlap>, rng: &mut Rng) -> OverlapList {
+    let mut breaks = Vec::from_iter((0..rng.u8(..6)).map(|_| rng.u64(..12) << 32 | rng.u64(..12)));
+    breaks.sort_unstable();
+    let mut pages = vec![Vec::new(); breaks.len() + 1];
+    list.into_iter().for_each(|overlap| pages[page_of(overlap.pair.key(), &breaks)].push(overlap));
+    OverlapList { pages, breaks }
+}
 
 /// A record is its pair's slots, and a contact's normal points at the higher slot.
 #[test]
@@ -58,7 +70,7 @@ fn the_tracker_follows_random_pairs_as_their_ids_change() {
             let had = tracker.all().count();
             let backwards = listed(&open).into_iter().rev();
             let saved = backwards.map(|it| (it, (!it.is_refused).then_some(it.pair.slots)));
-            assert_eq!(tracker.replace(step - 1, saved, proxies).len(), had);
+            assert_eq!(tracker.replace(step - 1, saved, proxies).count(), had);
         } else {
             tracker.renumber(proxies);
         }
@@ -85,9 +97,10 @@ fn the_tracker_follows_random_pairs_as_their_ids_change() {
             kind @ ..3 => Some((slots, kind == 0)),
             _ => None,
         }));
-        tracker.advance(&mut listed(&next), |pair| Some(pair.slots), |_, _| None);
+        let mut list = paged(listed(&next), &mut rng);
+        tracker.advance(&mut list, &OneThread, |pair| Some(pair.slots), |_, _| None);
         assert!(tracker.started().map(|(_, &record)| record).eq(accepted(&next, &open)));
-        assert_eq!(tracker.ended(), accepted(&open, &next));
+        assert!(tracker.ended().copied().eq(accepted(&open, &next)));
         assert_eq!(
             (tracker.step(), tracker.len()),
             (step, accepted(&next, &BTreeMap::new()).len())
@@ -104,6 +117,7 @@ fn a_pair_is_told_from_earlier_ones_that_had_its_ids() {
         has_crossed: false,
         is_refused: false,
     });
-    assert_eq!(list.map(|overlap| Overlap::place_of(&overlap.pair, &list)), [0, 1, 2].map(Some));
-    assert_eq!(Overlap::place_of(&Pair { ids: [1, 2], slots: [8, 5] }, &list), None);
+    let list = OverlapList { pages: vec![list.to_vec()], breaks: Vec::new() };
+    let places = [4, 6, 7, 8].map(|slot| list.place_of(&Pair { ids: [1, 2], slots: [slot, 5] }));
+    assert_eq!(places, [Some([0, 0]), Some([0, 1]), Some([0, 2]), None]);
 }

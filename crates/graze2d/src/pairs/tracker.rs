@@ -5,14 +5,22 @@ use std::{
     sync::{Mutex, OnceLock, PoisonError},
 };
 
-use super::{Overlap, sort::IdSorter};
+use super::{
+    Overlap, OverlapList,
+    list::{Place, keys_of},
+    sort::IdSorter,
+};
 use crate::{
     Contact,
     broad::{Pair, Proxies},
+    threads::{Threads, share, useful_threads},
 };
 
+/// Comparing this many overlaps with the last step's takes about as long as waking a thread.
+const OVERLAPS_PER_THREAD: usize = 2000;
+
 /// What a caller remembers of a pair.
-pub trait Record: Copy {
+pub trait Record: Copy + Send + Sync {
     /// The same, with the two sides swapped.
     #[must_use]
     fn flipped(self) -> Self;
@@ -24,23 +32,33 @@ pub struct Start {
     pub fraction: f32,
     /// The contact at that time.
     pub contact: Contact,
-    /// The pair's place in the list of overlaps.
-    place: u32,
+    key: u64,
+}
+
+/// What a step brought to one page of its list.
+struct Changes<R> {
+    started: Vec<(Start, R)>,
+    ended: Vec<R>,
+}
+
+impl<R> Default for Changes<R> {
+    fn default() -> Self {
+        Self { started: Vec::new(), ended: Vec::new() }
+    }
 }
 
 /// The pairs that collided in the last step, each with a record that the caller made when it
 /// started, and the changes that the step brought.
 pub struct Tracker<R> {
     /// In the order of their ids. Refused overlaps are here too, since they keep their contact.
-    overlaps: Vec<Overlap>,
-    /// For each overlap, its record, unless it is refused.
-    records: Vec<Option<R>>,
-    spare_records: Vec<Option<R>>,
-    started: Vec<(Start, R)>,
-    ended: Vec<R>,
+    overlaps: OverlapList,
+    /// For each overlap, page by page, its record, unless it is refused.
+    records: Vec<Vec<Option<R>>>,
+    spare_records: Vec<Vec<Option<R>>>,
+    changes: Vec<Changes<R>>,
     /// Places in `overlaps`, in the order of the second id. It is built when first needed.
-    by_second_id: OnceLock<IdSorter<u32>>,
-    spare_sorter: Mutex<IdSorter<u32>>,
+    by_second_id: OnceLock<IdSorter>,
+    spare_sorter: Mutex<IdSorter>,
     /// How many overlaps have a record.
     len: usize,
     step: u64,
@@ -49,11 +67,10 @@ pub struct Tracker<R> {
 impl<R> Default for Tracker<R> {
     fn default() -> Self {
         Self {
-            overlaps: Vec::new(),
+            overlaps: OverlapList::default(),
             records: Vec::new(),
             spare_records: Vec::new(),
-            started: Vec::new(),
-            ended: Vec::new(),
+            changes: Vec::new(),
             by_second_id: OnceLock::new(),
             spare_sorter: Mutex::default(),
             len: 0,
@@ -69,61 +86,65 @@ impl<R: Record> Tracker<R> {
     /// how it met, if that was before the end of the step, given the old list.
     pub(crate) fn advance(
         &mut self,
-        next: &mut Vec<Overlap>,
-        mut start: impl FnMut(&Pair) -> Option<R>,
-        impact: impl Fn(&Pair, &[Overlap]) -> Option<(f32, Contact)>,
+        next: &mut OverlapList,
+        threads: &dyn Threads,
+        start: impl Fn(&Pair) -> Option<R> + Sync,
+        impact: impl Fn(&Pair, &OverlapList) -> Option<(f32, Contact)> + Sync,
     ) {
-        self.started.clear();
-        self.ended.clear();
-        self.spare_records.clear();
-        let mut last = self.overlaps.iter().zip(&self.records).peekable();
-        for (place, overlap) in (0..).zip(next.iter()) {
-            let mut record = None;
-            let key = overlap.pair.key();
-            while let Some((old, &old_record)) = last.next_if(|(old, _)| old.pair.key() <= key) {
-                // The slots tell a collider from an earlier one that had its id. A crossing was
-                // over when its step ended, so whatever follows it is a new collision.
-                if old.pair == overlap.pair && !old.has_crossed && !overlap.is_refused {
-                    record = old_record;
-                } else {
-                    self.ended.extend(old_record);
-                }
-            }
-            if record.is_none() && !overlap.is_refused {
-                record = start(&overlap.pair);
-                self.started.extend(record.map(|record| {
-                    let (fraction, contact) =
-                        impact(&overlap.pair, &self.overlaps).unwrap_or((1.0, overlap.contact));
-                    (Start { fraction, contact, place }, record)
-                }));
-            }
-            self.spare_records.push(record);
-        }
-        self.ended.extend(last.filter_map(|(_, &record)| record));
-        self.started.sort_unstable_by_key(|(start, _)| (start.fraction.to_bits(), start.place));
+        let Self { overlaps: last, records: last_records, spare_records, changes, .. } = self;
+        spare_records.resize_with(next.pages.len(), Vec::new);
+        changes.resize_with(next.pages.len(), Changes::default);
+        let workers = useful_threads(threads, next.count(), OVERLAPS_PER_THREAD);
+        let tasks = spare_records.iter_mut().zip(changes.iter_mut()).enumerate();
+        share(threads, 0..workers, tasks, |_, (page, (records, changes))| {
+            let old = last.within(keys_of(page, &next.breaks)).flat_map(|(page, run)| {
+                last.pages[page][run.clone()].iter().zip(&last_records[page][run])
+            });
+            let begin = |&Overlap { pair, contact, .. }: &Overlap| {
+                let record = start(&pair)?;
+                let (fraction, contact) = impact(&pair, last).unwrap_or((1.0, contact));
+                Some((Start { fraction, contact, key: pair.key() }, record))
+            };
+            // Neighbouring pages share a cache line, so the lists are filled where they have their own.
+            let mut own = (mem::take(records), mem::take(changes));
+            own.1.compare(old, &next.pages[page], begin, &mut own.0);
+            (*records, *changes) = own;
+        });
 
+        self.put_starts_in_order_of_time();
         mem::swap(&mut self.overlaps, next);
         mem::swap(&mut self.records, &mut self.spare_records);
         self.forget_index();
-        self.len = self.len + self.started.len() - self.ended.len();
+        self.len = self.len + self.started_count() - self.ended_count();
         self.step = self.step.wrapping_add(1);
+    }
+
+    fn put_starts_in_order_of_time(&mut self) {
+        if self.started().any(|(start, _)| start.fraction != 1.0)
+            && let [first, rest @ ..] = &mut self.changes[..]
+        {
+            rest.iter_mut().for_each(|page| first.started.append(&mut page.started));
+            first.started.sort_unstable_by_key(|(start, _)| (start.fraction.to_bits(), start.key));
+        }
     }
 
     /// Gives each pair the ids that its colliders now have, and puts sides and pairs back in order.
     pub(crate) fn renumber(&mut self, proxies: Proxies) {
-        for (overlap, record) in self.overlaps.iter_mut().zip(&mut self.records) {
+        for (overlap, record) in self.overlaps.iter_mut().zip(self.records.iter_mut().flatten()) {
             let pair = proxies.pair(overlap.pair.slots);
             if mem::replace(&mut overlap.pair, pair).slots != pair.slots {
                 overlap.contact = overlap.contact.flipped();
                 *record = record.map(R::flipped);
             }
         }
-        if !self.overlaps.is_sorted_by(|a, b| a.pair.key() < b.pair.key()) {
-            let mut all: Vec<_> = self.overlaps.drain(..).zip(self.records.drain(..)).collect();
+        if self.overlaps.iter().is_sorted_by(|a, b| a.pair.key() < b.pair.key()) {
+            self.overlaps.mend_breaks();
+        } else {
+            let mut all: Vec<_> = self.all().map(|(&it, record)| (it, record.copied())).collect();
             all.sort_by_key(|(overlap, _)| (overlap.pair.key(), overlap.pair.slots));
             // A state that was read from a file can list a pair twice.
             all.dedup_by_key(|(overlap, _)| overlap.pair);
-            (self.overlaps, self.records) = all.into_iter().unzip();
+            self.set_pairs(all);
         }
         self.forget_index();
     }
@@ -134,12 +155,18 @@ impl<R: Record> Tracker<R> {
         step: u64,
         pairs: impl IntoIterator<Item = (Overlap, Option<R>)>,
         proxies: Proxies,
-    ) -> Vec<Overlap> {
-        let old = mem::take(&mut self.overlaps);
-        (self.overlaps, self.records) = pairs.into_iter().unzip();
+    ) -> OverlapList {
+        let old = self.set_pairs(pairs);
         self.renumber(proxies);
-        (self.len, self.step) = (self.records.iter().flatten().count(), step);
+        (self.len, self.step) = (self.iter().count(), step);
         old
+    }
+
+    /// Puts `pairs` on one page, and returns the old list.
+    fn set_pairs(&mut self, pairs: impl IntoIterator<Item = (Overlap, Option<R>)>) -> OverlapList {
+        let (page, records) = pairs.into_iter().unzip();
+        self.records = vec![records];
+        mem::replace(&mut self.overlaps, OverlapList { pages: vec![page], breaks: Vec::new() })
     }
 
     /// How many steps have been taken, which is also the number of the last.
@@ -149,55 +176,56 @@ impl<R: Record> Tracker<R> {
 
     /// The pairs that collide, in the order of their ids.
     pub fn iter(&self) -> impl Iterator<Item = (&Overlap, &R)> {
-        (0..self.overlaps.len()).filter_map(|place| self.at(place))
+        self.all().filter_map(|(overlap, record)| Some((overlap, record?)))
     }
 
     /// Every overlap, with its record unless it was refused.
     pub fn all(&self) -> impl Iterator<Item = (&Overlap, Option<&R>)> {
-        self.overlaps.iter().zip(self.records.iter().map(Option::as_ref))
+        let pages = self.overlaps.pages.iter().zip(&self.records);
+        pages.flat_map(|(page, records)| page.iter().zip(records.iter().map(Option::as_ref)))
     }
 
     /// The pairs that collide, with their records open to change.
     pub fn records_mut(&mut self) -> impl Iterator<Item = (&Pair, &mut R)> {
-        let pairs = self.overlaps.iter().zip(&mut self.records);
+        let pairs = self.overlaps.iter().zip(self.records.iter_mut().flatten());
         pairs.filter_map(|(overlap, record)| Some((&overlap.pair, record.as_mut()?)))
     }
 
     /// The pairs that started in the last step, in the order of time and then of their ids.
     pub fn started(&self) -> impl Iterator<Item = (&Start, &R)> {
-        self.started.iter().map(|(start, record)| (start, record))
+        self.changes.iter().flat_map(|page| &page.started).map(|(start, record)| (start, record))
     }
 
     /// The records of the pairs that ended in the last step, in the order of their ids.
-    pub fn ended(&self) -> &[R] {
-        &self.ended
+    pub fn ended(&self) -> impl Iterator<Item = &R> {
+        self.changes.iter().flat_map(|page| &page.ended)
     }
 
     /// Whether a filter refused `pair` in the last step.
     pub fn is_refused(&self, pair: &Pair) -> bool {
-        Overlap::place_of(pair, &self.overlaps).is_some_and(|at| self.overlaps[at].is_refused)
+        self.overlaps.get(pair).is_some_and(|overlap| overlap.is_refused)
     }
 
     /// What is known of `pair`, if it collides, by a binary search.
     pub fn get(&self, pair: &Pair) -> Option<(&Overlap, &R)> {
-        self.at(Overlap::place_of(pair, &self.overlaps)?)
+        self.at(self.overlaps.place_of(pair)?)
     }
 
     /// The pairs of one id, in the order of the other's, by binary searches.
     pub fn with(&self, id: u32) -> impl Iterator<Item = (&Overlap, &R)> {
         let by_second = self.by_second_id.get_or_init(|| self.index_by_second_id()).sorted();
-        let second_id = |&(key, _): &(u64, u32)| (key >> 32) as u32;
+        let second_id = |&(key, _): &(u64, _)| (key >> 32) as u32;
         let as_second = by_second[by_second.partition_point(|item| second_id(item) < id)..]
             .iter()
             .take_while(move |item| second_id(item) == id)
-            .map(|&(_, place)| place as usize);
-        let first = self.overlaps.partition_point(|overlap| overlap.pair.ids[0] < id);
-        let as_first = (first..self.overlaps.len())
-            .take_while(move |&place| self.overlaps[place].pair.ids[0] == id);
+            .map(|&(_, place)| place.map(|part| part as usize));
+        let first = u64::from(id) << 32;
+        let as_first = self.overlaps.within(first..first.saturating_add(1 << 32));
+        let as_first = as_first.flat_map(|(page, run)| run.map(move |index| [page, index]));
         as_second.chain(as_first).filter_map(|place| self.at(place))
     }
 
-    pub(crate) fn overlaps(&self) -> &[Overlap] {
+    pub(crate) fn overlaps(&self) -> &OverlapList {
         &self.overlaps
     }
 
@@ -206,7 +234,11 @@ impl<R: Record> Tracker<R> {
     }
 
     pub(crate) fn started_count(&self) -> usize {
-        self.started.len()
+        self.changes.iter().map(|page| page.started.len()).sum()
+    }
+
+    pub(crate) fn ended_count(&self) -> usize {
+        self.changes.iter().map(|page| page.ended.len()).sum()
     }
 
     fn forget_index(&mut self) {
@@ -216,15 +248,58 @@ impl<R: Record> Tracker<R> {
     }
 
     #[inline]
-    fn at(&self, place: usize) -> Option<(&Overlap, &R)> {
-        Some((&self.overlaps[place], self.records[place].as_ref()?))
+    fn at(&self, [page, index]: Place) -> Option<(&Overlap, &R)> {
+        Some((&self.overlaps.pages[page][index], self.records[page][index].as_ref()?))
     }
 
-    fn index_by_second_id(&self) -> IdSorter<u32> {
+    fn index_by_second_id(&self) -> IdSorter {
         let mut spare = self.spare_sorter.lock().unwrap_or_else(PoisonError::into_inner);
         let mut sorter = mem::take(&mut *spare);
-        let ids = self.overlaps.iter().map(|overlap| [overlap.pair.ids[1], overlap.pair.ids[0]]);
-        sorter.sort(ids.zip(0..));
+        sorter.sort((0..).zip(&self.overlaps.pages).flat_map(|(page, list)| {
+            (0..).zip(list).map(move |(index, it)| (it.pair.key().rotate_left(32), [page, index]))
+        }));
         sorter
+    }
+}
+
+impl<R: Record> Changes<R> {
+    /// Merges a page with the `old` overlaps among its keys, and lists the record of each of its own.
+    #[inline]
+    fn compare<'a>(
+        &mut self,
+        old: impl Iterator<Item = (&'a Overlap, &'a Option<R>)>,
+        mut page: &[Overlap],
+        begin: impl Fn(&Overlap) -> Option<(Start, R)>,
+        records: &mut Vec<Option<R>>,
+    ) where
+        R: 'a,
+    {
+        let Self { started, ended } = self;
+        started.clear();
+        ended.clear();
+        records.clear();
+        let mut open = |overlap: &Overlap| {
+            let start = if overlap.is_refused { None } else { begin(overlap) }?;
+            Some(started.push_mut(start).1)
+        };
+        old.for_each(|(old, &record)| {
+            let Some(record) = record else { return };
+            while let [new, rest @ ..] = page
+                && new.pair.key() < old.pair.key()
+            {
+                records.push(open(new));
+                page = rest;
+            }
+            // The slots tell a collider from an earlier one that had its id. A crossing was over when
+            // its step ended, so whatever follows it is a new collision.
+            match page {
+                [new, rest @ ..] if new.pair == old.pair && !(old.has_crossed | new.is_refused) => {
+                    records.push(Some(record));
+                    page = rest;
+                }
+                _ => ended.push(record),
+            }
+        });
+        records.extend(page.iter().map(open));
     }
 }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::{
-    Collider, MAX_SIZE, MAX_VERTICES, MIN_SIZE, Shape, ShapeError,
+    Collider, Kind, MAX_SIZE, MAX_VERTICES, MIN_SIZE, Shape, ShapeError,
     error::check_size,
     hull::{fit_to_unit, hull_of},
     polygon::{Stretched, disc},
@@ -34,6 +34,12 @@ impl Form {
     /// A piece of a shape whose sizes have been checked as a whole.
     pub(super) fn of_piece(core: Stretched, radius: f32) -> Self {
         Self { core, radius, scale_squared: [0.0, f32::INFINITY] }
+    }
+
+    /// Its kind, unless it is an upright box or has parts.
+    #[inline]
+    pub(super) fn kind(&self) -> Kind {
+        if self.core.polygon.edges.is_empty() { Kind::Circle } else { Kind::Polygon }
     }
 
     /// A polygon with no radius that follows this form's outline, for poses under which a circle

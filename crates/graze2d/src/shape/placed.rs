@@ -1,8 +1,8 @@
 //! A valid shape at a valid pose.
 
-use std::mem;
+use std::{hint::select_unpredictable, mem};
 
-use glam::{Vec2, Vec2Swizzles};
+use glam::{Vec2, Vec4, Vec4Swizzles};
 
 use super::{
     Collider, PlacedParts, Polygon, Shape, ShapeError, Symmetric, form::Form, polygon::Stretched,
@@ -72,7 +72,7 @@ impl PlacedCollider {
         let is_sharp_rectangle = is_rectangle && form.radius == 0.0;
         let parts = PlacedParts::unplaced(collider);
         Ok(Self {
-            kind: if parts.is_some() { Kind::Parts } else { Kind::Polygon },
+            kind: if parts.is_some() { Kind::Parts } else { form.kind() },
             is_sharp_rectangle,
             rare: parts.map(|parts| Box::new(Rare { spare: None, parts: Some(parts) })),
             ..Self::of_form(form)
@@ -84,7 +84,7 @@ impl PlacedCollider {
         Self {
             map: form.core.map,
             radius: form.radius,
-            kind: Kind::Polygon,
+            kind: form.kind(),
             symmetric: form.core.polygon.symmetric,
             is_sharp_rectangle: false,
             is_flattened: false,
@@ -116,50 +116,53 @@ impl PlacedCollider {
     }
 
     /// As [`Self::set_pose`], and tells whether the shape now covers other points than before.
-    #[inline]
+    ///
+    /// It runs for everything that moves, so both axes go through it side by side, in one `Vec4`. Only
+    /// what works lane by lane is used, which has the same bits on every machine.
+    #[inline(always)]
     pub(crate) fn move_to(&mut self, pose: &Pose) -> Result<bool, ShapeError> {
+        let axes = pose.axes();
+        let axes =
+            Vec4::select(axes.abs().cmplt(axes.abs().yxwz() * UPRIGHT_ANGLE), Vec4::ZERO, axes);
         // Adding zero turns -0 into 0, so that poses that are equal give the same bits.
-        let translation = pose.translation + Vec2::ZERO;
-        let pose =
-            &Pose { x_axis: snapped(pose.x_axis), y_axis: snapped(pose.y_axis), translation };
-        let (x_squared, y_squared) = (pose.x_axis.length_squared(), pose.y_axis.length_squared());
-        let skew = pose.x_axis.dot(pose.y_axis).abs();
-        let [least, greatest] = self.form.scale_squared;
+        let pose = &Pose::of_axes(axes, pose.translation + Vec2::ZERO);
+        let squared = axes * axes + (axes * axes).yxwz();
+        let products = axes.xyxy() * axes.zwwz();
+        let (skew, area) = ((products.x + products.y).abs(), (products.z - products.w).abs());
+        let [least, greatest] = self.form.scale_squared.map(Vec4::splat);
         let mut map = pose.compose(&self.form.core.map);
         // A NaN fails every one of these.
-        let is_valid = (least <= x_squared)
-            & (x_squared <= greatest)
-            & (least <= y_squared)
-            & (y_squared <= greatest)
-            & (pose.x_axis.perp_dot(pose.y_axis).abs() > COLLAPSED_ANGLE * skew)
-            & (map.translation.x.abs() <= f32::MAX)
-            & (map.translation.y.abs() <= f32::MAX);
-        if !is_valid {
+        let is_in_range = least.cmple(squared) & squared.cmple(greatest);
+        let center = Vec4::from((map.translation, map.translation));
+        if !((is_in_range & center.abs().cmple(Vec4::MAX)).all() & (area > COLLAPSED_ANGLE * skew))
+        {
             return Err(fault_of(pose, map.translation));
         }
 
-        let scale_squared = 0.5 * (x_squared + y_squared);
-        let distortion = (x_squared - y_squared).abs() + 2.0 * skew;
+        let scale_squared = 0.5 * (squared.x + squared.z);
+        let distortion = (squared.x - squared.z).abs() + 2.0 * skew;
         let is_distorted = distortion > DISTORTION_TOLERANCE * scale_squared;
-        let is_round = self.is_flattened | (self.form.radius > 0.0);
-        let swaps_form = is_round & (is_distorted != self.is_flattened);
+        let swaps_form =
+            is_distorted != self.is_flattened && (self.is_flattened || self.form.radius > 0.0);
         if swaps_form {
             self.swap_form();
             map = pose.compose(&self.form.core.map);
         }
 
         let radius = self.form.radius * scale_squared.sqrt();
-        let has_changed = swaps_form | (map != self.map) | (radius != self.radius);
+        let rest = |map: &Pose, radius| Vec4::from((map.translation, radius, 0.0));
+        let differs = map.axes().cmpne(self.map.axes())
+            | rest(&map, radius).cmpne(rest(&self.map, self.radius));
+        let has_changed = swaps_form | differs.any();
         (self.map, self.radius) = (map, radius);
         if self.kind == Kind::Parts {
             return Ok(self.move_parts(pose, is_distorted) | has_changed);
         }
-        let is_along_an_axis = |side: Vec2| (side.x == 0.0) | (side.y == 0.0);
-        let is_upright =
-            self.is_sharp_rectangle & is_along_an_axis(map.x_axis) & is_along_an_axis(map.y_axis);
-        let is_circle = self.polygon().edges.is_empty();
-        self.kind = [Kind::Polygon, Kind::UprightBox, Kind::Circle]
-            [usize::from(is_upright).max(2 * usize::from(is_circle))];
+        // One bit for each axis of the map that has a zero, and so lies along one of the world's.
+        let zeros = map.axes().cmpeq(Vec4::ZERO).bitmask();
+        let is_upright = (zeros | zeros >> 1) & 0b101 == 0b101;
+        let of_rectangle = select_unpredictable(is_upright, Kind::UprightBox, Kind::Polygon);
+        self.kind = select_unpredictable(self.is_sharp_rectangle, of_rectangle, self.kind);
         Ok(has_changed)
     }
 
@@ -175,20 +178,23 @@ impl PlacedCollider {
         let spare = spare.get_or_insert_with(|| self.form.flattened());
         mem::swap(&mut self.form, spare);
         self.is_flattened = !self.is_flattened;
+        if self.kind != Kind::Parts {
+            self.kind = self.form.kind();
+        }
         self.symmetric = self.form.core.polygon.symmetric;
     }
 
     /// An upright box that holds the shape. It is tight for circles, capsules and rectangles.
     #[inline]
     pub fn bounds(&self) -> Bounds {
-        let Pose { x_axis, y_axis, translation } = self.map;
-        let polygon = self.polygon();
+        let (axes, polygon) = (self.map.axes(), self.polygon());
         // The polygon lies within a box and within a circle, and so within the image of each.
-        let by_box = x_axis.abs() * polygon.half_size.x + y_axis.abs() * polygon.half_size.y;
-        let by_circle = (x_axis * x_axis + y_axis * y_axis).map(f32::sqrt) * polygon.circumradius;
-        let reach = by_box.min(by_circle) + self.radius;
-        let reach = reach + reach.element_sum() * BOUNDS_PADDING;
-        Bounds { min: translation - reach, max: translation + reach }
+        let by_box = axes.abs() * Vec4::from((polygon.half_size, polygon.half_size)).xxyy();
+        let squared = axes * axes + (axes * axes).zwxy();
+        let by_circle = squared.map(f32::sqrt) * polygon.circumradius;
+        let reach = (by_box + by_box.zwxy()).min(by_circle) + self.radius;
+        let reach = (reach + (reach + reach.yxwz()) * BOUNDS_PADDING).xy();
+        Bounds { min: self.map.translation - reach, max: self.map.translation + reach }
     }
 
     /// Whether it is one convex shape. If not, it has [`pieces`](Self::pieces) that are.
@@ -229,11 +235,6 @@ impl PlacedCollider {
     pub(crate) fn parts(&self) -> Option<&PlacedParts> {
         self.rare.as_ref()?.parts.as_ref()
     }
-}
-
-#[inline]
-fn snapped(axis: Vec2) -> Vec2 {
-    Vec2::select(axis.abs().cmplt(axis.yx().abs() * UPRIGHT_ANGLE), Vec2::ZERO, axis)
 }
 
 /// Why `pose`, which puts a shape's centre at `center`, was refused.

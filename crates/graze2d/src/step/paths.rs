@@ -10,7 +10,7 @@ use crate::{
     CollisionLayers, Contact,
     broad::{Pair, Slot, flag},
     narrow::Path,
-    pairs::Overlap,
+    pairs::OverlapList,
 };
 
 /// A cast can stop short by this fraction of the coordinates.
@@ -67,7 +67,7 @@ impl Store {
 
     /// The contact at impact of two that do not collide at the end of the step, if they met on the way.
     #[inline]
-    pub(super) fn crossing(&self, pair: &Pair, last: &[Overlap]) -> Option<Contact> {
+    pub(super) fn crossing(&self, pair: &Pair, last: &OverlapList) -> Option<Contact> {
         let (fraction, contact) = self.impact(pair, last)?;
         // Two that end as they met, and still closing, have only come to touch. They meet in the next
         // step, if at all.
@@ -87,7 +87,7 @@ impl Store {
     /// When in this step the two first met, from 0 to 1, and their contact then. That takes a swept
     /// side that has not jumped, and some relative motion. `last` is the last step's overlaps.
     #[inline]
-    pub(super) fn impact(&self, pair: &Pair, last: &[Overlap]) -> Option<(f32, Contact)> {
+    pub(super) fn impact(&self, pair: &Pair, last: &OverlapList) -> Option<(f32, Contact)> {
         let [a, b] = pair.slots;
         let is_swept = |slot: Slot| {
             let flags = self.flags[slot as usize];
@@ -104,8 +104,7 @@ impl Store {
         let fraction = impact.distance / path.length;
         let point = impact.point - other_motion * (1.0 - fraction);
         // A shape that has turned or grown can start inside what it was clear of.
-        let is_new =
-            || Overlap::place_of(pair, last).is_none() && impact.normal.dot(relative) < 0.0;
+        let is_new = || last.get(pair).is_none() && impact.normal.dot(relative) < 0.0;
         let has_met = fraction.is_finite() && (!impact.started_inside || is_new());
         let parts = [impact.own_part, impact.part.into()];
         has_met.then(|| (fraction, Contact::new(-impact.normal, 0.0, point).with_part_ids(parts)))

@@ -2,9 +2,9 @@
 
 use super::{CollisionCounts, Store};
 use crate::{
-    CollisionConfig, Contact, Pose,
+    CollisionConfig, Contact, Pose, Touching,
     broad::{Broad, Pair, Slot},
-    pairs::{Overlap, OverlapFinder, Record, Tracker},
+    pairs::{Overlap, OverlapFinder, OverlapList, Record, Tester, Tracker},
     query::{Index, Query},
     threads::Threads,
 };
@@ -31,7 +31,7 @@ pub struct Pipeline {
     pub(super) broad: Broad,
     index: Index,
     finder: OverlapFinder,
-    overlaps: Vec<Overlap>,
+    overlaps: OverlapList,
     phase: Phase,
 }
 
@@ -90,7 +90,8 @@ impl Pipeline {
     /// The broad phase.
     pub fn find_candidates<R: Record>(&mut self, tracker: &Tracker<R>, threads: &dyn Threads) {
         if self.advance(Phase::Update, Phase::Broad) {
-            let last = tracker.overlaps().iter().map(|overlap| &overlap.pair);
+            let last = tracker.overlaps();
+            let last = (last.count(), last.iter().map(|overlap| &overlap.pair));
             self.broad.find_candidates(&self.config, self.store.proxies(), last, threads);
             self.unsettle_piled();
         }
@@ -106,19 +107,17 @@ impl Pipeline {
     pub fn find_overlaps<R: Record>(&mut self, tracker: &Tracker<R>, threads: &dyn Threads) {
         if self.advance(Phase::Broad, Phase::Narrow) {
             let (store, touching, last) = (&self.store, self.config.touching, tracker.overlaps());
-            self.finder.test(self.broad.candidates(), threads, |&pair| {
-                let (contact, has_crossed) = match store.contact(&pair, touching) {
-                    Some(contact) => (contact, false),
-                    None => (store.crossing(&pair, last)?, true),
-                };
-                Some(Overlap { pair, contact, has_crossed, is_refused: false })
-            });
-            self.finder.merge(last, store.proxies(), &mut self.overlaps);
+            let kept = (
+                Some(last).filter(|_| self.broad.changed() < self.broad.active()),
+                store.proxies(),
+            );
+            let shapes = Shapes { store, touching, last };
+            self.finder.find(self.broad.candidates(), kept, &shapes, threads, &mut self.overlaps);
         }
     }
 
     /// This step's overlaps, to be filtered. `None` except between the narrow phase and the report.
-    pub fn overlaps(&self) -> Option<&[Overlap]> {
+    pub fn overlaps(&self) -> Option<&OverlapList> {
         (self.phase == Phase::Narrow).then_some(&self.overlaps)
     }
 
@@ -142,12 +141,15 @@ impl Pipeline {
     pub fn report<R: Record>(
         &mut self,
         tracker: &mut Tracker<R>,
-        start: impl FnMut(&Pair) -> Option<R>,
+        threads: &dyn Threads,
+        start: impl Fn(&Pair) -> Option<R> + Sync,
     ) -> Option<CollisionCounts> {
         if !self.advance(Phase::Narrow, Phase::Report) {
             return None;
         }
-        tracker.advance(&mut self.overlaps, start, |pair, last| self.store.impact(pair, last));
+        tracker.advance(&mut self.overlaps, threads, start, |pair, last| {
+            self.store.impact(pair, last)
+        });
         self.store.end_step();
         self.unsettle_piled();
         Some(CollisionCounts {
@@ -159,7 +161,7 @@ impl Pipeline {
             candidates: self.broad.candidates().iter().map(Vec::len).sum(),
             contacts: tracker.len(),
             started: tracker.started_count(),
-            ended: tracker.ended().len(),
+            ended: tracker.ended_count(),
         })
     }
 
@@ -179,5 +181,31 @@ impl Pipeline {
             self.phase = to;
         }
         is_due
+    }
+}
+
+/// The narrow phase's tests of one step.
+struct Shapes<'a> {
+    store: &'a Store,
+    touching: Touching,
+    last: &'a OverlapList,
+}
+
+impl Tester for Shapes<'_> {
+    #[inline]
+    fn fetch(&self, pairs: impl Iterator<Item = Pair>) {
+        let shapes = pairs.flat_map(|pair| pair.slots).filter_map(|slot| self.store.placed(slot));
+        std::hint::black_box(shapes.fold(0, |bits, shape| bits | shape.radius.to_bits()));
+    }
+
+    #[inline(always)]
+    fn test(&self, pair: Pair) -> Option<Overlap> {
+        let [a, b] = pair.slots.map(|slot| self.store.placed(slot));
+        let (contact, has_crossed) = match a?.contact(b?, self.touching) {
+            Some(contact) => (contact, false),
+            None if self.store.swept == 0 => return None,
+            None => (self.store.crossing(&pair, self.last)?, true),
+        };
+        Some(Overlap { pair, contact, has_crossed, is_refused: false })
     }
 }

@@ -56,13 +56,14 @@ impl Pipeline {
 
         // A pair of which neither side has changed is not tested, so it must be as the cache has it.
         let cached = tracker.replace(step, pairs, store.proxies());
-        for (list, other) in [(&*cached, tracker.overlaps()), (tracker.overlaps(), &*cached)] {
-            for overlap in list {
-                let twin = || Some(&other[Overlap::place_of(&overlap.pair, other)?]);
+        for (list, other) in [(&cached, tracker.overlaps()), (tracker.overlaps(), &cached)] {
+            for overlap in list.iter() {
                 let is_alike = |twin: &Overlap| {
                     (twin.contact, twin.has_crossed) == (overlap.contact, overlap.has_crossed)
                 };
-                if store.proxies().is_still(&overlap.pair) && !twin().is_some_and(is_alike) {
+                if store.proxies().is_still(&overlap.pair)
+                    && !other.get(&overlap.pair).is_some_and(is_alike)
+                {
                     store.mark_changed(overlap.pair.slots[0]);
                 }
             }

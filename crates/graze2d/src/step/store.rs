@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::order::Order;
 use crate::{
-    Collider, CollisionLayers, Contact, PlacedCollider, Pose, ShapeError, Touching,
+    Collider, CollisionLayers, PlacedCollider, Pose, ShapeError,
     broad::{Pair, Proxies, Proxy, Slot, flag},
     threads::{Threads, share, useful_threads},
 };
@@ -178,18 +178,18 @@ impl Store {
     #[inline]
     pub(crate) fn shape(&self, slot: Slot) -> Option<&PlacedCollider> {
         let is_active = self.flags[slot as usize] & flag::ACTIVE != 0;
-        self.shapes[slot as usize].as_ref().ok().filter(|_| is_active)
+        self.placed(slot).filter(|_| is_active)
+    }
+
+    /// The same for a slot that is known to take part.
+    #[inline]
+    pub(super) fn placed(&self, slot: Slot) -> Option<&PlacedCollider> {
+        self.shapes[slot as usize].as_ref().ok()
     }
 
     #[inline]
     pub(crate) fn proxies(&self) -> Proxies<'_> {
         Proxies { proxies: &self.proxies, flags: &self.flags }
-    }
-
-    #[inline]
-    pub(super) fn contact(&self, pair: &Pair, touching: Touching) -> Option<Contact> {
-        let [a, b] = pair.slots.map(|slot| self.shapes[slot as usize].as_ref().ok());
-        a?.contact(b?, touching)
     }
 
     /// The pair of two colliders.

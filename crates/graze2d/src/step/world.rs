@@ -82,7 +82,7 @@ impl CollisionWorld {
         let new_faults = pipeline.store.new_faults().iter();
         faults.extend(new_faults.map(|&(slot, fault)| (entries[slot as usize].0, fault)));
         faults.sort_unstable_by_key(|&(id, _)| id);
-        pipeline.report(tracker, |pair| Some(pair.ids)).unwrap_or_default()
+        pipeline.report(tracker, &OneThread, |pair| Some(pair.ids)).unwrap_or_default()
     }
 
     /// The pairs that collided in the last step.
@@ -97,7 +97,7 @@ impl CollisionWorld {
 
     /// The pairs that ceased to collide in the last step.
     pub fn ended(&self) -> impl Iterator<Item = [u32; 2]> {
-        self.tracker.ended().iter().copied()
+        self.tracker.ended().copied()
     }
 
     /// The colliders that the last step newly found invalid. Each sits out until it is mended.

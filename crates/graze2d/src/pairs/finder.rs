@@ -1,0 +1,161 @@
+//! Makes a step's list of overlaps from its candidates and the last step's list.
+//!
+//! 1. Choose where the pages break, from a sample, so that each is about as much work.
+//! 2. Deal the candidates out to the pages.
+//! 3. For each page: sort its candidates, test them, and merge in the last step's pairs of which
+//!    neither side has changed.
+
+use super::{
+    Overlap, OverlapList,
+    list::{keys_of, page_of},
+    sort::IdSorter,
+};
+use crate::{
+    broad::{Pair, Proxies},
+    threads::{Threads, share, useful_threads},
+};
+
+/// Testing this many candidates takes about as long as waking a thread. So does dealing that many.
+const TESTED_PER_THREAD: usize = 500;
+const DEALT_PER_THREAD: usize = 10_000;
+
+/// Testing a candidate costs about what keeping this many overlaps does.
+const KEPT_PER_TEST: usize = 8;
+
+/// Work is cut finer than the threads, so that one that starts late still takes its share.
+const PAGES_PER_THREAD: usize = 6;
+
+const SAMPLES_PER_PAGE: usize = 16;
+
+/// The shapes of this many candidates are fetched at once.
+const BLOCK: usize = 32;
+
+/// What the finder asks of the shapes.
+pub(crate) trait Tester: Sync {
+    /// Brings the shapes of `pairs` into the cache. In one short loop, their misses overlap.
+    fn fetch(&self, pairs: impl Iterator<Item = Pair>);
+
+    fn test(&self, pair: Pair) -> Option<Overlap>;
+}
+
+#[derive(Default)]
+pub(crate) struct OverlapFinder {
+    sample: Vec<u64>,
+    /// For each thread that deals, the candidates of each page.
+    hands: Vec<Vec<Vec<Pair>>>,
+    sorters: Vec<IdSorter>,
+}
+
+impl OverlapFinder {
+    /// Replaces `found`. `last` is `None` if every collider has changed, and no overlap is kept.
+    pub(crate) fn find(
+        &mut self,
+        candidates: &[Vec<Pair>],
+        (last, proxies): (Option<&OverlapList>, Proxies),
+        tester: &impl Tester,
+        threads: &dyn Threads,
+        found: &mut OverlapList,
+    ) {
+        let tests: usize = candidates.iter().map(Vec::len).sum();
+        let work = tests + last.map_or(0, OverlapList::count) / KEPT_PER_TEST;
+        let workers = useful_threads(threads, work, TESTED_PER_THREAD);
+        let OverlapList { pages, breaks } = found;
+        breaks.clear();
+        if workers > 1 {
+            self.choose_breaks(candidates, last, work, workers * PAGES_PER_THREAD, breaks);
+            self.deal(
+                candidates,
+                breaks,
+                useful_threads(threads, tests, DEALT_PER_THREAD),
+                threads,
+            );
+        }
+
+        pages.resize_with(breaks.len() + 1, Vec::new);
+        self.sorters.resize_with(workers.max(self.sorters.len()), IdSorter::default);
+        let (sorters, tasks) = (self.sorters[..workers].iter_mut(), pages.iter_mut().enumerate());
+        share(threads, sorters, tasks, |sorter, (page, overlaps)| {
+            let item = |pair: &Pair| (pair.key(), pair.slots);
+            if breaks.is_empty() {
+                sorter.sort(candidates.iter().flatten().map(item));
+            } else {
+                sorter.sort(self.hands.iter().flat_map(|hand| &hand[page]).map(item));
+            }
+            let kept = last.into_iter().flat_map(|last| {
+                last.within(keys_of(page, breaks)).flat_map(|(page, run)| &last.pages[page][run])
+            });
+            let kept =
+                kept.filter(|overlap| !overlap.has_crossed && proxies.is_still(&overlap.pair));
+            // Neighbouring pages share a cache line, so the list is filled where it has its own.
+            *overlaps = fill_page(std::mem::take(overlaps), sorter.sorted(), kept, tester);
+        });
+    }
+
+    fn choose_breaks(
+        &mut self,
+        candidates: &[Vec<Pair>],
+        last: Option<&OverlapList>,
+        work: usize,
+        pages: usize,
+        breaks: &mut Vec<u64>,
+    ) {
+        let stride = work.div_ceil(pages * SAMPLES_PER_PAGE);
+        let sample = &mut self.sample;
+        sample.clear();
+        for batch in candidates {
+            sample.extend(batch.iter().step_by(stride).map(Pair::key));
+        }
+        for page in last.iter().flat_map(|last| &last.pages) {
+            sample.extend(page.iter().step_by(stride * KEPT_PER_TEST).map(|it| it.pair.key()));
+        }
+        sample.sort_unstable();
+        breaks.extend((1..pages).map(|page| sample[sample.len() * page / pages]));
+    }
+
+    fn deal(
+        &mut self,
+        candidates: &[Vec<Pair>],
+        breaks: &[u64],
+        dealers: usize,
+        threads: &dyn Threads,
+    ) {
+        self.hands.resize_with(dealers, Vec::new);
+        for hand in &mut self.hands {
+            hand.resize_with(breaks.len() + 1, Vec::new);
+            hand.iter_mut().for_each(Vec::clear);
+        }
+        // Each hand takes the same batches in every step, so that none grows to hold them all.
+        let tasks =
+            self.hands.iter_mut().zip(candidates.chunks(candidates.len().div_ceil(dealers).max(1)));
+        share(threads, 0..dealers, tasks, |_, (hand, batches)| {
+            batches.iter().flatten().for_each(|pair| hand[page_of(pair.key(), breaks)].push(*pair));
+        });
+    }
+}
+
+#[inline]
+fn fill_page<'a>(
+    mut page: Vec<Overlap>,
+    candidates: &[(u64, [u32; 2])],
+    mut kept: impl Iterator<Item = &'a Overlap>,
+    tester: &impl Tester,
+) -> Vec<Overlap> {
+    let keep = |overlap: &Overlap| Overlap { is_refused: false, ..*overlap };
+    let pair = |&(key, slots): &(u64, _)| Pair { ids: [(key >> 32) as u32, key as u32], slots };
+    page.clear();
+    let mut next_kept = kept.next();
+    for block in candidates.chunks(BLOCK) {
+        tester.fetch(block.iter().map(pair));
+        for candidate in block {
+            while let Some(overlap) = next_kept.filter(|overlap| overlap.pair.key() < candidate.0) {
+                page.push(keep(overlap));
+                next_kept = kept.next();
+            }
+            if let Some(overlap) = tester.test(pair(candidate)) {
+                page.push(overlap);
+            }
+        }
+    }
+    next_kept.into_iter().chain(kept).for_each(|overlap| page.push(keep(overlap)));
+    page
+}
