@@ -26,6 +26,7 @@
 
 #[cfg(feature = "bevy")]
 mod bevy;
+mod bits;
 mod bounds;
 mod broad;
 mod config;

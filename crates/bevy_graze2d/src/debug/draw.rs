@@ -58,14 +58,18 @@ pub(super) fn draw(
 
 impl Scene<'_, '_> {
     fn draw_strips(&self, pen: &mut Pen) {
-        let Some(height) = self.step.pipeline.strip_height() else { return };
-        if self.debug.layers(DebugPart::Strips) == 0 || height < NARROWEST_STRIP * pen.view.pixel {
+        let Some(spacing) = self.step.pipeline.strip_spacing() else { return };
+        let axis = spacing.max_position();
+        if self.debug.layers(DebugPart::Strips) == 0
+            || spacing[axis] < NARROWEST_STRIP * pen.view.pixel
+        {
             return;
         }
-        let (min, max) = (pen.view.bounds.min, pen.view.bounds.max);
-        let edges = (min.y / height) as i64..=(max.y / height) as i64;
-        for y in edges.filter(|&edge| edge != 0).map(|edge| edge as f32 * height).take(1000) {
-            pen.line(min.with_y(y), max.with_y(y), self.debug.colors.strips);
+        let (mut start, mut end) = (pen.view.bounds.min, pen.view.bounds.max);
+        let edges = (start[axis] / spacing[axis]) as i64..=(end[axis] / spacing[axis]) as i64;
+        for edge in edges.filter(|&edge| edge != 0).take(1000) {
+            [start[axis], end[axis]] = [edge as f32 * spacing[axis]; 2];
+            pen.line(start, end, self.debug.colors.strips);
         }
     }
 

@@ -2,6 +2,9 @@
 //!
 //! `GlobalTransform` is stale in most schedules, and a component removed from an ancestor leaves no
 //! change tick. So each step composes every such entity once, and compares it with the last step.
+//!
+//! Threads share that work by the rows of the colliders. Each share has a [`Lineage`] of its own, so an
+//! ancestor that several shares have is composed in each.
 
 use bevy_ecs::{
     entity_disabling::DefaultQueryFilters,
@@ -11,7 +14,7 @@ use bevy_ecs::{
 };
 use bevy_math::Vec3;
 use bevy_transform::components::Transform;
-use graze2d::internal::Frame;
+use graze2d::internal::{Frame, Slot};
 
 use crate::CollisionOwner;
 
@@ -68,8 +71,42 @@ struct Pending {
     is_owner: bool,
 }
 
+/// Shares take turns, this many rows of a table at a time.
+pub(super) const ROWS_PER_TURN: usize = 512;
+
+pub(super) const SHARES: usize = 8;
+
 #[derive(Default)]
-pub(super) struct Hierarchy {
+pub(super) struct Hierarchy(pub(super) [Lineage; SHARES]);
+
+impl Hierarchy {
+    pub(super) fn begin_step(&mut self) {
+        for lineage in &mut self.0 {
+            std::mem::swap(&mut lineage.nodes, &mut lineage.last_nodes);
+            lineage.nodes.clear();
+        }
+    }
+
+    /// The node of an entity that this step has resolved.
+    pub(super) fn get(&self, entity: Entity) -> Option<&Node> {
+        self.0.iter().find_map(|lineage| lineage.get(entity))
+    }
+
+    /// The share that has a row of a table.
+    #[inline]
+    pub(super) fn share_of(row: u32) -> usize {
+        row as usize / ROWS_PER_TURN % SHARES
+    }
+}
+
+/// The ancestors of one share of the colliders. Each has cache lines of its own.
+#[derive(Default)]
+#[repr(align(128))]
+pub(super) struct Lineage {
+    /// The colliders whose parents have moved, until the store is told.
+    pub(super) moved: Vec<Slot>,
+    /// The same for a new owner, if there is one above them.
+    pub(super) new_owners: Vec<(Slot, Option<Entity>)>,
     nodes: Vec<Node>,
     last_nodes: Vec<Node>,
     /// By entity index, a place in either list. It counts only if the node there is that entity's.
@@ -77,12 +114,7 @@ pub(super) struct Hierarchy {
     pending: Vec<Pending>,
 }
 
-impl Hierarchy {
-    pub(super) fn begin_step(&mut self) {
-        std::mem::swap(&mut self.nodes, &mut self.last_nodes);
-        self.nodes.clear();
-    }
-
+impl Lineage {
     /// The node of an entity that this step has resolved.
     #[inline]
     pub(super) fn get(&self, entity: Entity) -> Option<&Node> {
@@ -91,6 +123,7 @@ impl Hierarchy {
     }
 
     /// The node of `entity`, composed from its ancestors unless this step has done so.
+    #[inline]
     pub(super) fn resolve(&mut self, entity: Entity, ancestors: &Ancestors) -> Node {
         let mut above = Node::ROOT;
         let mut next = Some(entity);
@@ -101,27 +134,45 @@ impl Hierarchy {
             }
             let Ok((transform, parent, is_owner)) = ancestors.get(entity) else { break };
             let index = entity.index_u32() as usize;
-            self.places.resize(self.places.len().max(index + 1), 0);
+            if index >= self.places.len() {
+                self.places.resize(index + 1, 0);
+            }
             let place = self.nodes.len();
             let last_place = std::mem::replace(&mut self.places[index], place as u32) as usize;
-            // Only a chain that loops finds this node before it is composed.
-            let frame = Frame::IDENTITY.child(&Transform::from_translation(Vec3::NAN));
-            self.nodes.push(Node { entity, frame, is_looped: true, ..Node::ROOT });
-            let transform = transform.copied().unwrap_or_default();
-            self.pending.push(Pending { place, last_place, transform, is_owner });
+            let transform = transform.unwrap_or(&Transform::IDENTITY);
             next = parent.map(ChildOf::parent);
+            if next.is_none() {
+                above = self.compose(entity, last_place, Frame::from(transform), is_owner, &above);
+                self.nodes.push(above);
+            } else {
+                // Only a chain that loops finds this node before it is composed.
+                let frame = Frame::from(&Transform::from_translation(Vec3::NAN));
+                self.nodes.push(Node { entity, frame, is_looped: true, ..Node::ROOT });
+                self.pending.push(Pending { place, last_place, transform: *transform, is_owner });
+            }
         }
 
         while let Some(Pending { place, last_place, transform, is_owner }) = self.pending.pop() {
-            let entity = self.nodes[place].entity;
             let frame = above.frame.child(&transform);
-            let owner = if is_owner { Some(entity) } else { above.owner };
-            let last = self.last_nodes.get(last_place).filter(|last| last.entity == entity);
-            let has_moved = last.is_none_or(|last| last.frame != frame);
-            let has_new_owner = last.is_none_or(|last| last.owner != owner);
-            above = Node { entity, frame, owner, has_moved, has_new_owner, ..above };
+            above = self.compose(self.nodes[place].entity, last_place, frame, is_owner, &above);
             self.nodes[place] = above;
         }
         above
+    }
+
+    #[inline(always)]
+    fn compose(
+        &self,
+        entity: Entity,
+        last_place: usize,
+        frame: Frame,
+        is_owner: bool,
+        above: &Node,
+    ) -> Node {
+        let owner = if is_owner { Some(entity) } else { above.owner };
+        let last = self.last_nodes.get(last_place).filter(|last| last.entity == entity);
+        let has_moved = last.is_none_or(|last| last.frame != frame);
+        let has_new_owner = last.is_none_or(|last| last.owner != owner);
+        Node { entity, frame, owner, is_looped: above.is_looped, has_moved, has_new_owner }
     }
 }

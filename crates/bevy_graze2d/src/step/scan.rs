@@ -4,10 +4,14 @@ use std::ops::Range;
 
 use bevy_ecs::{change_detection::Tick, entity::Entities, prelude::*, query::ContiguousQueryData};
 use bevy_transform::components::Transform;
-use graze2d::{Collider, CollisionLayers, internal::Store};
+use graze2d::{
+    Collider, CollisionLayers,
+    internal::{Store, share, useful_threads},
+};
 
 use super::{
-    hierarchy::{Ancestors, Hierarchy},
+    ComputeThreads,
+    hierarchy::{Ancestors, Hierarchy, ROWS_PER_TURN, SHARES},
     registry::{Identity, Registry},
     tables::{Place, Tables},
 };
@@ -15,6 +19,12 @@ use crate::{ColliderDisabled, CollisionKey, CollisionOwner, Swept};
 
 /// Rows are checked in runs of this many, so that those at rest are passed over with SIMD.
 const RUN: usize = 128;
+
+/// Within a run in which something has moved, the same for this many.
+const SHORT_RUN: usize = 16;
+
+/// Following this many children's parents takes about as long as waking a thread.
+const CHILDREN_PER_THREAD: usize = 1500;
 
 type Parts = (
     Entity,
@@ -32,6 +42,7 @@ pub(super) type Colliders<'w, 's> = Query<'w, 's, Parts, Without<ColliderDisable
 pub(super) struct PoseColumns<'w> {
     pub(super) transforms: &'w [Transform],
     pub(super) parents: &'w [ChildOf],
+    are_owners: bool,
 }
 
 /// Tells which ticks are later than the last scan, in a form that compiles to SIMD.
@@ -101,9 +112,10 @@ impl Scan<'_, '_, '_> {
             poses[table as usize] = self.table(table, columns);
         }
         // The query passes over tables that have become empty.
-        for (table, _) in (0..).zip(poses).filter(|(_, columns)| columns.transforms.is_empty()) {
+        for (table, _) in (0..).zip(&*poses).filter(|(_, columns)| columns.transforms.is_empty()) {
             self.tables.resize(table, 0);
         }
+        self.follow_parents(poses);
         self.remove_gone();
     }
 
@@ -149,31 +161,62 @@ impl Scan<'_, '_, '_> {
                 }
             }
             if changes.any(pose_ticks, rows.clone()) {
-                let slots = self.tables.slots(table)[rows.clone()].iter().zip(&pose_ticks[rows]);
-                self.store.mark_moved(
-                    slots.filter(|(_, tick)| changes.has(**tick)).map(|(&slot, _)| slot),
-                );
+                let slots = self.tables.slots(table)[rows.clone()].chunks(SHORT_RUN);
+                for (slots, ticks) in slots.zip(pose_ticks[rows].chunks(SHORT_RUN)) {
+                    let moved: u32 = ticks.iter().map(|&tick| u32::from(changes.has(tick))).sum();
+                    if moved as usize == slots.len() {
+                        self.store.mark_moved(slots.iter().copied());
+                    } else if moved > 0 {
+                        let moved = slots.iter().zip(ticks).filter(|(_, tick)| changes.has(**tick));
+                        self.store.mark_moved(moved.map(|(&slot, _)| slot));
+                    }
+                }
             }
         }
-        self.follow_parents(table, parents, is_owner);
-        PoseColumns { transforms: transforms.into_inner(), parents }
+        PoseColumns { transforms: transforms.into_inner(), parents, are_owners: is_owner }
     }
 
     /// Passes each parent's new pose or owner on to its children, which tend to share rows.
-    fn follow_parents(&mut self, table: u32, parents: &[ChildOf], is_owner: bool) {
-        let mut slots = self.tables.slots(table);
-        for siblings in parents.chunk_by(|a, b| a.parent() == b.parent()) {
-            let children;
-            (children, slots) = slots.split_at(siblings.len());
-            let parent = self.hierarchy.resolve(siblings[0].parent(), self.ancestors);
-            if parent.has_moved {
-                self.store.mark_moved(children.iter().copied());
-            }
-            if parent.has_new_owner && !is_owner {
-                for &slot in children {
-                    let owner = parent.owner.unwrap_or(self.registry.get(slot).entity);
-                    self.registry.set_owner(self.store, slot, owner);
+    fn follow_parents(&mut self, poses: &[PoseColumns]) {
+        let (tables, ancestors) = (&*self.tables, self.ancestors);
+        let children = poses.iter().map(|columns| columns.parents.len()).sum();
+        let workers = 0..useful_threads(&ComputeThreads, children, CHILDREN_PER_THREAD);
+        share(
+            &ComputeThreads,
+            workers,
+            self.hierarchy.0.iter_mut().enumerate(),
+            |_, (own, lineage)| {
+                for (table, columns) in (0..).zip(poses) {
+                    let turns = columns
+                        .parents
+                        .chunks(ROWS_PER_TURN)
+                        .zip(tables.slots(table).chunks(ROWS_PER_TURN));
+                    for (parents, mut slots) in turns.skip(own).step_by(SHARES) {
+                        for siblings in parents.chunk_by(|a, b| a.parent() == b.parent()) {
+                            let children;
+                            (children, slots) = slots.split_at(siblings.len());
+                            let parent = lineage.resolve(siblings[0].parent(), ancestors);
+                            if parent.has_moved {
+                                children.iter().for_each(|&slot| lineage.moved.push(slot));
+                            }
+                            if parent.has_new_owner && !columns.are_owners {
+                                lineage
+                                    .new_owners
+                                    .extend(children.iter().map(|&slot| (slot, parent.owner)));
+                            }
+                        }
+                    }
                 }
+            },
+        );
+        for lineage in &mut self.hierarchy.0 {
+            self.store.mark_moved(lineage.moved.drain(..));
+            for (slot, owner) in lineage.new_owners.drain(..) {
+                self.registry.set_owner(
+                    self.store,
+                    slot,
+                    owner.unwrap_or(self.registry.get(slot).entity),
+                );
             }
         }
     }
@@ -204,9 +247,9 @@ impl Scan<'_, '_, '_> {
     }
 
     fn apply(&mut self, place: Place, edit: &Edit) {
-        let entity = edit.entity;
-        let parent =
-            edit.parent.map(|parent| self.hierarchy.resolve(parent.parent(), self.ancestors));
+        let (entity, lineage) =
+            (edit.entity, &mut self.hierarchy.0[Hierarchy::share_of(place.row)]);
+        let parent = edit.parent.map(|parent| lineage.resolve(parent.parent(), self.ancestors));
         let owner =
             parent.and_then(|parent| parent.owner).filter(|_| !edit.is_owner).unwrap_or(entity);
         let slot = match self.registry.slot_of(self.store, entity) {

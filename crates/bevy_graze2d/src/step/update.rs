@@ -15,7 +15,7 @@ use graze2d::{CollisionConfig, Pose, ShapeError};
 
 use super::{
     ComputeThreads, Pairs, Step,
-    hierarchy::{Ancestors, Hierarchy, even_if_disabled},
+    hierarchy::{Ancestors, Hierarchy, Node, even_if_disabled},
     scan::{Changes, Colliders, PoseColumns, Scan},
     state::StateSync,
     tables::{Place, Tables},
@@ -168,8 +168,10 @@ fn place_colliders(step: &mut Step, inputs: &mut Inputs, ancestors: &Ancestors) 
         scan.tables(columns, entities, &mut poses);
         pipeline.place(config, &ComputeThreads, |slot| {
             let Place { table, row } = tables.place_of(slot);
-            let PoseColumns { transforms, parents } = poses[table as usize];
-            pose_of(&transforms[row as usize], parents.get(row as usize), hierarchy)
+            let PoseColumns { transforms, parents, .. } = poses[table as usize];
+            let node =
+                |parent: &ChildOf| hierarchy.0[Hierarchy::share_of(row)].get(parent.parent());
+            pose_of(&transforms[row as usize], parents.get(row as usize).and_then(node))
         });
         // Collecting in place keeps the memory, and lets the borrow end.
         *spare_poses = poses.into_iter().map_while(|_| None).collect();
@@ -178,22 +180,26 @@ fn place_colliders(step: &mut Step, inputs: &mut Inputs, ancestors: &Ancestors) 
         pipeline.place(config, &ComputeThreads, |slot| {
             let row = colliders.get(registry.get(slot).entity);
             row.map_or(Pose::IDENTITY, |(_, _, transform, _, parent, _)| {
-                pose_of(&transform, parent.as_deref(), hierarchy)
+                pose_of(&transform, parent.and_then(|parent| hierarchy.get(parent.parent())))
             })
         });
     }
 
     let slot_of = |entity| registry.slot_of(&pipeline.store, entity);
     let sides = one_ways.iter().filter_map(|(entity, side, transform, parent)| {
-        Some((slot_of(entity)?, pose_of(transform, parent, hierarchy), *side.0))
+        Some((
+            slot_of(entity)?,
+            pose_of(transform, parent.and_then(|parent| hierarchy.get(parent.parent()))),
+            *side.0,
+        ))
     });
     let sides: Vec<_> = sides.collect();
     pipeline.store.set_one_ways(sides.into_iter());
 }
 
 #[inline(always)]
-fn pose_of(transform: &Transform, parent: Option<&ChildOf>, hierarchy: &Hierarchy) -> Pose {
-    match parent.and_then(|parent| hierarchy.get(parent.parent())) {
+fn pose_of(transform: &Transform, parent: Option<&Node>) -> Pose {
+    match parent {
         Some(parent) => parent.frame.child(transform).pose,
         None => transform.into(),
     }

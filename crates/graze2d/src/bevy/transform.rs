@@ -37,6 +37,14 @@ impl Frame {
     }
 }
 
+impl From<&Transform> for Frame {
+    /// The frame of a root.
+    #[inline]
+    fn from(transform: &Transform) -> Self {
+        Self { pose: transform.into(), z_axis: axes(transform)[2].xy() }
+    }
+}
+
 /// The columns of a transform's matrix.
 #[inline]
 fn axes(transform: &Transform) -> [Vec3; 3] {

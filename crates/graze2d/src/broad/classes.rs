@@ -12,7 +12,7 @@ use crate::CollisionLayers;
 /// The number of classes. Each costs a look for every collider that can meet it.
 pub(super) const CLASSES: usize = 4;
 
-const MIXED: usize = 0;
+pub(super) const MIXED: usize = 0;
 
 /// Fewer colliders than this are compared faster than they are kept apart.
 const MIN_QUIET_POPULATION: usize = 64;
@@ -49,6 +49,10 @@ impl Classes {
             }
         }
         classes
+    }
+
+    pub(super) fn are_all_mixed(&self) -> bool {
+        self.quiet.is_empty()
     }
 
     #[inline]

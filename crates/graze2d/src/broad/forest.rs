@@ -1,8 +1,7 @@
 //! R-trees over a set of colliders, one for each [class](super::classes) of layers.
 
-use std::ops::ControlFlow;
-
-use rstar::{AABB, RStarInsertionStrategy, RTree, RTreeNode, RTreeObject, RTreeParams};
+use glam::Vec4;
+use rstar::{AABB, ParentNode, RStarInsertionStrategy, RTree, RTreeNode, RTreeObject, RTreeParams};
 
 use super::{
     classes::{CLASSES, Classes},
@@ -14,6 +13,9 @@ use crate::{Bounds, CollisionLayers};
 /// Bounds are clamped to this in a tree, which multiplies widths by heights to choose a subtree.
 /// Clamping keeps every overlap, and whatever is found is checked against its true bounds.
 const MAX_COORDINATE: f32 = 1e17;
+
+/// How many colliders search together. Their ways down the tree do not wait for each other's memory.
+pub(super) const SEARCHERS: usize = 32;
 
 /// A collider as a tree holds it. Removing it takes the bounds under which it went in.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -91,15 +93,26 @@ impl Forest {
         self.trees.iter().map(|tree| tree.leaves.size()).sum()
     }
 
-    /// Visits each slot whose leaf may overlap `proxy`, in the classes that it can meet.
+    /// Visits each of up to [`SEARCHERS`] with each slot whose leaf may overlap it, in the classes that
+    /// it can meet.
     #[inline]
-    pub(super) fn search(&self, proxy: &Proxy, mut visit: impl FnMut(Slot)) {
-        for tree in self.trees.iter().filter(|tree| tree.layers.meets(proxy.layers)) {
-            let _ =
-                tree.leaves.locate_in_envelope_intersecting_int(envelope(&proxy.bounds), |leaf| {
-                    visit(leaf.slot);
-                    ControlFlow::<()>::Continue(())
-                });
+    pub(super) fn search(
+        &self,
+        searchers: &[Slot],
+        proxies: Proxies,
+        mut visit: impl FnMut(Slot, Slot),
+    ) {
+        for tree in self.trees.iter().filter(|tree| tree.leaves.size() > 0) {
+            let mut areas = [Vec4::ZERO; SEARCHERS];
+            let mut level = Batch::new((0, tree.leaves.root()));
+            for (index, (&slot, area)) in searchers.iter().zip(&mut areas).enumerate() {
+                let (proxy, root) = (proxies.get(slot), tree.leaves.root());
+                let envelope = envelope(&proxy.bounds);
+                let ([left, bottom], [right, top]) = (envelope.lower(), envelope.upper());
+                *area = Vec4::new(right, top, -left, -bottom);
+                level.push_if(tree.layers.meets(proxy.layers), (index, root));
+            }
+            descend(level.take(), &areas, &mut |index, slot| visit(searchers[index], slot));
         }
     }
 
@@ -137,4 +150,71 @@ fn envelope(bounds: &Bounds) -> AABB<[f32; 2]> {
     let [min, max] = [bounds.min, bounds.max]
         .map(|corner| corner.to_array().map(|value| value.clamp(-MAX_COORDINATE, MAX_COORDINATE)));
     AABB::from_bounds(min, max)
+}
+
+/// Takes each searcher one level down from its branch, and then those that went on.
+fn descend(
+    level: &[(usize, &ParentNode<Leaf>)],
+    areas: &[Vec4; SEARCHERS],
+    visit: &mut impl FnMut(usize, Slot),
+) {
+    let Some(&first) = level.first() else { return };
+    // In one short loop, the misses of the cache overlap.
+    let ends =
+        level.iter().flat_map(|(_, branch)| [0, 3, 6].map(|child| branch.children().get(child)));
+    std::hint::black_box(
+        ends.flatten().filter(|child| matches!(child, RTreeNode::Leaf(_))).count(),
+    );
+    let (mut branches, mut leaves) = (Batch::new(first), Batch::new((0, 0)));
+    for &(index, branch) in level {
+        let area = areas[index % SEARCHERS];
+        let meets = |envelope: AABB<[f32; 2]>| {
+            let ([left, bottom], [right, top]) = (envelope.lower(), envelope.upper());
+            (Vec4::new(left, bottom, right, top) * Vec4::new(1.0, 1.0, -1.0, -1.0))
+                .cmple(area)
+                .all()
+        };
+        for child in branch.children() {
+            match child {
+                RTreeNode::Parent(child) => {
+                    if branches.push_if(meets(child.envelope()), (index, child)) {
+                        descend(branches.take(), areas, visit);
+                    }
+                }
+                RTreeNode::Leaf(leaf) => {
+                    if leaves.push_if(meets(leaf.envelope), (index, leaf.slot)) {
+                        leaves.take().iter().for_each(|&(index, slot)| visit(index, slot));
+                    }
+                }
+            }
+        }
+    }
+    leaves.take().iter().for_each(|&(index, slot)| visit(index, slot));
+    descend(branches.take(), areas, visit);
+}
+
+/// A short list that is added to without a branch, since which child meets cannot be predicted.
+struct Batch<T> {
+    items: [T; 2 * SEARCHERS],
+    len: usize,
+}
+
+impl<T: Copy> Batch<T> {
+    #[inline]
+    fn new(filler: T) -> Self {
+        Self { items: [filler; _], len: 0 }
+    }
+
+    /// Returns whether the list is then full.
+    #[inline]
+    fn push_if(&mut self, is_wanted: bool, item: T) -> bool {
+        self.items[self.len % self.items.len()] = item;
+        self.len += usize::from(is_wanted);
+        self.len == self.items.len()
+    }
+
+    #[inline]
+    fn take(&mut self) -> &[T] {
+        &self.items[..std::mem::take(&mut self.len)]
+    }
 }

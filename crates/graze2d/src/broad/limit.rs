@@ -7,7 +7,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::proxy::{Pair, Proxies, Slot, flag};
+use super::proxy::{Pair, Proxies, Slot};
 use crate::tree::{Bvh, Leaf, STOP, Search};
 
 /// A task tells the others of its count in steps of this many.
@@ -57,8 +57,7 @@ pub(super) struct Recount<'a> {
 
 impl<'a> Recount<'a> {
     pub(super) fn new(proxies: Proxies<'a>) -> Self {
-        let active = (0..).zip(proxies.flags).filter(|(_, flags)| *flags & flag::ACTIVE != 0);
-        let active: Vec<Slot> = active.map(|(slot, _)| slot).collect();
+        let active: Vec<Slot> = proxies.active().collect();
         let mut tree = Bvh::default();
         tree.build(active.iter().copied(), &|slot| Leaf::from(proxies.get(slot)));
         Self { proxies, active, tree }

@@ -4,6 +4,7 @@
 //! least one side has changed since the last step. Every [`BroadPhase`] finds exactly that set.
 //! It sees bounds, layers and ids, never shapes.
 
+mod census;
 mod classes;
 mod forest;
 mod limit;
@@ -17,8 +18,10 @@ mod tests;
 
 use std::sync::atomic::AtomicUsize;
 
+use arrayvec::ArrayVec;
 use classes::Classes;
-use forest::Forest;
+use forest::{Forest, SEARCHERS};
+use glam::Vec2;
 use limit::{Meter, Recount};
 pub use proxy::{Pair, Slot};
 pub(crate) use proxy::{Proxies, Proxy, flag};
@@ -36,7 +39,7 @@ use crate::{
 const LOOSE_PER_THREAD: usize = 1500;
 
 /// One search of a tree, in the same measure.
-const SEARCH_COST: usize = 8;
+const SEARCH_COST: usize = 5;
 
 /// Work is cut finer than the threads, so that one that starts late still takes its share.
 const BATCHES_PER_THREAD: usize = 8;
@@ -104,7 +107,7 @@ impl Broad {
             LooseIndex::Trees(Box::new(Forest::load(loose, proxies, drop)))
         } else {
             let sample = Sample::new(loose, proxies);
-            strips.fill(loose, proxies, &sample);
+            strips.fill(loose, proxies, &sample, threads);
             LooseIndex::Strips(Classes::plan(&sample))
         });
 
@@ -127,11 +130,12 @@ impl Broad {
             }
             if searches {
                 let slots = loose.chunks(loose.len().div_ceil(shares)).nth(part).unwrap_or(&[]);
-                for &slot in slots.iter().filter(|&&slot| proxies.has_changed(slot)) {
-                    if meter.is_spent() {
-                        break;
-                    }
-                    meter.add(search_trees(slot, resting, index, proxies, &mut pairs));
+                let mut changed =
+                    slots.iter().copied().filter(|&slot| proxies.has_changed(slot)).peekable();
+                while changed.peek().is_some() && !meter.is_spent() {
+                    let searchers: ArrayVec<Slot, SEARCHERS> =
+                        changed.by_ref().take(SEARCHERS).collect();
+                    search_trees(&searchers, resting, index, proxies, &mut meter, &mut pairs);
                 }
             }
             meter.share();
@@ -155,9 +159,9 @@ impl Broad {
         self.resting.is_settled(slot)
     }
 
-    /// The height of the strips, if the last index of what moves was a sweep.
-    pub(crate) fn strip_height(&self) -> Option<f32> {
-        matches!(self.index, Some(LooseIndex::Strips(_))).then(|| self.strips.ruler.strip_height())
+    /// From one edge between strips to the next, if the last index of what moves was a sweep.
+    pub(crate) fn strip_spacing(&self) -> Option<Vec2> {
+        matches!(self.index, Some(LooseIndex::Strips(_))).then(|| self.strips.ruler.spacing())
     }
 
     /// As [`Forest::visit_branches`], for what rests and for what moves.
@@ -201,31 +205,29 @@ enum LooseIndex {
     Trees(Box<Forest>),
 }
 
-/// Appends the pairs of `slot`, which has changed, with colliders that are in a tree. Returns how many
-/// it looked at.
+/// Appends the pairs of `searchers`, which have changed, with colliders that are in a tree.
 fn search_trees(
-    slot: Slot,
+    searchers: &[Slot],
     resting: &Resting,
     index: &LooseIndex,
     proxies: Proxies,
+    meter: &mut Meter,
     pairs: &mut Vec<Pair>,
-) -> usize {
-    let (proxy, mut seen) = (proxies.get(slot), 0);
-    let mut offer = |other_slot: Slot| {
-        seen += 1;
-        let other = proxies.get(other_slot);
-        if proxy.may_meet(other) && proxy.bounds.intersects(&other.bounds) {
+) {
+    let mut offer = |slot: Slot, other_slot: Slot| {
+        meter.add(1);
+        let (proxy, other) = (proxies.get(slot), proxies.get(other_slot));
+        if proxy.may_meet(other) & proxy.bounds.intersects(&other.bounds) & !meter.is_spent() {
             pairs.push(Pair::new((slot, proxy), (other_slot, other)));
         }
     };
-    resting.search(proxy, &mut offer);
+    resting.search(searchers, proxies, &mut offer);
     if let LooseIndex::Trees(forest) = index {
         // Two that have both changed find each other, and the lower slot takes the pair.
-        forest.search(proxy, |other| {
+        forest.search(searchers, proxies, |slot, other| {
             if slot < other || !proxies.has_changed(other) {
-                offer(other);
+                offer(slot, other);
             }
         });
     }
-    seen
 }

@@ -54,10 +54,11 @@ pub(crate) mod flag {
     /// How many slots are ruled out at once.
     pub(crate) const RUN: usize = 64;
 
-    /// Whether any of `flags` has a bit of `mask`. Not stopping early lets this use SIMD.
+    /// One bit for each of a run of `flags` that has `flag`.
     #[inline]
-    pub(crate) fn any(flags: &[u8], mask: u8) -> bool {
-        flags.iter().fold(0, |all, flags| all | flags) & mask != 0
+    pub(crate) fn which(flags: &[u8], flag: u8) -> u64 {
+        let flag = wide::u8x16::splat(flag);
+        crate::bits::bits_where(flags, |flags| (flags & flag).simd_eq(flag))
     }
 }
 
@@ -77,6 +78,11 @@ impl<'a> Proxies<'a> {
     #[inline]
     pub(crate) fn has_changed(&self, slot: Slot) -> bool {
         self.flags[slot as usize] & flag::CHANGED != 0
+    }
+
+    /// The slots that take part.
+    pub(crate) fn active(&self) -> impl Iterator<Item = Slot> + use<'a> {
+        (0..).zip(self.flags).filter(|(_, flags)| *flags & flag::ACTIVE != 0).map(|(slot, _)| slot)
     }
 
     /// Whether neither side has changed.

@@ -2,18 +2,24 @@
 //!
 //! A collider that has not changed for some steps is *settled*, and is filed in a tree. One that
 //! changes is *loose* again at once, but its leaf stays behind, ignored, until there is time to
-//! remove it. Each step edits only a few leaves, so waking a crowd causes no hitch.
+//! remove it. Each step edits only a few leaves, so a crowd that wakes or comes to rest causes no
+//! hitch. Trees are packed afresh only when about as much has just been spawned or changed.
+
+use wide::u8x16;
 
 use super::{
     forest::{Forest, Leaf},
-    proxy::{Proxies, Proxy, Slot, flag},
+    proxy::{Proxies, Slot, flag},
 };
+use crate::bits::{bits_where, ones};
 
-/// The steps for which a collider must be still if it has never moved: most such never will.
-const WAIT_WHEN_NEW: u8 = 6;
-
-/// The same for one that has moved. It spans the pauses between a slow fixed timestep's ticks.
+/// The steps for which a collider that has moved must be still. It spans the pauses between a slow
+/// fixed timestep's ticks.
 const WAIT_AFTER_MOVING: u8 = 60;
+
+/// One that has never moved mostly never will, and waits only from the first of these to the second.
+const WAIT_WHEN_NEW: u8 = 106;
+const ARRIVED: u8 = 100;
 
 /// In place of a wait: the slot is in a tree.
 const FILED: u8 = 254;
@@ -21,10 +27,14 @@ const FILED: u8 = 254;
 /// In place of a wait: the slot is empty, or sits out.
 const ABSENT: u8 = 255;
 
-/// A step may edit this many leaves, and one more for each [`LOOSE_PER_EDIT`] loose colliders. An
-/// edit costs about what sweeping 30 does, so this adds at most a quarter to the step.
+/// A step may edit this many leaves, and one more for so many loose colliders, and for so many that
+/// have changed. An edit costs about what sweeping 40 does, or all the work for 6 that have changed.
 const MIN_EDITS: usize = 4;
 const LOOSE_PER_EDIT: usize = 128;
+const CHANGED_PER_EDIT: usize = 20;
+
+/// Packing this many leaves takes too little time to be seen, whatever else the step does.
+const FEW_LEAVES: usize = 2000;
 
 /// A search of the trees costs about what sweeping this many colliders does. With fewer settled
 /// colliders than that for each one that searches, sweeping them all is quicker.
@@ -61,8 +71,8 @@ pub(super) struct Resting {
     leaves: Vec<Option<Leaf>>,
     /// Leaves whose colliders have changed. They go before any is inserted, so no slot has two.
     outdated: Vec<Leaf>,
-    /// Edits wear a tree, because sparse nodes never merge.
-    edits_since_load: usize,
+    /// How many of the settled have never moved, and did so in the run of steps up to this one.
+    arrivals: usize,
 }
 
 impl Resting {
@@ -81,9 +91,11 @@ impl Resting {
             Filing::Always => true,
         };
         let backlog = self.settled + self.outdated.len();
+        let may_load = filing == Filing::Always || leaves + self.settled <= FEW_LEAVES;
+        let due = if may_load { backlog } else { self.arrivals + self.outdated.len() };
         if !wants_trees {
             self.empty_trees();
-        } else if backlog > leaves / 2 || self.edits_since_load > 4 * leaves {
+        } else if due > leaves / 2 && (may_load || due > self.settled / 2) {
             self.reload(proxies);
         } else if backlog > 0 {
             self.edit(proxies);
@@ -103,12 +115,17 @@ impl Resting {
         matches!(self.waits.get(slot as usize), Some(&(0 | FILED)))
     }
 
-    /// Visits each filed collider that may overlap `proxy`.
+    /// As [`Forest::search`], for the filed colliders.
     #[inline]
-    pub(super) fn search(&self, proxy: &Proxy, mut visit: impl FnMut(Slot)) {
-        self.forest.search(proxy, |slot| {
+    pub(super) fn search(
+        &self,
+        searchers: &[Slot],
+        proxies: Proxies,
+        mut visit: impl FnMut(Slot, Slot),
+    ) {
+        self.forest.search(searchers, proxies, |searcher, slot| {
             if self.waits[slot as usize] == FILED {
-                visit(slot);
+                visit(searcher, slot);
             }
         });
     }
@@ -117,13 +134,19 @@ impl Resting {
     fn take_stock(&mut self, flags: &[u8]) {
         self.waits.resize(flags.len(), ABSENT);
         self.loose.clear();
-        let (mut changed, mut moved, mut settled) = (0, 0, 0);
+        let (mut changed, mut moved, mut settled, mut arrived) = (0, 0, 0, 0);
         let runs = self.waits.chunks_mut(flag::RUN).zip(flags.chunks(flag::RUN));
         for (first, (waits, flags)) in (0..).step_by(flag::RUN).zip(runs) {
-            if !(flag::any(flags, flag::CHANGED) || has_loose(waits)) {
+            let loose = loose_among(waits);
+            let moving = loose & flag::which(flags, flag::CHANGED | flag::ACTIVE);
+            if moving == u64::MAX {
+                waits.fill(WAIT_AFTER_MOVING);
+                self.loose.extend(first..first + flag::RUN as Slot);
+                (changed, moved) = (changed + flag::RUN, moved + flag::RUN);
                 continue;
             }
-            for (slot, (wait, &flags)) in (first..).zip(waits.iter_mut().zip(flags)) {
+            for index in ones(loose | flag::which(flags, flag::CHANGED)) {
+                let (slot, wait, flags) = (first + index as Slot, &mut waits[index], flags[index]);
                 if flags & flag::CHANGED != 0 {
                     if *wait == FILED {
                         self.outdated.extend(self.leaves[slot as usize].take());
@@ -135,8 +158,10 @@ impl Resting {
                     };
                     changed += usize::from(*wait != ABSENT);
                     moved += usize::from(*wait == WAIT_AFTER_MOVING);
-                } else if *wait < FILED {
-                    *wait = wait.saturating_sub(1);
+                } else {
+                    let arrives = *wait == ARRIVED + 1;
+                    *wait = if arrives { 0 } else { wait.saturating_sub(1) };
+                    arrived += usize::from(arrives);
                     settled += usize::from(*wait == 0);
                 }
                 if *wait < FILED {
@@ -145,16 +170,14 @@ impl Resting {
             }
         }
         (self.changed, self.settled) = (changed, settled);
+        self.arrivals = if arrived > 0 { settled.min(self.arrivals + arrived) } else { 0 };
         self.peak_moved = moved.max(self.peak_moved - self.peak_moved.div_ceil(PEAK_DECAY));
     }
 
     fn list_loose(&mut self) {
         self.loose.clear();
         for (first, waits) in (0..).step_by(flag::RUN).zip(self.waits.chunks(flag::RUN)) {
-            if has_loose(waits) {
-                let slots = (first..).zip(waits).filter(|&(_, &wait)| wait < FILED);
-                self.loose.extend(slots.map(|(slot, _)| slot));
-            }
+            self.loose.extend(ones(loose_among(waits)).map(|index| first + index as Slot));
         }
     }
 
@@ -166,7 +189,6 @@ impl Resting {
             self.leaves.clear();
             self.outdated.clear();
         }
-        self.edits_since_load = 0;
     }
 
     /// Packs all that is settled into new trees, which is quicker than inserting as many.
@@ -180,10 +202,12 @@ impl Resting {
             self.leaves[leaf.slot as usize] = Some(leaf);
         });
         self.edits += settled.len();
+        self.arrivals = 0;
     }
 
     fn edit(&mut self, proxies: Proxies) {
-        let budget = MIN_EDITS + self.loose.len() / LOOSE_PER_EDIT;
+        let budget =
+            MIN_EDITS + self.loose.len() / LOOSE_PER_EDIT + self.changed / CHANGED_PER_EDIT;
         for leaf in self.outdated.drain(self.outdated.len().saturating_sub(budget)..) {
             self.forest.remove(&leaf);
             self.edits += 1;
@@ -199,11 +223,11 @@ impl Resting {
                 self.edits += 1;
             }
         }
-        self.edits_since_load += self.edits;
     }
 }
 
+/// One bit for each of a run of `waits` that is loose.
 #[inline]
-fn has_loose(waits: &[u8]) -> bool {
-    waits.iter().fold(ABSENT, |least, &wait| least.min(wait)) < FILED
+fn loose_among(waits: &[u8]) -> u64 {
+    bits_where(waits, |waits| waits.min(u8x16::splat(FILED - 1)).simd_eq(waits))
 }

@@ -9,17 +9,21 @@
 use wide::f32x8;
 
 use super::{
+    census::{Census, Entry},
     classes::{CLASSES, Classes},
     limit::Meter,
-    proxy::{Pair, Proxies, Proxy, Slot},
-    strips::Strips,
+    proxy::{Pair, Proxies, Slot},
+    strips::{Ruler, Strips},
 };
-use crate::CollisionLayers;
+use crate::{
+    Bounds,
+    bits::{ones, ordered},
+};
 
 const LANES: usize = 8;
 
 /// Groups of overlapping boxes are turned into pairs once this many wait, while still in the cache.
-const MAX_WAITING: usize = 256;
+const MAX_WAITING: usize = 64;
 
 /// A rough order is good enough while a box shares its cell with no more than this many on average.
 const MAX_CROWDING: u64 = 8;
@@ -27,42 +31,44 @@ const MAX_CROWDING: u64 = 8;
 /// One thread's working memory.
 #[derive(Default)]
 pub(super) struct Sweeper {
-    boxes: Vec<Entry>,
-    /// Indices into `boxes`, from left to right.
-    order: Vec<u32>,
-    cell_of: Vec<u32>,
+    unsorted: Vec<Entry>,
+    /// From left to right.
+    entries: Vec<Entry>,
+    cells: Vec<u32>,
     cell_ends: Vec<u32>,
-    columns: Columns,
-}
-
-#[derive(Clone, Copy)]
-struct Entry {
-    proxy: Proxy,
-    slot: Slot,
-    strip: i32,
-    class: u8,
-    has_changed: bool,
+    sides: Vec<f32>,
+    slots: Vec<Slot>,
 }
 
 /// The boxes of each class in order, each run followed by [`LANES`] that overlap nothing.
-#[derive(Default)]
-struct Columns {
-    min_x: Vec<f32>,
-    max_x: Vec<f32>,
-    min_y: Vec<f32>,
-    max_y: Vec<f32>,
+#[derive(Clone, Copy)]
+struct Columns<'a> {
+    min_x: &'a [f32],
+    max_x: &'a [f32],
+    min_y: &'a [f32],
+    max_y: &'a [f32],
     /// The least `min_x` from here to the end of the run.
-    leftmost: Vec<f32>,
-    /// Indices into [`Sweeper::boxes`].
-    entry: Vec<u32>,
+    leftmost: &'a [f32],
+    slots: &'a [Slot],
 }
 
-/// One box, and those of the [`LANES`] from a place in the columns that overlap it.
+/// One box, and those of the [`LANES`] from another place in the columns that overlap it.
 #[derive(Clone, Copy, Default)]
 struct Group {
-    entry: u32,
-    place: u32,
+    own: u32,
+    first: u32,
     lanes: u32,
+}
+
+/// The groups that wait to become pairs, and all that this takes.
+struct Found<'a, 'm> {
+    groups: [Group; MAX_WAITING],
+    waiting: usize,
+    meter: &'a mut Meter<'m>,
+    pairs: &'a mut Vec<Pair>,
+    proxies: Proxies<'a>,
+    ruler: Ruler,
+    bin: usize,
 }
 
 impl Sweeper {
@@ -76,72 +82,51 @@ impl Sweeper {
         meter: &mut Meter,
         pairs: &mut Vec<Pair>,
     ) {
-        let slots = strips.slots_in(bin);
-        if slots.len() < 2 || meter.is_spent() {
+        if strips.count_in(bin) < 2 || meter.is_spent() {
             return;
         }
-        self.boxes.clear();
-        self.boxes.extend(slots.iter().map(|&slot| {
-            let proxy = *proxies.get(slot);
-            let strip = strips.ruler.strip(proxy.bounds.min.y);
-            let class = classes.class_of(proxy.layers) as u8;
-            Entry { proxy, slot, strip, class, has_changed: proxies.has_changed(slot) }
-        }));
-        let census = Census::of(&self.boxes);
+        let ruler = strips.ruler;
+        let census =
+            Census::take(strips.slots_in(bin), proxies, ruler, classes, &mut self.unsorted);
         let rivals = census.rivals();
         if rivals == [0; CLASSES] {
             return;
         }
         self.sort(census.left_edges);
-        let mut next = self.columns.fill(&self.boxes, &self.order, census.counts);
+        let (columns, entries, mut next) = self.lay_out(census.counts, proxies, ruler);
 
-        let (boxes, columns) = (self.boxes.as_slice(), &self.columns);
-        let belongs_here = |strip: i32| strips.ruler.bin(strip) == bin;
-        let mut groups = [Group::default(); MAX_WAITING];
-        let mut waiting = 0;
-        for &entry in &self.order {
-            let Entry { proxy, class, .. } = &boxes[entry as usize];
-            let class = usize::from(*class) % CLASSES;
-            next[class] += 1;
-            let mut classes_left = rivals[class];
-            while classes_left != 0 {
-                let mut place = next[classes_left.trailing_zeros() as usize % CLASSES];
-                classes_left &= classes_left - 1;
-                loop {
-                    let lanes = columns.overlaps(place, proxy);
-                    groups[waiting] = Group { entry, place: place as u32, lanes };
-                    waiting += usize::from(lanes != 0);
-                    if waiting == MAX_WAITING {
-                        meter.add(make_pairs(&mut groups, boxes, columns, belongs_here, pairs));
-                        if meter.is_spent() {
-                            return;
-                        }
-                        waiting = 0;
-                    }
-                    place += LANES;
-                    if columns.leftmost[place - 1] > proxy.bounds.max.x {
-                        break;
-                    }
+        let mut found =
+            Found { groups: [Group::default(); _], waiting: 0, meter, pairs, proxies, ruler, bin };
+        if let Some(only) = census.counts.iter().position(|&count| count == entries.len()) {
+            for own in next[only]..next[only] + entries.len() {
+                columns.scan(own, own + 1, &mut found);
+            }
+        } else {
+            for entry in entries {
+                let class = entry.class as usize % CLASSES;
+                let own = next[class];
+                next[class] += 1;
+                for rival in ones(rivals[class]) {
+                    columns.scan(own, next[rival % CLASSES], &mut found);
                 }
             }
         }
-        meter.add(make_pairs(&mut groups[..waiting], boxes, columns, belongs_here, pairs));
+        found.make_pairs(&columns);
     }
 
     /// One pass of a counting sort, into as many cells as there are boxes. Where strays or clusters
     /// crowd the boxes into a few cells, a comparison sort finishes the job.
     fn sort(&mut self, [left, right]: [f32; 2]) {
-        let count = self.boxes.len();
-        let cells_per_unit = count as f32 / (right - left);
-        let cell = |entry: &Entry| ((entry.proxy.bounds.min.x - left) * cells_per_unit) as i32;
-        self.cell_of.clear();
-        self.cell_of
-            .extend(self.boxes.iter().map(|entry| (cell(entry) as u32).min(count as u32 - 1)));
+        let count = self.unsorted.len();
+        let (cells_per_unit, last) = (count as f32 / (right - left), count as u32 - 1);
+        let cell = |entry: &Entry| (((entry.left - left) * cells_per_unit) as i32 as u32).min(last);
+        self.cells.clear();
+        self.cells.extend(self.unsorted.iter().map(cell));
 
         self.cell_ends.clear();
         self.cell_ends.resize(count, 0);
         let ends = self.cell_ends.as_mut_slice();
-        for &cell in &self.cell_of {
+        for &cell in &self.cells {
             ends[cell as usize] += 1;
         }
         let (mut end, mut crowding) = (0, 0);
@@ -150,107 +135,35 @@ impl Sweeper {
             end += *cell;
             *cell = end;
         }
-        self.order.resize(count, 0);
-        for (entry, &cell) in self.cell_of.iter().enumerate() {
+        self.entries.resize(count, Entry::default());
+        let entries = self.entries.as_mut_slice();
+        for (&entry, &cell) in self.unsorted.iter().zip(&self.cells) {
             ends[cell as usize] -= 1;
-            self.order[ends[cell as usize] as usize] = entry as u32;
+            entries[ends[cell as usize] as usize] = entry;
         }
 
         if crowding > MAX_CROWDING * count as u64 {
-            let left_edge = |entry: u32| self.boxes[entry as usize].proxy.bounds.min.x;
-            self.order.sort_unstable_by(|&a, &b| left_edge(a).total_cmp(&left_edge(b)));
+            entries.sort_unstable_by_key(|entry| ordered(entry.left));
         }
     }
-}
 
-/// Turns groups into pairs, and returns how many it looked at. Neither the size of a group nor a
-/// pair's fate can be predicted, so this is one flat loop that branches on neither.
-fn make_pairs(
-    groups: &mut [Group],
-    boxes: &[Entry],
-    columns: &Columns,
-    belongs_here: impl Fn(i32) -> bool,
-    pairs: &mut Vec<Pair>,
-) -> usize {
-    let (mut index, mut seen) = (0, 0);
-    while let Some(group) = groups.get_mut(index) {
-        seen += 1;
-        let place = group.place + group.lanes.trailing_zeros();
-        let (a, b) = (&boxes[group.entry as usize], &boxes[columns.entry[place as usize] as usize]);
-        group.lanes &= group.lanes - 1;
-        index += usize::from(group.lanes == 0);
-
-        let is_wanted = belongs_here(a.strip.max(b.strip))
-            & (a.has_changed | b.has_changed)
-            & a.proxy.may_meet(&b.proxy);
-        let kept = pairs.len() + usize::from(is_wanted);
-        pairs.push(Pair::new((a.slot, &a.proxy), (b.slot, &b.proxy)));
-        pairs.truncate(kept);
-    }
-    seen
-}
-
-/// What a bin holds.
-struct Census {
-    counts: [usize; CLASSES],
-    layers: [CollisionLayers; CLASSES],
-    has_changed: [bool; CLASSES],
-    /// The least and the greatest left edge.
-    left_edges: [f32; 2],
-}
-
-impl Census {
-    fn of(boxes: &[Entry]) -> Self {
-        let mut census = Self {
-            counts: [0; CLASSES],
-            layers: [CollisionLayers::NONE; CLASSES],
-            has_changed: [false; CLASSES],
-            left_edges: [f32::INFINITY, f32::NEG_INFINITY],
-        };
-        for entry in boxes {
-            let class = usize::from(entry.class) % CLASSES;
-            census.counts[class] += 1;
-            census.layers[class] = census.layers[class].union(entry.proxy.layers);
-            census.has_changed[class] |= entry.has_changed;
-            let (x, [left, right]) = (entry.proxy.bounds.min.x, census.left_edges);
-            census.left_edges =
-                [if x < left { x } else { left }, if x > right { x } else { right }];
-        }
-        census
-    }
-
-    /// For each class, one bit for each class with which it can form a new pair here.
-    fn rivals(&self) -> [u32; CLASSES] {
-        std::array::from_fn(|a| {
-            (0..CLASSES).fold(0, |rivals, b| {
-                let is_news = self.has_changed[a] | self.has_changed[b];
-                rivals | u32::from(is_news & self.layers[a].meets(self.layers[b])) << b
-            })
-        })
-    }
-}
-
-impl Columns {
-    /// Lays out the boxes, and returns where the run of each class starts.
-    fn fill(
+    /// Returns the columns, the entries, and where the run of each class starts.
+    #[inline]
+    fn lay_out(
         &mut self,
-        boxes: &[Entry],
-        order: &[u32],
         counts: [usize; CLASSES],
-    ) -> [usize; CLASSES] {
-        let length = boxes.len() + CLASSES * LANES;
-        let [min_x, max_x, min_y, max_y, leftmost] = [
-            &mut self.min_x,
-            &mut self.max_x,
-            &mut self.min_y,
-            &mut self.max_y,
-            &mut self.leftmost,
-        ]
-        .map(|column| {
-            column.resize(length, 0.0);
-            &mut column[..length]
-        });
-        self.entry.resize(length, 0);
+        proxies: Proxies,
+        ruler: Ruler,
+    ) -> (Columns<'_>, &[Entry], [usize; CLASSES]) {
+        let length = self.entries.len() + CLASSES * LANES;
+        self.sides.resize(self.sides.len().max(5 * length), 0.0);
+        self.slots.resize(self.slots.len().max(length), 0);
+        let slots = &mut self.slots[..length];
+        let (min_x, rest) = self.sides.split_at_mut(length);
+        let (max_x, rest) = rest.split_at_mut(length);
+        let (min_y, rest) = rest.split_at_mut(length);
+        let (max_y, rest) = rest.split_at_mut(length);
+        let leftmost = &mut rest[..length];
 
         let mut end = 0;
         let mut places = counts.map(|count| {
@@ -259,30 +172,99 @@ impl Columns {
             leftmost[end - LANES..end].fill(f32::INFINITY);
             end - LANES
         });
-        for &entry in order.iter().rev() {
-            let Entry { proxy: Proxy { bounds, .. }, class, .. } = &boxes[entry as usize];
-            let place = &mut places[usize::from(*class) % CLASSES];
-            let after = leftmost[*place];
-            *place -= 1;
-            (min_x[*place], max_x[*place]) = (bounds.min.x, bounds.max.x);
-            (min_y[*place], max_y[*place]) = (bounds.min.y, bounds.max.y);
-            leftmost[*place] = if bounds.min.x < after { bounds.min.x } else { after };
-            self.entry[*place] = entry;
+        let mut least = f32::INFINITY;
+        for entry in self.entries.iter().rev() {
+            let Bounds { min, max } = ruler.view(proxies.get(entry.slot).bounds);
+            let class = entry.class as usize % CLASSES;
+            let place = places[class] - 1;
+            places[class] = place;
+            (min_x[place], max_x[place], min_y[place], max_y[place]) = (min.x, max.x, min.y, max.y);
+            // The least of all classes is no greater than that of its own, and so ends no scan too soon.
+            least = if min.x < least { min.x } else { least };
+            (leftmost[place], slots[place]) = (least, entry.slot);
         }
-        places
+        (Columns { min_x, max_x, min_y, max_y, leftmost, slots }, &self.entries, places)
+    }
+}
+
+impl Columns<'_> {
+    /// Compares the box at `own` with those from `first` on.
+    #[inline(always)]
+    fn scan(&self, own: usize, mut first: usize, found: &mut Found) {
+        let sides = [self.min_x[own], self.max_x[own], self.min_y[own], self.max_y[own]];
+        loop {
+            let lanes = self.overlaps(first, sides);
+            found.groups[found.waiting % MAX_WAITING] =
+                Group { own: own as u32, first: first as u32, lanes };
+            found.waiting += usize::from(lanes != 0);
+            if found.waiting == MAX_WAITING {
+                found.make_pairs(self);
+                if found.meter.is_spent() {
+                    return;
+                }
+            }
+            first += LANES;
+            if self.leftmost[first - 1] > sides[1] {
+                return;
+            }
+        }
     }
 
-    /// One bit for each of the [`LANES`] boxes from `place` that overlaps `proxy`.
-    #[inline]
-    fn overlaps(&self, place: usize, proxy: &Proxy) -> u32 {
+    /// One bit for each of the [`LANES`] boxes from `first` that overlaps the box with these sides.
+    #[inline(always)]
+    fn overlaps(&self, first: usize, [left, right, bottom, top]: [f32; 4]) -> u32 {
         let lanes = |column: &[f32]| {
             let mut lanes = [0.0; LANES];
-            lanes.copy_from_slice(&column[place..place + LANES]);
+            lanes.copy_from_slice(&column[first..first + LANES]);
             f32x8::from_array(lanes)
         };
-        let (min, max) = (proxy.bounds.min, proxy.bounds.max);
-        let along_x = lanes(&self.min_x).simd_le(max.x) & lanes(&self.max_x).simd_ge(min.x);
-        let along_y = lanes(&self.min_y).simd_le(max.y) & lanes(&self.max_y).simd_ge(min.y);
+        let along_x = lanes(self.min_x).simd_le(right) & lanes(self.max_x).simd_ge(left);
+        let along_y = lanes(self.min_y).simd_le(top) & lanes(self.max_y).simd_ge(bottom);
         (along_x & along_y).to_bitmask()
+    }
+}
+
+impl Found<'_, '_> {
+    /// Turns the groups into pairs. Neither the size of a group nor a
+    /// pair's fate can be predicted, so these are flat loops that branch on neither.
+    #[inline(never)]
+    fn make_pairs(&mut self, columns: &Columns) {
+        let Self { ref mut groups, ref mut pairs, proxies, ruler, bin, .. } = *self;
+        let mut count = std::mem::take(&mut self.waiting);
+        if self.meter.is_spent() {
+            return;
+        }
+        let (mut places, mut seen) = ([[0; 2]; MAX_WAITING * LANES], 0);
+        // Each round takes one box from each group, and drops the groups that are then empty.
+        while count > 0 {
+            for index in 0..std::mem::take(&mut count) {
+                let Group { own, first, lanes } = groups[index];
+                places[seen] = [own, first + lanes.trailing_zeros()];
+                seen += 1;
+                groups[count] = Group { own, first, lanes: lanes & (lanes - 1) };
+                count += usize::from(lanes & (lanes - 1) != 0);
+            }
+        }
+
+        let mut kept = pairs.len();
+        pairs.resize(kept + seen, Pair::default());
+        let list = pairs.as_mut_slice();
+        for &[own, other] in &places[..seen] {
+            let (own, other) = (own as usize, other as usize);
+            let (a, b, bottoms) = (
+                columns.slots[own],
+                columns.slots[other],
+                [columns.min_y[own], columns.min_y[other]],
+            );
+            let (of_a, of_b) = (proxies.get(a), proxies.get(b));
+            list[kept] = Pair::new((a, of_a), (b, of_b));
+            let bottom = if bottoms[0] < bottoms[1] { bottoms[1] } else { bottoms[0] };
+            let is_wanted = (ruler.bin(ruler.strip(bottom)) == bin)
+                & (proxies.has_changed(a) | proxies.has_changed(b))
+                & of_a.may_meet(of_b);
+            kept += usize::from(is_wanted);
+        }
+        pairs.truncate(kept);
+        self.meter.add(seen);
     }
 }

@@ -89,7 +89,7 @@ impl Clipper {
     #[inline(always)]
     pub(super) fn nearest_corners(&self) -> [Vec2; 2] {
         let [low, high] = self.ends;
-        let x = [self.length, 0.0][usize::from(low.x < 0.0)];
+        let x = self.length * f32::from(u8::from(low.x >= 0.0));
         let squared = |end: Vec2| (end.x - x) * (end.x - x) + end.y * end.y;
         // It is the low end, unless the edges are parallel.
         let end = if squared(high) < squared(low) { high } else { low };

@@ -96,7 +96,8 @@ impl Contact {
     /// A contact of convex shapes, flipped if `flip` is set, without a branch.
     #[inline]
     pub(crate) fn flipped_if(mut self, flip: bool) -> Self {
-        self.normal = self.normal * [1.0, -1.0][usize::from(flip)] + Vec2::ZERO;
+        let sign = f32::from_bits(1.0_f32.to_bits() | u32::from(flip) << 31);
+        self.normal = self.normal * sign + Vec2::ZERO;
         self
     }
 

@@ -11,6 +11,7 @@ use super::{
     sort::IdSorter,
 };
 use crate::{
+    Contact,
     broad::{Pair, Proxies},
     threads::{Threads, share, useful_threads},
 };
@@ -35,7 +36,10 @@ pub(crate) trait Tester: Sync {
     /// Brings the shapes of `pairs` into the cache. In one short loop, their misses overlap.
     fn fetch(&self, pairs: impl Iterator<Item = Pair>);
 
-    fn test(&self, pair: Pair) -> Option<Overlap>;
+    fn contact(&self, pair: &Pair) -> Option<Contact>;
+
+    /// The contact at impact of two that have none now, if they met on the way.
+    fn crossing(&self, pair: Pair) -> Option<Contact>;
 }
 
 #[derive(Default)]
@@ -133,7 +137,6 @@ impl OverlapFinder {
     }
 }
 
-#[inline]
 fn fill_page<'a>(
     mut page: Vec<Overlap>,
     candidates: &[(u64, [u32; 2])],
@@ -151,8 +154,11 @@ fn fill_page<'a>(
                 page.push(keep(overlap));
                 next_kept = kept.next();
             }
-            if let Some(overlap) = tester.test(pair(candidate)) {
-                page.push(overlap);
+            let pair = pair(candidate);
+            if let Some(contact) = tester.contact(&pair) {
+                page.push(Overlap { pair, contact, has_crossed: false, is_refused: false });
+            } else if let Some(contact) = tester.crossing(pair) {
+                page.push(Overlap { pair, contact, has_crossed: true, is_refused: false });
             }
         }
     }

@@ -97,9 +97,9 @@ impl<R: Record> Tracker<R> {
         let workers = useful_threads(threads, next.count(), OVERLAPS_PER_THREAD);
         let tasks = spare_records.iter_mut().zip(changes.iter_mut()).enumerate();
         share(threads, 0..workers, tasks, |_, (page, (records, changes))| {
-            let old = last.within(keys_of(page, &next.breaks)).flat_map(|(page, run)| {
-                last.pages[page][run.clone()].iter().zip(&last_records[page][run])
-            });
+            let old = last
+                .within(keys_of(page, &next.breaks))
+                .map(|(page, run)| (&last.pages[page][run.clone()], &last_records[page][run]));
             let begin = |&Overlap { pair, contact, .. }: &Overlap| {
                 let record = start(&pair)?;
                 let (fraction, contact) = impact(&pair, last).unwrap_or((1.0, contact));
@@ -267,8 +267,8 @@ impl<R: Record> Changes<R> {
     #[inline]
     fn compare<'a>(
         &mut self,
-        old: impl Iterator<Item = (&'a Overlap, &'a Option<R>)>,
-        mut page: &[Overlap],
+        old: impl Iterator<Item = (&'a [Overlap], &'a [Option<R>])>,
+        page: &[Overlap],
         begin: impl Fn(&Overlap) -> Option<(Start, R)>,
         records: &mut Vec<Option<R>>,
     ) where
@@ -278,28 +278,33 @@ impl<R: Record> Changes<R> {
         started.clear();
         ended.clear();
         records.clear();
-        let mut open = |overlap: &Overlap| {
-            let start = if overlap.is_refused { None } else { begin(overlap) }?;
-            Some(started.push_mut(start).1)
-        };
-        old.for_each(|(old, &record)| {
-            let Some(record) = record else { return };
-            while let [new, rest @ ..] = page
-                && new.pair.key() < old.pair.key()
-            {
-                records.push(open(new));
-                page = rest;
-            }
-            // The slots tell a collider from an earlier one that had its id. A crossing was over when
-            // its step ended, so whatever follows it is a new collision.
-            match page {
-                [new, rest @ ..] if new.pair == old.pair && !(old.has_crossed | new.is_refused) => {
-                    records.push(Some(record));
-                    page = rest;
+        records.resize(page.len(), None);
+        let mut next = 0;
+        for (old, old_records) in old {
+            for (old, record) in old.iter().zip(old_records) {
+                while page.get(next).is_some_and(|new| new.pair.key() < old.pair.key()) {
+                    next += 1;
                 }
-                _ => ended.push(record),
+                // The slots tell a collider from an earlier one that had its id. A crossing was over when
+                // its step ended, so whatever follows it is a new collision.
+                let goes_on =
+                    |new: &Overlap| (new.pair == old.pair) & !(old.has_crossed | new.is_refused);
+                if page.get(next).is_some_and(goes_on) {
+                    records[next] = *record;
+                    next += 1;
+                } else {
+                    ended.extend(*record);
+                }
             }
-        });
-        records.extend(page.iter().map(open));
+        }
+        for (overlap, record) in page.iter().zip(records) {
+            if record.is_none()
+                && !overlap.is_refused
+                && let Some(start) = begin(overlap)
+            {
+                *record = Some(start.1);
+                started.push(start);
+            }
+        }
     }
 }

@@ -49,8 +49,7 @@ impl Index {
         {
             return None;
         }
-        let active = (0..).zip(proxies.flags).filter(|(_, flags)| *flags & flag::ACTIVE != 0);
-        let slots: Vec<Slot> = active.map(|(slot, _)| slot).filter(rests).collect();
+        let slots: Vec<Slot> = proxies.active().filter(rests).collect();
         self.lasting.build(slots.iter().copied(), &leaves(proxies));
         Some(slots)
     }

@@ -61,6 +61,8 @@ pub struct PlacedCollider {
 struct Rare {
     spare: Option<Form>,
     parts: Option<PlacedParts>,
+    /// Why a [stand-in](PlacedCollider::stand_in) takes no pose.
+    fault: Option<ShapeError>,
 }
 
 impl PlacedCollider {
@@ -74,9 +76,17 @@ impl PlacedCollider {
         Ok(Self {
             kind: if parts.is_some() { Kind::Parts } else { form.kind() },
             is_sharp_rectangle,
-            rare: parts.map(|parts| Box::new(Rare { spare: None, parts: Some(parts) })),
+            rare: parts.map(|parts| Box::new(Rare { parts: Some(parts), ..Rare::default() })),
             ..Self::of_form(form)
         })
+    }
+
+    /// What a list holds in place of a collider that is invalid, or absent. It refuses every pose.
+    pub(crate) fn stand_in(fault: Option<ShapeError>) -> Self {
+        let form =
+            Form { core: Stretched::point(Vec2::ZERO), radius: 0.0, scale_squared: [f32::NAN; 2] };
+        let rare = fault.map(|fault| Box::new(Rare { fault: Some(fault), ..Rare::default() }));
+        Self { rare, ..Self::of_form(form) }
     }
 
     #[inline]
@@ -136,7 +146,8 @@ impl PlacedCollider {
         let center = Vec4::from((map.translation, map.translation));
         if !((is_in_range & center.abs().cmple(Vec4::MAX)).all() & (area > COLLAPSED_ANGLE * skew))
         {
-            return Err(fault_of(pose, map.translation));
+            let fault = self.rare.as_ref().and_then(|rare| rare.fault);
+            return Err(fault.unwrap_or_else(|| fault_of(*pose, map.translation)));
         }
 
         let scale_squared = 0.5 * (squared.x + squared.z);
@@ -156,7 +167,7 @@ impl PlacedCollider {
         let has_changed = swaps_form | differs.any();
         (self.map, self.radius) = (map, radius);
         if self.kind == Kind::Parts {
-            return Ok(self.move_parts(pose, is_distorted) | has_changed);
+            return Ok(self.move_parts(*pose, is_distorted) | has_changed);
         }
         // One bit for each axis of the map that has a zero, and so lies along one of the world's.
         let zeros = map.axes().cmpeq(Vec4::ZERO).bitmask();
@@ -167,9 +178,9 @@ impl PlacedCollider {
     }
 
     #[inline(never)]
-    fn move_parts(&mut self, pose: &Pose, is_distorted: bool) -> bool {
+    fn move_parts(&mut self, pose: Pose, is_distorted: bool) -> bool {
         let parts = self.rare.as_mut().and_then(|rare| rare.parts.as_mut());
-        parts.is_some_and(|parts| parts.move_to(pose, is_distorted))
+        parts.is_some_and(|parts| parts.move_to(&pose, is_distorted))
     }
 
     #[cold]
@@ -239,7 +250,7 @@ impl PlacedCollider {
 
 /// Why `pose`, which puts a shape's centre at `center`, was refused.
 #[cold]
-fn fault_of(pose: &Pose, center: Vec2) -> ShapeError {
+fn fault_of(pose: Pose, center: Vec2) -> ShapeError {
     let (x_axis, y_axis) = (pose.x_axis.as_dvec2(), pose.y_axis.as_dvec2());
     // Twice the limit, so that a pose refused in `f32` is not found sound in `f64`.
     let flat = 2.0 * f64::from(COLLAPSED_ANGLE) * x_axis.dot(y_axis).abs();

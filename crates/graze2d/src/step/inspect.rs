@@ -1,5 +1,7 @@
 //! What tools may see of the last step.
 
+use glam::Vec2;
+
 use super::Pipeline;
 use crate::{
     Bounds, CollisionConfig, CollisionLayers, Contact, PlacedCollider,
@@ -56,9 +58,10 @@ impl Pipeline {
         flags.filter(|(_, flags)| *flags & flag::FAULTY != 0).map(|(slot, _)| slot)
     }
 
-    /// The height of the sweep's strips, if it is in use. Their edges are its multiples, but for 0.
-    pub fn strip_height(&self) -> Option<f32> {
-        self.broad.strip_height()
+    /// From one edge between the sweep's strips to the next, if it is in use. The edges are at its
+    /// multiples, but for 0.
+    pub fn strip_spacing(&self) -> Option<Vec2> {
+        self.broad.strip_spacing()
     }
 
     /// Visits the bounds and depth of each R-tree node that reaches into `view`, in the trees that

@@ -194,18 +194,17 @@ struct Shapes<'a> {
 impl Tester for Shapes<'_> {
     #[inline]
     fn fetch(&self, pairs: impl Iterator<Item = Pair>) {
-        let shapes = pairs.flat_map(|pair| pair.slots).filter_map(|slot| self.store.placed(slot));
+        let shapes = pairs.flat_map(|pair| pair.slots).map(|slot| self.store.placed(slot));
         std::hint::black_box(shapes.fold(0, |bits, shape| bits | shape.radius.to_bits()));
     }
 
     #[inline(always)]
-    fn test(&self, pair: Pair) -> Option<Overlap> {
-        let [a, b] = pair.slots.map(|slot| self.store.placed(slot));
-        let (contact, has_crossed) = match a?.contact(b?, self.touching) {
-            Some(contact) => (contact, false),
-            None if self.store.swept == 0 => return None,
-            None => (self.store.crossing(&pair, self.last)?, true),
-        };
-        Some(Overlap { pair, contact, has_crossed, is_refused: false })
+    fn contact(&self, pair: &Pair) -> Option<Contact> {
+        self.store.placed(pair.slots[0]).contact(self.store.placed(pair.slots[1]), self.touching)
+    }
+
+    #[inline]
+    fn crossing(&self, pair: Pair) -> Option<Contact> {
+        if self.store.swept == 0 { None } else { self.store.crossing(&pair, self.last) }
     }
 }

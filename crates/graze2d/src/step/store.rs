@@ -7,23 +7,20 @@ use glam::Vec2;
 use super::order::Order;
 use crate::{
     Collider, CollisionLayers, PlacedCollider, Pose, ShapeError,
+    bits::ones,
     broad::{Pair, Proxies, Proxy, Slot, flag},
     threads::{Threads, share, useful_threads},
 };
 
 /// Placing this many colliders takes about as long as waking a thread.
-const STALE_PER_THREAD: usize = 3000;
+const STALE_PER_THREAD: usize = 2000;
 
-const SLOTS_PER_TASK: usize = 16 * flag::RUN;
-
-/// What a slot holds while it has no collider.
-const VACANT: Result<PlacedCollider, ShapeError> =
-    Err(ShapeError::TooFewVertices { found: 0, needed: 1 });
+const SLOTS_PER_TASK: usize = 8 * flag::RUN;
 
 /// The colliders of a world. Edits are noted here, and take effect in the next step.
 #[derive(Default)]
 pub struct Store {
-    shapes: Vec<Result<PlacedCollider, ShapeError>>,
+    shapes: Vec<PlacedCollider>,
     pub(super) proxies: Vec<Proxy>,
     pub(super) flags: Vec<u8>,
     pub(super) order: Order,
@@ -48,7 +45,7 @@ impl Store {
     /// Adds a collider that is its own owner, on the default layers. No other may have its `index`.
     pub fn insert(&mut self, index: u32, collider: &Collider) -> Slot {
         let slot = self.free.pop().unwrap_or_else(|| {
-            self.shapes.push(VACANT);
+            self.shapes.push(PlacedCollider::stand_in(None));
             self.proxies.push(Proxy::default());
             self.starts.push(Vec2::NAN);
             self.flags.push(0);
@@ -65,7 +62,8 @@ impl Store {
         self.set_swept(slot, false);
         let (shape, flags) = (&mut self.shapes[slot as usize], &mut self.flags[slot as usize]);
         note_start(shape, flags, &mut self.starts[slot as usize]);
-        (*shape, *flags) = (VACANT, flag::CHANGED | flag::LEAVING | flag::HAS_START);
+        (*shape, *flags) =
+            (PlacedCollider::stand_in(None), flag::CHANGED | flag::LEAVING | flag::HAS_START);
         self.leaving.push(slot);
     }
 
@@ -83,7 +81,8 @@ impl Store {
     pub fn set_collider(&mut self, slot: Slot, collider: &Collider) {
         let (shape, flags) = (&mut self.shapes[slot as usize], &mut self.flags[slot as usize]);
         note_start(shape, flags, &mut self.starts[slot as usize]);
-        *shape = PlacedCollider::unplaced(collider);
+        *shape = PlacedCollider::unplaced(collider)
+            .unwrap_or_else(|fault| PlacedCollider::stand_in(Some(fault)));
         *flags = (*flags | flag::CHANGED) & !flag::LEAVING;
         self.mark_moved([slot]);
     }
@@ -155,17 +154,13 @@ impl Store {
         let workers = 0..useful_threads(threads, stale, STALE_PER_THREAD);
         share(threads, workers, tasks, |_, ((((flags, shapes), proxies), starts), first)| {
             for (flags, run) in flags.chunks_mut(flag::RUN).zip((0..).step_by(flag::RUN)) {
-                if !flag::any(flags, flag::STALE) {
-                    continue;
-                }
-                let slots = flags.iter_mut().zip(&mut shapes[run..]).zip(&mut proxies[run..]);
-                let slots = slots.zip(&mut starts[run..]).zip(first + run as Slot..);
-                for ((((flags, shape), proxy), start), slot) in slots {
-                    if *flags & flag::STALE == 0 {
-                        continue;
-                    }
-                    note_start(shape, flags, start);
-                    if let Some(fault) = place_one(shape, proxy, flags, &pose_of(slot)) {
+                for index in ones(flag::which(flags, flag::STALE)) {
+                    let (flags, index) = (&mut flags[index], run + index);
+                    let (shape, slot) = (&mut shapes[index], first + index as Slot);
+                    note_start(shape, flags, &mut starts[index]);
+                    if let Some(fault) =
+                        place_one(shape, &mut proxies[index], flags, &pose_of(slot))
+                    {
                         faults.lock().unwrap_or_else(PoisonError::into_inner).push((slot, fault));
                     }
                 }
@@ -178,13 +173,13 @@ impl Store {
     #[inline]
     pub(crate) fn shape(&self, slot: Slot) -> Option<&PlacedCollider> {
         let is_active = self.flags[slot as usize] & flag::ACTIVE != 0;
-        self.placed(slot).filter(|_| is_active)
+        is_active.then(|| self.placed(slot))
     }
 
     /// The same for a slot that is known to take part.
     #[inline]
-    pub(super) fn placed(&self, slot: Slot) -> Option<&PlacedCollider> {
-        self.shapes[slot as usize].as_ref().ok()
+    pub(super) fn placed(&self, slot: Slot) -> &PlacedCollider {
+        &self.shapes[slot as usize]
     }
 
     #[inline]
@@ -238,10 +233,9 @@ impl Store {
 
 /// Remembers where a collider was in the last step, before the first change since.
 #[inline(always)]
-fn note_start(shape: &Result<PlacedCollider, ShapeError>, flags: &mut u8, start: &mut Vec2) {
+fn note_start(shape: &PlacedCollider, flags: &mut u8, start: &mut Vec2) {
     if *flags & flag::HAS_START == 0 {
-        let placed = shape.as_ref().ok().filter(|_| *flags & flag::ACTIVE != 0);
-        *start = placed.map_or(Vec2::NAN, |shape| shape.map.translation);
+        *start = if *flags & flag::ACTIVE != 0 { shape.map.translation } else { Vec2::NAN };
         *flags |= flag::HAS_START;
     }
 }
@@ -249,17 +243,16 @@ fn note_start(shape: &Result<PlacedCollider, ShapeError>, flags: &mut u8, start:
 /// Moves one collider, and returns the cause if it begins to sit out.
 #[inline(always)]
 fn place_one(
-    shape: &mut Result<PlacedCollider, ShapeError>,
+    shape: &mut PlacedCollider,
     proxy: &mut Proxy,
     flags: &mut u8,
     pose: &Pose,
 ) -> Option<ShapeError> {
     let was = *flags;
     let kept = was & (flag::SWEPT | flag::HAS_START | flag::INDEXED);
-    let placed = shape.as_mut().map_err(|fault| *fault);
-    match placed.and_then(|shape| Ok((shape.move_to(pose)?, shape.bounds()))) {
-        Ok((has_moved, bounds)) => {
-            proxy.bounds = bounds;
+    match shape.move_to(pose) {
+        Ok(has_moved) => {
+            proxy.bounds = shape.bounds();
             let has_changed = has_moved | (was & (flag::ACTIVE | flag::CHANGED) != flag::ACTIVE);
             *flags = kept | flag::ACTIVE | (u8::from(has_changed) * flag::CHANGED);
             None

@@ -10,7 +10,7 @@ use glam::Vec2;
 pub(crate) use probe::{Around, MovingBox, Probe};
 use wide::f32x4;
 
-use crate::Bounds;
+use crate::{Bounds, bits::ordered};
 
 pub(crate) const WIDTH: usize = 4;
 
@@ -138,12 +138,6 @@ struct Item {
     /// Through [`ordered`], since whole numbers compare sooner.
     center: [i32; 2],
     item: u32,
-}
-
-/// The bits of `value` as a number that sorts as it does. Applied to such bits, it undoes itself.
-fn ordered(value: f32) -> i32 {
-    let bits = value.to_bits().cast_signed();
-    bits ^ ((bits >> 31) & i32::MAX)
 }
 
 impl Item {
