@@ -46,7 +46,7 @@ impl Sides {
 impl Pairs {
     pub(super) fn started(&self) -> impl Iterator<Item = CollisionStarted> {
         let step = self.0.step();
-        self.0.started().map(move |(&Start { fraction, contact, .. }, sides)| {
+        self.0.started().map(move |(Start { fraction, contact }, sides)| {
             let ([entity, other], [owner, other_owner]) = (sides.entities, sides.owners);
             let archetypes = StartArchetypes(Some(sides.archetypes));
             CollisionStarted {

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Contact,
-    broad::{Pair, Proxies},
+    broad::{Pair, Proxies, Slot},
     threads::{Threads, share, useful_threads},
 };
 
@@ -28,13 +28,13 @@ const PAGES_PER_THREAD: usize = 6;
 
 const SAMPLES_PER_PAGE: usize = 16;
 
-/// The shapes of this many candidates are fetched at once.
+/// The shapes of this many candidates are fetched in one short loop, in which their misses overlap.
 const BLOCK: usize = 32;
 
 /// What the finder asks of the shapes.
 pub(crate) trait Tester: Sync {
-    /// Brings the shapes of `pairs` into the cache. In one short loop, their misses overlap.
-    fn fetch(&self, pairs: impl Iterator<Item = Pair>);
+    /// Begins to bring two shapes into the cache.
+    fn fetch(&self, slots: [Slot; 2]);
 
     fn contact(&self, pair: &Pair) -> Option<Contact>;
 
@@ -148,7 +148,7 @@ fn fill_page<'a>(
     page.clear();
     let mut next_kept = kept.next();
     for block in candidates.chunks(BLOCK) {
-        tester.fetch(block.iter().map(pair));
+        block.iter().for_each(|&(_, slots)| tester.fetch(slots));
         for candidate in block {
             while let Some(overlap) = next_kept.filter(|overlap| overlap.pair.key() < candidate.0) {
                 page.push(keep(overlap));

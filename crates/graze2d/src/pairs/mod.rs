@@ -3,6 +3,7 @@
 //! Every list is in the order of its pairs' ids, so no result depends on the broad phase, on
 //! threads or on where a collider is stored. Nothing here sees a shape.
 
+mod changes;
 mod finder;
 mod list;
 mod sort;
@@ -10,6 +11,7 @@ mod sort;
 mod tests;
 mod tracker;
 
+pub use changes::Start;
 pub(crate) use finder::{OverlapFinder, Tester};
 pub use list::{Overlap, OverlapList};
-pub use tracker::{Record, Start, Tracker};
+pub use tracker::{Record, Tracker};

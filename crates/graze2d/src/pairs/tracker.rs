@@ -6,7 +6,8 @@ use std::{
 };
 
 use super::{
-    Overlap, OverlapList,
+    Overlap, OverlapList, Start,
+    changes::Changes,
     list::{Place, keys_of},
     sort::IdSorter,
 };
@@ -26,27 +27,6 @@ pub trait Record: Copy + Send + Sync {
     fn flipped(self) -> Self;
 }
 
-/// How a pair began.
-pub struct Start {
-    /// When in the step, from 0 to 1. Only a swept collider meets anything before the end.
-    pub fraction: f32,
-    /// The contact at that time.
-    pub contact: Contact,
-    key: u64,
-}
-
-/// What a step brought to one page of its list.
-struct Changes<R> {
-    started: Vec<(Start, R)>,
-    ended: Vec<R>,
-}
-
-impl<R> Default for Changes<R> {
-    fn default() -> Self {
-        Self { started: Vec::new(), ended: Vec::new() }
-    }
-}
-
 /// The pairs that collided in the last step, each with a record that the caller made when it
 /// started, and the changes that the step brought.
 pub struct Tracker<R> {
@@ -56,6 +36,8 @@ pub struct Tracker<R> {
     records: Vec<Vec<Option<R>>>,
     spare_records: Vec<Vec<Option<R>>>,
     changes: Vec<Changes<R>>,
+    /// The page of each start and its place there, in the order of time and then of their ids.
+    starts: Vec<[u32; 2]>,
     /// Places in `overlaps`, in the order of the second id. It is built when first needed.
     by_second_id: OnceLock<IdSorter>,
     spare_sorter: Mutex<IdSorter>,
@@ -71,6 +53,7 @@ impl<R> Default for Tracker<R> {
             records: Vec::new(),
             spare_records: Vec::new(),
             changes: Vec::new(),
+            starts: Vec::new(),
             by_second_id: OnceLock::new(),
             spare_sorter: Mutex::default(),
             len: 0,
@@ -100,14 +83,13 @@ impl<R: Record> Tracker<R> {
             let old = last
                 .within(keys_of(page, &next.breaks))
                 .map(|(page, run)| (&last.pages[page][run.clone()], &last_records[page][run]));
-            let begin = |&Overlap { pair, contact, .. }: &Overlap| {
-                let record = start(&pair)?;
-                let (fraction, contact) = impact(&pair, last).unwrap_or((1.0, contact));
-                Some((Start { fraction, contact, key: pair.key() }, record))
+            let impact = |pair: &Pair| {
+                impact(pair, last).map(|(fraction, contact)| Start { fraction, contact })
             };
             // Neighbouring pages share a cache line, so the lists are filled where they have their own.
             let mut own = (mem::take(records), mem::take(changes));
-            own.1.compare(old, &next.pages[page], begin, &mut own.0);
+            own.1.compare(old, &next.pages[page], &mut own.0);
+            own.1.begin(&next.pages[page], &mut own.0, &start, impact);
             (*records, *changes) = own;
         });
 
@@ -120,11 +102,16 @@ impl<R: Record> Tracker<R> {
     }
 
     fn put_starts_in_order_of_time(&mut self) {
-        if self.started().any(|(start, _)| start.fraction != 1.0)
-            && let [first, rest @ ..] = &mut self.changes[..]
-        {
-            rest.iter_mut().for_each(|page| first.started.append(&mut page.started));
-            first.started.sort_unstable_by_key(|(start, _)| (start.fraction.to_bits(), start.key));
+        let Self { changes, starts, .. } = self;
+        starts.clear();
+        for (page, changes) in (0..).zip(&*changes) {
+            starts.extend((0..changes.started.len() as u32).map(|place| [page, place]));
+        }
+        if changes.iter().any(|page| !page.impacts.is_empty()) {
+            starts.sort_unstable_by_key(|&[page, place]| {
+                let impact = changes[page as usize].start(place).1;
+                (impact.map_or(1.0, |start| start.fraction).to_bits(), page, place)
+            });
         }
     }
 
@@ -166,6 +153,7 @@ impl<R: Record> Tracker<R> {
     fn set_pairs(&mut self, pairs: impl IntoIterator<Item = (Overlap, Option<R>)>) -> OverlapList {
         let (page, records) = pairs.into_iter().unzip();
         self.records = vec![records];
+        self.starts.clear();
         mem::replace(&mut self.overlaps, OverlapList { pages: vec![page], breaks: Vec::new() })
     }
 
@@ -192,8 +180,15 @@ impl<R: Record> Tracker<R> {
     }
 
     /// The pairs that started in the last step, in the order of time and then of their ids.
-    pub fn started(&self) -> impl Iterator<Item = (&Start, &R)> {
-        self.changes.iter().flat_map(|page| &page.started).map(|(start, record)| (start, record))
+    pub fn started(&self) -> impl Iterator<Item = (Start, &R)> {
+        self.starts.iter().filter_map(|&[page, place]| {
+            let (index, impact) = self.changes[page as usize].start(place);
+            let (overlap, record) = self.at([page as usize, index])?;
+            Some((
+                impact.copied().unwrap_or(Start { fraction: 1.0, contact: overlap.contact }),
+                record,
+            ))
+        })
     }
 
     /// The records of the pairs that ended in the last step, in the order of their ids.
@@ -234,7 +229,7 @@ impl<R: Record> Tracker<R> {
     }
 
     pub(crate) fn started_count(&self) -> usize {
-        self.changes.iter().map(|page| page.started.len()).sum()
+        self.starts.len()
     }
 
     pub(crate) fn ended_count(&self) -> usize {
@@ -259,52 +254,5 @@ impl<R: Record> Tracker<R> {
             (0..).zip(list).map(move |(index, it)| (it.pair.key().rotate_left(32), [page, index]))
         }));
         sorter
-    }
-}
-
-impl<R: Record> Changes<R> {
-    /// Merges a page with the `old` overlaps among its keys, and lists the record of each of its own.
-    #[inline]
-    fn compare<'a>(
-        &mut self,
-        old: impl Iterator<Item = (&'a [Overlap], &'a [Option<R>])>,
-        page: &[Overlap],
-        begin: impl Fn(&Overlap) -> Option<(Start, R)>,
-        records: &mut Vec<Option<R>>,
-    ) where
-        R: 'a,
-    {
-        let Self { started, ended } = self;
-        started.clear();
-        ended.clear();
-        records.clear();
-        records.resize(page.len(), None);
-        let mut next = 0;
-        for (old, old_records) in old {
-            for (old, record) in old.iter().zip(old_records) {
-                while page.get(next).is_some_and(|new| new.pair.key() < old.pair.key()) {
-                    next += 1;
-                }
-                // The slots tell a collider from an earlier one that had its id. A crossing was over when
-                // its step ended, so whatever follows it is a new collision.
-                let goes_on =
-                    |new: &Overlap| (new.pair == old.pair) & !(old.has_crossed | new.is_refused);
-                if page.get(next).is_some_and(goes_on) {
-                    records[next] = *record;
-                    next += 1;
-                } else {
-                    ended.extend(*record);
-                }
-            }
-        }
-        for (overlap, record) in page.iter().zip(records) {
-            if record.is_none()
-                && !overlap.is_refused
-                && let Some(start) = begin(overlap)
-            {
-                *record = Some(start.1);
-                started.push(start);
-            }
-        }
     }
 }

@@ -19,6 +19,9 @@ use crate::{
     tree::{Around, MovingBox, Probe, Search},
 };
 
+/// Results up to this many take no allocation.
+const FEW: usize = 4;
+
 /// A world, and which of its colliders are of interest.
 #[derive(Clone, Copy)]
 pub struct Query<'a, F> {
@@ -133,7 +136,7 @@ impl<F: Fn(Slot, CollisionLayers) -> bool> Query<'_, F> {
     }
 
     /// The colliders that collide with `shape`, by id, each with the contact as seen from `shape`.
-    pub fn overlapping(&self, shape: &PlacedCollider) -> Vec<(Slot, Contact)> {
+    pub fn overlapping(&self, shape: &PlacedCollider) -> SmallVec<[(Slot, Contact); FEW]> {
         self.within(shape.bounds(), |other| shape.contact(other, self.touching))
     }
 
@@ -173,6 +176,7 @@ impl<F: Fn(Slot, CollisionLayers) -> bool> Query<'_, F> {
         mut on_hit: impl FnMut(Ranked) -> f32,
     ) {
         self.search(probe, limit, |slot, least| {
+            self.store.fetch(slot);
             if let Some((id, shape)) = self.admit(slot)
                 && let Some(impact) = test(shape, limit)
             {
@@ -189,22 +193,28 @@ impl<F: Fn(Slot, CollisionLayers) -> bool> Query<'_, F> {
         &self,
         area: Bounds,
         test: impl Fn(&PlacedCollider) -> Option<T>,
-    ) -> Vec<(Slot, T)> {
-        let admitted = self.admitted_in(area);
-        admitted.iter().filter_map(|&(_, slot, shape)| Some((slot, test(shape)?))).collect()
+    ) -> SmallVec<[(Slot, T); FEW]> {
+        let mut found = SmallVec::new();
+        for &(_, slot, shape) in &self.admitted_in(area) {
+            if let Some(result) = test(shape) {
+                found.push((slot, result));
+            }
+        }
+        found
     }
 
     /// The id, slot and shape of each collider of interest whose bounds reach into `area`, by id.
     #[inline]
-    pub(crate) fn admitted_in(&self, area: Bounds) -> SmallVec<[(u32, Slot, &PlacedCollider); 32]> {
+    pub(crate) fn admitted_in(&self, area: Bounds) -> SmallVec<[(u32, Slot, &PlacedCollider); 16]> {
         let mut near = SmallVec::<[Slot; 32]>::new();
         self.search(area, 0.0, |slot, _| {
             near.push(slot);
             0.0
         });
         // In a large world each lookup misses the cache. In one short loop, the misses overlap.
-        let mut admitted = SmallVec::<[(u32, Slot, &PlacedCollider); 32]>::new();
-        for slot in near {
+        let mut admitted = SmallVec::<[(u32, Slot, &PlacedCollider); 16]>::new();
+        for &slot in &near {
+            self.store.fetch(slot);
             if let Some((id, shape)) = self.admit(slot) {
                 admitted.push((id, slot, shape));
             }
@@ -220,7 +230,7 @@ impl<F: Fn(Slot, CollisionLayers) -> bool> Query<'_, F> {
     }
 
     /// The id and shape of the collider in `slot`, if it is of interest.
-    #[inline]
+    #[inline(always)]
     fn admit(&self, slot: Slot) -> Option<(u32, &PlacedCollider)> {
         let (shape, proxy) = (self.store.shape(slot)?, self.store.proxies().get(slot));
         (self.admits)(slot, proxy.layers).then_some((proxy.id, shape))

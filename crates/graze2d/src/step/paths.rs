@@ -88,13 +88,17 @@ impl Store {
     /// side that has not jumped, and some relative motion. `last` is the last step's overlaps.
     #[inline]
     pub(super) fn impact(&self, pair: &Pair, last: &OverlapList) -> Option<(f32, Contact)> {
+        if self.swept == 0 { None } else { self.cast_pair(pair, last) }
+    }
+
+    fn cast_pair(&self, pair: &Pair, last: &OverlapList) -> Option<(f32, Contact)> {
         let [a, b] = pair.slots;
         let is_swept = |slot: Slot| {
             let flags = self.flags[slot as usize];
             let has_jumped = flags & flag::HAS_START != 0 && self.starts[slot as usize].is_nan();
             flags & flag::SWEPT != 0 && !has_jumped
         };
-        if self.swept == 0 || !(is_swept(a) || is_swept(b)) {
+        if !(is_swept(a) || is_swept(b)) {
             return None;
         }
         let [motion, other_motion] = pair.slots.map(|slot| self.motion(slot).unwrap_or_default());

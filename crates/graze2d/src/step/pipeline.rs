@@ -193,9 +193,8 @@ struct Shapes<'a> {
 
 impl Tester for Shapes<'_> {
     #[inline]
-    fn fetch(&self, pairs: impl Iterator<Item = Pair>) {
-        let shapes = pairs.flat_map(|pair| pair.slots).map(|slot| self.store.placed(slot));
-        std::hint::black_box(shapes.fold(0, |bits, shape| bits | shape.radius.to_bits()));
+    fn fetch(&self, slots: [Slot; 2]) {
+        slots.into_iter().for_each(|slot| self.store.fetch(slot));
     }
 
     #[inline(always)]

@@ -42,6 +42,14 @@ pub struct Store {
 }
 
 impl Store {
+    /// Makes room for `count` colliders in all. Growing in steps would copy them, and leave holes.
+    pub fn reserve(&mut self, count: usize) {
+        let more = count.saturating_sub(self.flags.len());
+        self.shapes.reserve(more);
+        self.proxies.reserve(more);
+        self.starts.reserve(more);
+    }
+
     /// Adds a collider that is its own owner, on the default layers. No other may have its `index`.
     pub fn insert(&mut self, index: u32, collider: &Collider) -> Slot {
         let slot = self.free.pop().unwrap_or_else(|| {
@@ -180,6 +188,12 @@ impl Store {
     #[inline]
     pub(super) fn placed(&self, slot: Slot) -> &PlacedCollider {
         &self.shapes[slot as usize]
+    }
+
+    /// Begins to bring a shape into the cache, so that other work can go on meanwhile.
+    #[inline]
+    pub(crate) fn fetch(&self, slot: Slot) {
+        std::hint::black_box(self.placed(slot).radius);
     }
 
     #[inline]

@@ -5,12 +5,14 @@
 
 mod probe;
 
-use arrayvec::ArrayVec;
 use glam::Vec2;
 pub(crate) use probe::{Around, MovingBox, Probe};
 use wide::f32x4;
 
-use crate::{Bounds, bits::ordered};
+use crate::{
+    Bounds,
+    bits::{ones, ordered},
+};
 
 pub(crate) const WIDTH: usize = 4;
 
@@ -36,7 +38,9 @@ impl From<Bounds> for Leaf {
     }
 }
 
+/// Aligned, it lies in two cache lines and never in three.
 #[derive(Clone, Copy)]
+#[repr(C, align(32))]
 pub(crate) struct Node {
     /// For X and for Y, each child's least and greatest coordinate. An empty lane is inside out.
     sides: [[f32x4; 2]; 2],
@@ -71,6 +75,11 @@ impl Node {
         (self.children[lane], self.layers[lane]) = (child, layers);
     }
 
+    #[inline]
+    fn fetch(&self) {
+        std::hint::black_box(self.sides[0][0].as_array()[0].to_bits() | self.children[0]);
+    }
+
     fn adopt(&mut self, lane: usize, index: u32, child: &Self) {
         let [[left, right], [bottom, top]] = child.sides;
         let min = Vec2::new(left.fast_reduce_min(), bottom.fast_reduce_min());
@@ -93,33 +102,38 @@ impl<P: Probe, V: FnMut(u32, f32) -> f32> Search<P, V> {
     /// Searches below `root`, nearer children first, and passes over items that are not `is_current`.
     #[inline]
     pub(crate) fn run(&mut self, root: &Node, nodes: &[Node], is_current: impl Fn(u32) -> bool) {
-        let mut waiting = ArrayVec::<(f32, u32), MOST_WAITING>::new();
+        let (mut waiting, mut count) = ([(0.0, 0); MOST_WAITING], 0);
         let mut node = root;
         loop {
             let (distances, mut lanes) = self.probe.reach(node, self.limit);
-            let bottom = waiting.len();
-            while lanes != 0 {
-                let lane = lanes.trailing_zeros() as usize % WIDTH;
-                lanes &= lanes - 1;
-                if self.layers.is_none_or(|layers| layers & node.layers[lane] != 0) {
-                    let mut place = waiting.len();
-                    waiting.push((distances.as_array()[lane], node.children[lane]));
-                    while P::IS_ORDERED && place > bottom && waiting[place - 1].0 < waiting[place].0
-                    {
-                        waiting.swap(place - 1, place);
-                        place -= 1;
-                    }
+            if let Some(layers) = self.layers {
+                lanes &= (0..WIDTH)
+                    .fold(0, |on, lane| on | u32::from(layers & node.layers[lane] != 0) << lane);
+            }
+            let bottom = count;
+            for lane in ones(lanes.into()) {
+                let (distance, child) =
+                    (distances.as_array()[lane % WIDTH], node.children[lane % WIDTH]);
+                // In a large tree a child is seldom in the cache. Reading it now lets the misses overlap.
+                nodes.get(child as usize).inspect(|child| child.fetch());
+                let mut place = count;
+                while P::IS_ORDERED && place > bottom && waiting[place - 1].0 < distance {
+                    waiting[place] = waiting[place - 1];
+                    place -= 1;
                 }
+                waiting[place] = (distance, child);
+                count += 1;
             }
             node = loop {
-                match waiting.pop() {
-                    None => return,
-                    Some((distance, _)) if distance > self.limit => {}
-                    Some((_, child)) if child & LEAF == 0 => break &nodes[child as usize],
-                    Some((distance, child)) if is_current(child ^ LEAF) => {
+                let Some(last) = count.checked_sub(1) else { return };
+                count = last;
+                match waiting[last] {
+                    (distance, _) if distance > self.limit => {}
+                    (_, child) if child & LEAF == 0 => break &nodes[child as usize],
+                    (distance, child) if is_current(child ^ LEAF) => {
                         self.limit = (self.visit)(child ^ LEAF, distance);
                     }
-                    Some(_) => {}
+                    _ => {}
                 }
             };
         }
