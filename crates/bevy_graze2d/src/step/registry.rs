@@ -46,6 +46,12 @@ impl Registry {
             .then_some(slot)
     }
 
+    /// As [`Store::reserve`], for both.
+    pub(super) fn reserve(&mut self, store: &mut Store, count: usize) {
+        store.reserve(count);
+        self.identities.reserve(count.saturating_sub(self.identities.len()));
+    }
+
     pub(super) fn insert(
         &mut self,
         store: &mut Store,

@@ -141,7 +141,7 @@ impl Scan<'_, '_, '_> {
                 | changes.any(parent_ticks, rows)
         };
 
-        self.store.reserve(entities.len());
+        self.registry.reserve(self.store, entities.len());
         self.tables.resize(table, entities.len());
         for rows in (0..entities.len()).step_by(RUN).map(|row| row..entities.len().min(row + RUN)) {
             if is_edited(rows.clone(), self.tables.entities(table)) {

@@ -54,6 +54,7 @@ impl Tables {
         for row in rows..self.entities(table).len() {
             self.vacate(Place { table, row: row as u32 });
         }
+        self.places.reserve(rows.saturating_sub(self.places.len()));
         let table = &mut self.tables[table as usize];
         table.entities.resize(rows, Entity::PLACEHOLDER);
         table.slots.resize(rows, Slot::MAX);

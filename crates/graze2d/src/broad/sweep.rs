@@ -31,6 +31,13 @@ const MAX_CROWDING: u64 = 8;
 /// One thread's working memory.
 #[derive(Default)]
 pub(super) struct Sweeper {
+    boxes: Boxes,
+    waiting: Waiting,
+}
+
+/// The part of it that holds a bin's boxes.
+#[derive(Default)]
+struct Boxes {
     unsorted: Vec<Entry>,
     /// From left to right.
     entries: Vec<Entry>,
@@ -38,6 +45,18 @@ pub(super) struct Sweeper {
     cell_ends: Vec<u32>,
     sides: Vec<f32>,
     slots: Vec<Slot>,
+}
+
+/// The part in which overlaps wait to become pairs.
+struct Waiting {
+    groups: [Group; MAX_WAITING],
+    places: [[u32; 2]; MAX_WAITING * LANES],
+}
+
+impl Default for Waiting {
+    fn default() -> Self {
+        Self { groups: [Group::default(); _], places: [[0; 2]; _] }
+    }
 }
 
 /// The boxes of each class in order, each run followed by [`LANES`] that overlap nothing.
@@ -62,8 +81,9 @@ struct Group {
 
 /// The groups that wait to become pairs, and all that this takes.
 struct Found<'a, 'm> {
-    groups: [Group; MAX_WAITING],
-    waiting: usize,
+    waiting: &'a mut Waiting,
+    /// How many groups there are.
+    count: usize,
     meter: &'a mut Meter<'m>,
     pairs: &'a mut Vec<Pair>,
     proxies: Proxies<'a>,
@@ -87,16 +107,16 @@ impl Sweeper {
         }
         let ruler = strips.ruler;
         let census =
-            Census::take(strips.slots_in(bin), proxies, ruler, classes, &mut self.unsorted);
+            Census::take(strips.slots_in(bin), proxies, ruler, classes, &mut self.boxes.unsorted);
         let rivals = census.rivals();
         if rivals == [0; CLASSES] {
             return;
         }
-        self.sort(census.left_edges);
-        let (columns, entries, mut next) = self.lay_out(census.counts, proxies, ruler);
+        self.boxes.sort(census.left_edges);
+        let (columns, entries, mut next) = self.boxes.lay_out(census.counts, proxies, ruler);
 
         let mut found =
-            Found { groups: [Group::default(); _], waiting: 0, meter, pairs, proxies, ruler, bin };
+            Found { waiting: &mut self.waiting, count: 0, meter, pairs, proxies, ruler, bin };
         if let Some(only) = census.counts.iter().position(|&count| count == entries.len()) {
             for own in next[only]..next[only] + entries.len() {
                 columns.scan(own, own + 1, &mut found);
@@ -113,7 +133,9 @@ impl Sweeper {
         }
         found.make_pairs(&columns);
     }
+}
 
+impl Boxes {
     /// One pass of a counting sort, into as many cells as there are boxes. Where strays or clusters
     /// crowd the boxes into a few cells, a comparison sort finishes the job.
     fn sort(&mut self, [left, right]: [f32; 2]) {
@@ -194,10 +216,10 @@ impl Columns<'_> {
         let sides = [self.min_x[own], self.max_x[own], self.min_y[own], self.max_y[own]];
         loop {
             let lanes = self.overlaps(first, sides);
-            found.groups[found.waiting % MAX_WAITING] =
+            found.waiting.groups[found.count % MAX_WAITING] =
                 Group { own: own as u32, first: first as u32, lanes };
-            found.waiting += usize::from(lanes != 0);
-            if found.waiting == MAX_WAITING {
+            found.count += usize::from(lanes != 0);
+            if found.count == MAX_WAITING {
                 found.make_pairs(self);
                 if found.meter.is_spent() {
                     return;
@@ -229,12 +251,19 @@ impl Found<'_, '_> {
     /// pair's fate can be predicted, so these are flat loops that branch on neither.
     #[inline(never)]
     fn make_pairs(&mut self, columns: &Columns) {
-        let Self { ref mut groups, ref mut pairs, proxies, ruler, bin, .. } = *self;
-        let mut count = std::mem::take(&mut self.waiting);
+        let Self {
+            waiting: &mut Waiting { ref mut groups, ref mut places },
+            ref mut pairs,
+            proxies,
+            ruler,
+            bin,
+            ..
+        } = *self;
+        let mut count = std::mem::take(&mut self.count);
         if self.meter.is_spent() {
             return;
         }
-        let (mut places, mut seen) = ([[0; 2]; MAX_WAITING * LANES], 0);
+        let mut seen = 0;
         // Each round takes one box from each group, and drops the groups that are then empty.
         while count > 0 {
             for index in 0..std::mem::take(&mut count) {

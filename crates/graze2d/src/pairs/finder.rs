@@ -26,7 +26,10 @@ const KEPT_PER_TEST: usize = 8;
 /// Work is cut finer than the threads, so that one that starts late still takes its share.
 const PAGES_PER_THREAD: usize = 6;
 
+/// The sample has at least this many for a page, and one in so many of all. Each page keeps the memory
+/// of its longest, so large ones must be even.
 const SAMPLES_PER_PAGE: usize = 16;
+const LONGEST_STRIDE: usize = 32;
 
 /// The shapes of this many candidates are fetched in one short loop, in which their misses overlap.
 const BLOCK: usize = 32;
@@ -103,7 +106,7 @@ impl OverlapFinder {
         pages: usize,
         breaks: &mut Vec<u64>,
     ) {
-        let stride = work.div_ceil(pages * SAMPLES_PER_PAGE);
+        let stride = work.div_ceil(pages * SAMPLES_PER_PAGE).min(LONGEST_STRIDE);
         let sample = &mut self.sample;
         sample.clear();
         for batch in candidates {

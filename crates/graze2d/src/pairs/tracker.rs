@@ -181,13 +181,10 @@ impl<R: Record> Tracker<R> {
 
     /// The pairs that started in the last step, in the order of time and then of their ids.
     pub fn started(&self) -> impl Iterator<Item = (Start, &R)> {
-        self.starts.iter().filter_map(|&[page, place]| {
+        self.starts.iter().map(|&[page, place]| {
             let (index, impact) = self.changes[page as usize].start(place);
-            let (overlap, record) = self.at([page as usize, index])?;
-            Some((
-                impact.copied().unwrap_or(Start { fraction: 1.0, contact: overlap.contact }),
-                record,
-            ))
+            let (overlap, record) = self.at([page as usize, index]).expect("a start has a record");
+            (impact.copied().unwrap_or(Start { fraction: 1.0, contact: overlap.contact }), record)
         })
     }
 

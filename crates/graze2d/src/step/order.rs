@@ -9,7 +9,7 @@ use crate::broad::{Slot, flag};
 #[derive(Default)]
 pub(super) struct Order {
     /// By slot: what the caller calls it.
-    indices: Vec<u32>,
+    pub(super) indices: Vec<u32>,
     /// By slot, as far as the last that has had a key.
     keys: Vec<Option<u64>>,
     /// The key, index and slot of each collider with a key, and perhaps of some that had one.

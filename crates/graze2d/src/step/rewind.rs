@@ -44,8 +44,8 @@ impl Pipeline {
     ) {
         let store = &mut self.store;
         store.starts.fill(Vec2::NAN);
-        for flags in store.flags.iter_mut().filter(|flags| **flags & !flag::CHANGED != 0) {
-            *flags |= flag::HAS_START;
+        for slot in 0..store.flags.len() {
+            store.flags[slot] |= flag::HAS_START * u8::from(store.is_taken(slot as Slot));
         }
         for (slot, center) in centers {
             store.starts[slot as usize] = center;

@@ -48,6 +48,7 @@ impl Store {
         self.shapes.reserve(more);
         self.proxies.reserve(more);
         self.starts.reserve(more);
+        self.order.indices.reserve(more);
     }
 
     /// Adds a collider that is its own owner, on the default layers. No other may have its `index`.
