@@ -29,6 +29,14 @@ pub(super) struct Vectors {
 
 impl Vectors {
     #[inline]
+    pub(super) fn of([a, b, c, d]: [Vec2; LANES]) -> Self {
+        Self {
+            x: f32x4::from_array([a.x, b.x, c.x, d.x]),
+            y: f32x4::from_array([a.y, b.y, c.y, d.y]),
+        }
+    }
+
+    #[inline]
     pub(super) fn dot(&self, vector: Vec2) -> f32x4 {
         self.x * vector.x + self.y * vector.y
     }

@@ -1,10 +1,11 @@
 //! The narrow phase: whether two shapes collide, and how.
 //!
-//! [`sat`] answers for any two. [`circles`], [`boxes`] and [`symmetric`] give the same answers sooner for
-//! the shapes that games use most. All are for convex shapes, and [`parts`] builds on them for others.
+//! [`sat`] answers for any two. [`circles`], [`boxes`], [`capsules`] and [`symmetric`] give the same answers
+//! sooner for the shapes that games use most. All are for convex shapes, and [`parts`] builds on them for others.
 
 mod axes;
 mod boxes;
+mod capsules;
 mod cast;
 mod circles;
 mod clip;
@@ -33,7 +34,10 @@ pub use contact::Contact;
 pub(crate) use convex::Convex;
 pub use separation::Separation;
 
-use crate::{PlacedCollider, Touching, shape::Kind};
+use crate::{
+    PlacedCollider, Touching,
+    shape::{Kind, Symmetric},
+};
 
 impl PlacedCollider {
     /// The contact with `other`, whose normal points at `other`, or `None` if they do not collide.
@@ -118,6 +122,9 @@ impl<'a> Ordered<'a> {
     #[inline]
     fn polygon_contact(self, touching: Touching, margin: f32) -> Option<Contact> {
         match (self.a.symmetric, self.b.symmetric) {
+            (Some(Symmetric::Segment), Some(Symmetric::Segment)) => {
+                capsules::contact(self, touching, margin)
+            }
             (Some(a), Some(b)) => symmetric::contact(self, [a, b], touching, margin),
             (Some(a), None) if self.b.kind == Kind::Circle => {
                 symmetric::circle_contact(self, a, touching, margin)

@@ -168,7 +168,7 @@ pub(super) fn circle_contact(
 
 /// Shapes too far apart to subtract give a NaN, which is not within reach either.
 #[inline(always)]
-fn are_within(separations: f32x4, reach: f32, touching: Touching) -> f32x4 {
+pub(super) fn are_within(separations: f32x4, reach: f32, touching: Touching) -> f32x4 {
     match touching {
         Touching::Counted => separations.simd_le(reach),
         Touching::Ignored => separations.simd_lt(reach),
