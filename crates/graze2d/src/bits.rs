@@ -4,7 +4,7 @@ use wide::u8x16;
 
 /// The place of each bit that is set, from the lowest.
 #[inline]
-pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+pub fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let place = (bits != 0).then(|| bits.trailing_zeros() as usize);
         bits &= bits.wrapping_sub(1);

@@ -66,6 +66,7 @@ pub mod internal {
     #[cfg(feature = "serde")]
     pub use crate::small_list::{deserialize as read_small_list, serialize as write_small_list};
     pub use crate::{
+        bits::ones,
         broad::{Pair, Slot},
         mover::{Crowding, Foothold, Move, Planes},
         pairs::{Overlap, OverlapList, Record, Start, Tracker},

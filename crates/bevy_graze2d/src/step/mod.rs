@@ -3,6 +3,7 @@
 //! Each takes a `NonSendMarker` to run on the main thread. That thread only waits while systems
 //! run elsewhere, so this gives the step one more core than Bevy's compute pool has.
 
+mod changes;
 mod hierarchy;
 mod observers;
 mod registry;

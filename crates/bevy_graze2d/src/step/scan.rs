@@ -1,27 +1,20 @@
 //! One pass over all colliders, which notices what is new, edited, moved or gone.
 
-use std::ops::Range;
-
-use bevy_ecs::{change_detection::Tick, entity::Entities, prelude::*, query::ContiguousQueryData};
+use bevy_ecs::{entity::Entities, prelude::*, query::ContiguousQueryData};
 use bevy_transform::components::Transform;
 use graze2d::{
     Collider, CollisionLayers,
-    internal::{Store, share, useful_threads},
+    internal::{Store, ones, share, useful_threads},
 };
 
 use super::{
     ComputeThreads,
+    changes::{Changes, RUN, Rows, Run},
     hierarchy::{Ancestors, Hierarchy, ROWS_PER_TURN, SHARES},
     registry::{Identity, Registry},
     tables::{Place, Tables},
 };
 use crate::{ColliderDisabled, CollisionKey, CollisionOwner, Swept};
-
-/// Rows are checked in runs of this many, so that those at rest are passed over with SIMD.
-const RUN: usize = 128;
-
-/// Within a run in which something has moved, the same for this many.
-const SHORT_RUN: usize = 16;
 
 /// Following this many children's parents takes about as long as waking a thread.
 const CHILDREN_PER_THREAD: usize = 1500;
@@ -45,32 +38,6 @@ pub(super) struct PoseColumns<'w> {
     are_owners: bool,
 }
 
-/// Tells which ticks are later than the last scan, in a form that compiles to SIMD.
-#[derive(Clone, Copy)]
-pub(super) struct Changes {
-    now: u32,
-    since: u32,
-}
-
-impl Changes {
-    /// With no last scan, all has changed.
-    pub(super) fn new(last_scan: Option<Tick>, now: Tick) -> Self {
-        let since = last_scan.map_or(u32::MAX, |last| now.get().wrapping_sub(last.get()));
-        Self { now: now.get(), since }
-    }
-
-    #[inline]
-    fn has(self, tick: Tick) -> bool {
-        self.now.wrapping_sub(tick.get()) < self.since
-    }
-
-    /// Whether any of `rows` has changed in a column. A column that the table lacks is empty.
-    #[inline]
-    fn any(self, ticks: &[Tick], rows: Range<usize>) -> bool {
-        ticks.get(rows).is_some_and(|ticks| ticks.iter().fold(false, |any, &t| any | self.has(t)))
-    }
-}
-
 /// The components of a collider that is new, is in a new row, or has been edited.
 struct Edit<'a> {
     entity: Entity,
@@ -91,6 +58,7 @@ pub(super) struct Scan<'a, 'w, 's> {
     pub(super) hierarchy: &'a mut Hierarchy,
     pub(super) ancestors: &'a Ancestors<'w, 's>,
     pub(super) changes: Changes,
+    pub(super) runs: &'a mut Vec<Run>,
 }
 
 impl Scan<'_, '_, '_> {
@@ -132,46 +100,32 @@ impl Scan<'_, '_, '_> {
         let layers = layers.map_or(&[][..], |layers| layers.into_inner());
         let parents = parents.map_or(&[][..], |parents| parents.into_inner());
         let changes = self.changes;
-        let is_edited = |rows: Range<usize>, known: &[Entity]| {
-            let pairs = known[rows.clone()].iter().zip(&entities[rows.clone()]);
-            (pairs.fold(0, |bits, (a, b)| bits | (a.to_bits() ^ b.to_bits())) != 0)
-                | changes.any(shape_ticks, rows.clone())
-                | changes.any(layer_ticks, rows.clone())
-                | changes.any(key_ticks, rows.clone())
-                | changes.any(parent_ticks, rows)
-        };
+        let edit_ticks = [shape_ticks, layer_ticks, key_ticks, parent_ticks];
+        let rows = Rows { changes, entities, pose_ticks, edit_ticks };
 
         self.registry.reserve(self.store, entities.len());
         self.tables.resize(table, entities.len());
-        for rows in (0..entities.len()).step_by(RUN).map(|row| row..entities.len().min(row + RUN)) {
-            if is_edited(rows.clone(), self.tables.entities(table)) {
-                for row in rows.clone() {
-                    if is_edited(row..row + 1, self.tables.entities(table)) {
-                        let edit = Edit {
-                            entity: entities[row],
-                            collider: &colliders[row],
-                            is_new_shape: changes.has(shape_ticks[row]),
-                            layers: layers.get(row),
-                            parent: parents.get(row),
-                            key: keys.get(row),
-                            is_owner,
-                            is_swept,
-                        };
-                        self.apply(Place { table, row: row as u32 }, &edit);
-                    }
-                }
+        rows.check(self.tables.entities(table), self.runs);
+        for index in 0..self.runs.len() {
+            let (Run { edited, moved }, first) = (self.runs[index], index * RUN);
+            for row in ones(edited).map(|row| first + row) {
+                let edit = Edit {
+                    entity: entities[row],
+                    collider: &colliders[row],
+                    is_new_shape: changes.has(shape_ticks[row]),
+                    layers: layers.get(row),
+                    parent: parents.get(row),
+                    key: keys.get(row),
+                    is_owner,
+                    is_swept,
+                };
+                self.apply(Place { table, row: row as u32 }, &edit);
             }
-            if changes.any(pose_ticks, rows.clone()) {
-                let slots = self.tables.slots(table)[rows.clone()].chunks(SHORT_RUN);
-                for (slots, ticks) in slots.zip(pose_ticks[rows].chunks(SHORT_RUN)) {
-                    let moved: u32 = ticks.iter().map(|&tick| u32::from(changes.has(tick))).sum();
-                    if moved as usize == slots.len() {
-                        self.store.mark_moved(slots.iter().copied());
-                    } else if moved > 0 {
-                        let moved = slots.iter().zip(ticks).filter(|(_, tick)| changes.has(**tick));
-                        self.store.mark_moved(moved.map(|(&slot, _)| slot));
-                    }
-                }
+            let slots = &self.tables.slots(table)[first..];
+            match moved {
+                0 => {}
+                u64::MAX => self.store.mark_moved(slots[..RUN].iter().copied()),
+                _ => self.store.mark_moved(ones(moved).map(|row| slots[row])),
             }
         }
         PoseColumns { transforms: transforms.into_inner(), parents, are_owners: is_owner }
@@ -274,22 +228,5 @@ impl Scan<'_, '_, '_> {
         for slot in self.tables.drain_gone() {
             self.store.remove(slot);
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::{Changes, Tick};
-    use crate::step::Memory;
-
-    #[test]
-    fn an_edit_early_in_a_pause_is_seen_after_the_ticks_have_wrapped() {
-        let (edit, now) = (Tick::new(900), Tick::new(500));
-        let mut memory = Memory::default();
-        memory.last_scan = Some(Tick::new(100));
-        memory.age(Tick::new(1 << 29));
-        assert!(!Changes::new(memory.last_scan, now).has(edit));
-        memory.age(Tick::new(1 << 31));
-        assert!(Changes::new(memory.last_scan, now).has(edit));
     }
 }

@@ -15,8 +15,9 @@ use graze2d::{CollisionConfig, Pose, ShapeError};
 
 use super::{
     ComputeThreads, Pairs, Step,
+    changes::{Changes, Run},
     hierarchy::{Ancestors, Hierarchy, Node, even_if_disabled},
-    scan::{Changes, Colliders, PoseColumns, Scan},
+    scan::{Colliders, PoseColumns, Scan},
     state::StateSync,
     tables::{Place, Tables},
     warnings::Warnings,
@@ -31,6 +32,7 @@ pub(crate) struct Memory {
     /// A step and a refresh are different systems, so neither's own last run will do. It is forgotten
     /// once it is too old to compare.
     pub(super) last_scan: Option<Tick>,
+    runs: Vec<Run>,
     /// Always empty: it keeps the memory of a list whose items live for one step.
     spare_poses: Vec<PoseColumns<'static>>,
 }
@@ -157,11 +159,11 @@ fn read_colliders(step: &mut Step, mut inputs: Inputs, ancestors: &Ancestors) {
 fn place_colliders(step: &mut Step, inputs: &mut Inputs, ancestors: &Ancestors) {
     let Step { pipeline, registry, .. } = step;
     let Inputs { memory, config, colliders, one_ways, entities, ticks, .. } = inputs;
-    let Memory { tables, hierarchy, last_scan, spare_poses } = &mut **memory;
+    let Memory { tables, hierarchy, last_scan, runs, spare_poses } = &mut **memory;
     hierarchy.begin_step();
     let (store, changes) = (&mut pipeline.store, Changes::new(*last_scan, ticks.this_run()));
     *last_scan = Some(ticks.this_run());
-    let mut scan = Scan { store, registry, tables, hierarchy, ancestors, changes };
+    let mut scan = Scan { store, registry, tables, hierarchy, ancestors, changes, runs };
 
     if let Ok(columns) = colliders.contiguous_iter() {
         let mut poses: Vec<PoseColumns> = std::mem::take(spare_poses);

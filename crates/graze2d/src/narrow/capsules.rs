@@ -49,12 +49,13 @@ pub(super) fn contact(pair: Ordered, touching: Touching, margin: f32) -> Option<
     let squared = squared + (squared & !is_sure);
 
     // An end that is within rounding of a segment is on neither side, and ties have their own rule.
+    let by_axes = || symmetric::contact(pair, [Symmetric::Segment; 2], touching, margin);
     let least = squared.fast_reduce_min();
     let tolerance = TOLERANCE * (arm.abs() + other_arm.abs() + between.abs()).max_element();
     let nearest = squared.simd_eq(least).to_bitmask();
     let has_tie = nearest & nearest.wrapping_sub(1) & cross.to_bitmask() != 0;
     if (least <= tolerance * tolerance) | has_tie {
-        return symmetric::contact(pair, [Symmetric::Segment; 2], touching, margin);
+        return by_axes();
     }
 
     let lane = nearest.trailing_zeros() as usize % LANES;
@@ -77,5 +78,12 @@ pub(super) fn contact(pair: Ordered, touching: Touching, margin: f32) -> Option<
         };
         edges.contact(radii[side], radii[1 - side])
     };
+
+    // Across a narrow gap, rounding can still turn the normal to where the segments are not that far apart.
+    let along = |vector: Vec2| contact.normal.dot(vector).abs();
+    let apart = along(between) - along(arm) - along(other_arm);
+    if apart + tolerance < (a.radius + b.radius) - contact.depth {
+        return by_axes();
+    }
     Some(contact.flipped_if((side == 1) != is_swapped).translated(a.map.translation))
 }

@@ -53,6 +53,13 @@ fn contacts_match_the_minkowski_difference() {
 }
 
 #[test]
+fn slivers_and_shapes_almost_in_line_match_it_too() {
+    let pairs = random::pairs_of(random::sliver, 16, 10.0, Vec2::ZERO).take(15_000);
+    let hits = pairs.filter(|(a, b)| check_against_oracle(a, b)).count();
+    assert!(hits > 4_000, "{hits} hits is no fair test");
+}
+
+#[test]
 fn contacts_are_right_at_any_scale() {
     for (seed, size) in (2..).zip([1e-5, 0.001, 1e6, 1e11]) {
         check_many(seed, 3_000, size, Vec2::ZERO);

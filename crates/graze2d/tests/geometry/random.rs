@@ -122,6 +122,35 @@ pub(crate) fn sample(rng: &mut Rng, size: f32, shared_angle: f32) -> Sample {
 /// Pairs of about `size` around `center`. A third are moved until their surfaces, or their cores,
 /// almost touch, since that is where verdicts and axes are decided.
 pub(crate) fn pairs(seed: u64, size: f32, center: Vec2) -> impl Iterator<Item = (Sample, Sample)> {
+    pairs_of(sample, seed, size, center)
+}
+
+/// A capsule, box, hexagon or octagon that is almost flat, or almost in line with the shared angle.
+pub(crate) fn sliver(rng: &mut Rng, size: f32, shared_angle: f32) -> Sample {
+    let small = |rng: &mut Rng| libm::exp10f(-8.0 * rng.f32()).copysign(rng.f32() - 0.5);
+    loop {
+        let mut sample = sample(rng, size, shared_angle);
+        if ![1, 2, 4, 6, 8].contains(&sample.local.points.len()) {
+            continue;
+        }
+        let angle = shared_angle + FRAC_PI_2 * f32::from(rng.u8(..2)) + small(rng);
+        sample.pose = Pose::new(sample.pose.translation, angle, Vec2::ONE);
+        if sample.local.radius == 0.0 && rng.bool() {
+            let Pose { x_axis, y_axis, .. } = sample.pose;
+            sample.pose.y_axis =
+                y_axis * small(rng).abs().max(1e-5) + x_axis * f32::from(rng.u8(..2));
+        }
+        return sample;
+    }
+}
+
+/// As [`pairs`], of the shapes that `sample` gives.
+pub(crate) fn pairs_of(
+    sample: fn(&mut Rng, f32, f32) -> Sample,
+    seed: u64,
+    size: f32,
+    center: Vec2,
+) -> impl Iterator<Item = (Sample, Sample)> {
     let mut rng = Rng::with_seed(seed);
     std::iter::repeat_with(move || {
         let angle = rng.f32() * TAU;
