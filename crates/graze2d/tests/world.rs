@@ -141,6 +141,19 @@ fn auto_files_what_rests_and_sweeps_what_moves() {
 }
 
 #[test]
+fn a_level_is_filed_at_once_and_a_crowd_that_stops_a_little_at_a_time() {
+    let (mut rng, mut world) = (Rng::with_seed(5), world(BroadPhase::Auto));
+    (0..6_000).for_each(|id| world.insert(id, &shape(id), pose(&mut rng, 9000.0)));
+    assert_eq!((0..10).map(|_| world.step().in_tree).last(), Some(6_000));
+
+    (0..6_000).for_each(|id| assert!(world.set_pose(id, pose(&mut rng, 9000.0))));
+    assert_eq!(world.step().in_tree, 0);
+    let steps = Vec::from_iter((0..500).map(|_| world.step()));
+    assert!(steps.iter().all(|step| step.tree_edits < 60));
+    assert_eq!(steps[499].in_tree, 6_000);
+}
+
+#[test]
 fn auto_does_not_waver_when_things_move_only_in_some_steps() {
     let mut rng = Rng::with_seed(4);
     let mut world = world(BroadPhase::Auto);

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use fastrand::Rng;
 use graze2d::{Collider, PlacedCollider, Pose, Vec2};
 
-/// More pairs than a branch predictor can learn, and few enough to stay in the cache.
+/// Few enough to stay in the cache.
 const PAIRS: usize = 2048;
 
 /// Each kind of pair: its name, its two shapes, and whether they are turned at random.

@@ -7,9 +7,10 @@ use super::{
 };
 use crate::CollisionLayers;
 
-/// A quiet class is kept apart where it has more than one in this many of a bin's boxes. Fewer seldom
-/// overlap each other, and every class costs the others a scan.
+/// A quiet class is kept apart where it has more than one in this many of a bin's boxes, or more than
+/// so many. Fewer have few overlaps among them, and every class costs the others a scan.
 const LEAST_SHARE: usize = 4;
+const LEAST_COUNT: usize = 100;
 
 /// One of a bin's boxes.
 #[derive(Clone, Copy, Default)]
@@ -81,7 +82,7 @@ impl Census {
     }
 
     fn without_small_classes(mut self, entries: &mut [Entry]) -> Self {
-        let is_small = |count| (1..=entries.len() / LEAST_SHARE).contains(&count);
+        let is_small = |count| (1..=LEAST_COUNT.min(entries.len() / LEAST_SHARE)).contains(&count);
         let moves: [bool; CLASSES] =
             std::array::from_fn(|class| class != MIXED && is_small(self.counts[class]));
         for class in (0..CLASSES).filter(|&class| moves[class]) {

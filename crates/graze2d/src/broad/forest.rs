@@ -37,8 +37,8 @@ impl RTreeObject for Leaf {
 struct NodeSizes;
 
 impl RTreeParams for NodeSizes {
-    const MIN_SIZE: usize = 3;
-    const MAX_SIZE: usize = 9;
+    const MIN_SIZE: usize = 2;
+    const MAX_SIZE: usize = 6;
     const REINSERTION_COUNT: usize = 1;
     type DefaultInsertionStrategy = RStarInsertionStrategy;
 }
@@ -161,7 +161,7 @@ fn descend(
     let Some(&first) = level.first() else { return };
     // In one short loop, the misses of the cache overlap.
     let ends =
-        level.iter().flat_map(|(_, branch)| [0, 3, 6].map(|child| branch.children().get(child)));
+        level.iter().flat_map(|(_, branch)| [0, 2, 4].map(|child| branch.children().get(child)));
     std::hint::black_box(
         ends.flatten().filter(|child| matches!(child, RTreeNode::Leaf(_))).count(),
     );

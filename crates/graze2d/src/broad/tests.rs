@@ -140,3 +140,37 @@ fn threads_find_the_same_pairs() {
         check(seed, 7_000, layout, 12, 2 + seed as usize % 3);
     }
 }
+
+/// Searches a world in which all has changed, and returns how many overlaps of bounds that saw.
+fn search_all(broad: &mut Broad, boxes: impl Iterator<Item = (Vec2, CollisionLayers)>) -> usize {
+    let proxies = Vec::from_iter((0..).zip(boxes).map(|(id, (center, layers))| Proxy {
+        bounds: Bounds::of_point(center).grown(Vec2::ONE),
+        layers,
+        owner: id,
+        id,
+    }));
+    let flags = &vec![flag::ACTIVE | flag::CHANGED; proxies.len()];
+    broad.search(
+        BroadPhase::Auto,
+        Proxies { proxies: &proxies, flags },
+        usize::MAX,
+        &RealThreads(1),
+    )
+}
+
+#[test]
+fn strips_lie_across_a_row_and_across_a_column() {
+    for way in [Vec2::X, Vec2::Y] {
+        let broad = &mut Broad::default();
+        search_all(broad, (0..2000).map(|step| (way * step as f32, CollisionLayers::DEFAULT)));
+        assert_eq!(broad.strip_spacing().map(Vec2::normalize), Some(way));
+    }
+}
+
+#[test]
+fn a_small_pile_that_ignores_itself_is_not_compared_within_a_large_one() {
+    let layers =
+        |index| if index < 400 { CollisionLayers::new(1, 2) } else { CollisionLayers::new(2, 1) };
+    let piles = (0..4000).map(|index| (Vec2::X * f32::from(index < 400) * 9.0, layers(index)));
+    assert_eq!(search_all(&mut Broad::default(), piles), 0);
+}

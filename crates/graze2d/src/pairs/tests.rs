@@ -1,15 +1,15 @@
-//! The tracker against sets, and the sort against the standard one.
+//! The finder and the tracker against sets, and the sort against the standard one.
 
 use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use glam::Vec2;
 
-use super::{Overlap, OverlapList, Tracker, list::page_of, sort::IdSorter};
+use super::{Overlap, OverlapFinder, OverlapList, Tester, Tracker, list::page_of, sort::IdSorter};
 use crate::{
     Contact,
-    broad::{Pair, Proxies, Proxy},
-    threads::OneThread,
+    broad::{Pair, Proxies, Proxy, flag},
+    threads::{OneThread, Threads},
 };
 
 #[test]
@@ -120,4 +120,64 @@ fn a_pair_is_told_from_earlier_ones_that_had_its_ids() {
     let list = OverlapList { pages: vec![list.to_vec()], breaks: Vec::new() };
     let places = [4, 6, 7, 8].map(|slot| list.place_of(&Pair { ids: [1, 2], slots: [slot, 5] }));
     assert_eq!(places, [Some([0, 0]), Some([0, 1]), Some([0, 2]), None]);
+}
+
+/// Takes the place of so many threads, and runs their work in turn.
+struct Turns(usize);
+
+impl Threads for Turns {
+    fn count(&self) -> usize {
+        self.0
+    }
+
+    fn run(&self, copies: usize, work: &(dyn Fn() + Sync)) {
+        OneThread.run(copies, work);
+    }
+}
+
+/// Two in three pairs collide, as deep as the number of the step.
+struct Depth(u32);
+
+impl Tester for Depth {
+    fn fetch(&self, _: [u32; 2]) {}
+
+    fn contact(&self, pair: &Pair) -> Option<Contact> {
+        (pair.ids[1] % 3 > 0).then(|| Contact::new(Vec2::X, self.0 as f32, Vec2::ZERO))
+    }
+
+    fn crossing(&self, _: Pair) -> Option<Contact> {
+        None
+    }
+}
+
+#[test]
+fn any_number_of_pages_holds_what_was_found_and_what_was_kept() {
+    let (mut rng, mut finder) = (Rng::with_seed(3), OverlapFinder::default());
+    let proxies = Vec::from_iter((0..3000).map(|id| Proxy { id, ..Proxy::default() }));
+    let (mut last, mut expected) = (OverlapList::default(), BTreeMap::new());
+    for (step, count) in (0..).zip([30_000, 0, 40, 2_000, 9_000, 0, 25_000, 600]) {
+        let flags = Vec::from_iter((0..3000).map(|_| flag::CHANGED * u8::from(rng.u8(..8) == 0)));
+        let proxies = Proxies { proxies: &proxies, flags: &flags };
+        // In some steps, most pairs are those of one collider.
+        let mut slots = || [rng.u32(..[3000, 2][step as usize / 3 % 2]), rng.u32(..3000)];
+        let pairs = (0..4 * count).map(|_| proxies.pair(slots()));
+        let pairs = pairs.filter(|pair| pair.ids[0] != pair.ids[1] && !proxies.is_still(pair));
+        let mut pairs =
+            Vec::from_iter(BTreeMap::from_iter(pairs.map(|it| (it.ids, it))).into_values());
+        rng.shuffle(&mut pairs);
+
+        expected.retain(|&ids, _| proxies.is_still(&proxies.pair(ids)));
+        expected
+            .extend(pairs.iter().filter_map(|pair| Some((pair.ids, Depth(step).contact(pair)?))));
+        let batches = Vec::from_iter(pairs.chunks(700).map(<[Pair]>::to_vec));
+        let lists = [1, 2, 7].map(|threads| {
+            let mut list = OverlapList::default();
+            finder.find(&batches, (Some(&last), proxies), &Depth(step), &Turns(threads), &mut list);
+            assert!(list.iter().map(|it| (&it.pair.ids, &it.contact)).eq(&expected), "step {step}");
+            assert!(list.iter().all(|it| list.get(&it.pair).is_some()));
+            list
+        });
+        assert!(lists[2].pages.len() > 1, "step {step} is no test of pages");
+        last = lists.into_iter().nth(step as usize % 3).unwrap();
+    }
 }
