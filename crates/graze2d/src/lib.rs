@@ -70,7 +70,7 @@ pub mod internal {
         broad::{Pair, Slot},
         mover::{Crowding, Foothold, Move, Planes},
         pairs::{Overlap, OverlapList, Record, Start, Tracker},
-        query::{Query, Traveller},
+        query::{Overlapping, Query, Traveller},
         step::{ColliderView, Pipeline, Store},
         threads::{OneThread, Threads, share, useful_threads},
     };

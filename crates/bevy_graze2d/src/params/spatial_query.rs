@@ -137,9 +137,9 @@ impl<'w, 's> SpatialQuery<'w, 's> {
         pose: At,
         filter: &SpatialFilter<P>,
     ) -> impl Iterator<Item = ShapeOverlap> + use<'_, 'w, 's, At, P> {
-        let found = shape.at(pose).map(|shape| self.query(filter).overlapping(&shape));
+        let found = self.query(filter).overlapping(shape.at(pose).ok());
         let registry = &self.step.registry;
-        found.unwrap_or_default().into_iter().map(|(slot, contact)| {
+        found.map(|(slot, contact)| {
             let side = registry.get(slot);
             ShapeOverlap { entity: side.entity, owner: side.owner, contact }
         })
@@ -225,7 +225,7 @@ impl<'w, 's> SpatialQuery<'w, 's> {
                 own.meets(layers) && side.owner != owner && side.entity != entity
             }) && !filter.excluded.contains(&side.entity)
                 && !filter.excluded_owners.contains(&side.owner)
-                && self.entities.contains_spawned(side.entity)
+                && self.entities.get_spawned(side.entity).is_ok()
                 && filter.predicate.as_ref().is_none_or(|predicate| predicate(side.entity))
         })
     }

@@ -115,9 +115,8 @@ impl<'a, F: Fn(Slot, CollisionLayers) -> bool> Obstacles<'a, F> {
         self.solids.clear();
         self.covered = area;
         let in_world = Bounds { min: area.min + origin, max: area.max + origin };
-        for (_, slot, shape) in
-            self.query.admitted_in(in_world.grown(origin.abs() * (2.0 * f32::EPSILON)))
-        {
+        for slot in self.query.admitted_in(in_world.grown(origin.abs() * (2.0 * f32::EPSILON))) {
+            let shape = store.placed(slot);
             let (whole, first) = (store.one_way(slot), self.list.len());
             self.solids
                 .extend(shape.parts().filter(|_| whole.is_none()).map(|parts| (slot, parts)));

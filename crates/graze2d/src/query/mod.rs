@@ -2,25 +2,25 @@
 //!
 //! Results are in the order of distance and then of id, so they do not depend on the index.
 
+mod found;
 mod index;
 
 use std::collections::BinaryHeap;
 
+use found::Near;
+pub use found::Overlapping;
 use glam::Vec2;
 pub(crate) use index::Index;
 use smallvec::SmallVec;
 
 use crate::{
-    Bounds, Collider, CollisionLayers, Contact, Impact, MIN_SIZE, PlacedCollider, Touching,
+    Bounds, Collider, CollisionLayers, Impact, MIN_SIZE, PlacedCollider, Touching,
     broad::Slot,
     narrow::Path,
     shape::PartId,
     step::Store,
     tree::{Around, MovingBox, Probe, Search},
 };
-
-/// Results up to this many take no allocation.
-const FEW: usize = 4;
 
 /// A world, and which of its colliders are of interest.
 #[derive(Clone, Copy)]
@@ -50,7 +50,7 @@ struct Ranked {
     hit: (Slot, Impact),
 }
 
-impl<F: Fn(Slot, CollisionLayers) -> bool> Query<'_, F> {
+impl<'a, F: Fn(Slot, CollisionLayers) -> bool> Query<'a, F> {
     /// The first collider that `traveller` meets.
     pub fn first_hit(
         &self,
@@ -115,9 +115,8 @@ impl<F: Fn(Slot, CollisionLayers) -> bool> Query<'_, F> {
 
     /// The colliders that `point` is inside or on, by id.
     pub fn at_point(&self, point: Vec2) -> Vec<Slot> {
-        let found =
-            self.within(Bounds::of_point(point), |shape| shape.contains_point(point).then_some(()));
-        found.into_iter().map(|(slot, ())| slot).collect()
+        let near = self.admitted_in(Bounds::of_point(point));
+        near.filter(|&slot| self.store.placed(slot).contains_point(point)).collect()
     }
 
     /// The colliders that reach into or touch `area`, which may be infinite, by id.
@@ -128,16 +127,17 @@ impl<F: Fn(Slot, CollisionLayers) -> bool> Query<'_, F> {
             let (min, max) = (area.min.max(bounds.min), area.max.min(bounds.max));
             let size = (max - min).map(|side| if side < MIN_SIZE { 0.0 } else { side });
             let part = Collider::rectangle(size.x, size.y).at(min * 0.5 + max * 0.5);
-            let is_met = min.cmple(max).all()
-                && part.map_or(true, |part| part.overlaps(shape, Touching::Counted));
-            is_met.then_some(())
+            min.cmple(max).all()
+                && part.map_or(true, |part| part.overlaps(shape, Touching::Counted))
         };
-        self.within(area, reaches_in).into_iter().map(|(slot, ())| slot).collect()
+        self.admitted_in(area).filter(|&slot| reaches_in(self.store.placed(slot))).collect()
     }
 
     /// The colliders that collide with `shape`, by id, each with the contact as seen from `shape`.
-    pub fn overlapping(&self, shape: &PlacedCollider) -> SmallVec<[(Slot, Contact); FEW]> {
-        self.within(shape.bounds(), |other| shape.contact(other, self.touching))
+    #[inline]
+    pub fn overlapping(&self, shape: Option<PlacedCollider>) -> Overlapping<'a> {
+        let near = self.admitted_in(shape.as_ref().map_or(Bounds::NOWHERE, PlacedCollider::bounds));
+        Overlapping { store: self.store, touching: self.touching, shape, near }
     }
 
     #[inline]
@@ -188,39 +188,27 @@ impl<F: Fn(Slot, CollisionLayers) -> bool> Query<'_, F> {
         });
     }
 
+    /// The colliders of interest whose bounds reach into `area`, by id.
     #[inline]
-    fn within<T>(
-        &self,
-        area: Bounds,
-        test: impl Fn(&PlacedCollider) -> Option<T>,
-    ) -> SmallVec<[(Slot, T); FEW]> {
-        let mut found = SmallVec::new();
-        for &(_, slot, shape) in &self.admitted_in(area) {
-            if let Some(result) = test(shape) {
-                found.push((slot, result));
-            }
-        }
-        found
-    }
-
-    /// The id, slot and shape of each collider of interest whose bounds reach into `area`, by id.
-    #[inline]
-    pub(crate) fn admitted_in(&self, area: Bounds) -> SmallVec<[(u32, Slot, &PlacedCollider); 16]> {
-        let mut near = SmallVec::<[Slot; 32]>::new();
+    pub(crate) fn admitted_in(&self, area: Bounds) -> Near {
+        let mut near = SmallVec::new();
         self.search(area, 0.0, |slot, _| {
-            near.push(slot);
+            near.push(u64::from(slot));
             0.0
         });
         // In a large world each lookup misses the cache. In one short loop, the misses overlap.
-        let mut admitted = SmallVec::<[(u32, Slot, &PlacedCollider); 16]>::new();
-        for &slot in &near {
+        let (entries, mut count) = (near.as_mut_slice(), 0);
+        for index in 0..entries.len() {
+            let slot = entries[index] as Slot;
             self.store.fetch(slot);
-            if let Some((id, shape)) = self.admit(slot) {
-                admitted.push((id, slot, shape));
+            if let Some((id, _)) = self.admit(slot) {
+                entries[count] = u64::from(id) << 32 | u64::from(slot);
+                count += 1;
             }
         }
-        admitted.sort_unstable_by_key(|&(id, ..)| id);
-        admitted
+        near.truncate(count);
+        near.sort_unstable();
+        Near(near.into_iter())
     }
 
     #[inline]

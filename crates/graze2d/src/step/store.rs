@@ -187,7 +187,7 @@ impl Store {
 
     /// The same for a slot that is known to take part.
     #[inline]
-    pub(super) fn placed(&self, slot: Slot) -> &PlacedCollider {
+    pub(crate) fn placed(&self, slot: Slot) -> &PlacedCollider {
         &self.shapes[slot as usize]
     }
 
