@@ -2,11 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use bevy::{
-    prelude::*,
-    
-    time::TimeUpdateStrategy,
-};
+use bevy::{prelude::*, time::TimeUpdateStrategy};
 use bevy_graze2d::CollisionStats;
 
 use crate::{

@@ -1,6 +1,9 @@
 //! A collider is where its sprite is drawn.
 
-use std::f32::consts::{FRAC_PI_2, FRAC_PI_4, PI};
+use std::{
+    collections::BTreeSet,
+    f32::consts::{FRAC_PI_2, FRAC_PI_4, PI},
+};
 
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use bevy_graze2d::prelude::*;
@@ -140,4 +143,33 @@ fn detection_writes_no_transform() {
     let before = changed(&game);
     game.step();
     assert_eq!(changed(&game), before);
+}
+
+/// Rows keep changing places, and so which thread follows their parents.
+#[test]
+fn thousands_of_children_follow_parents_of_their_own_and_shared_ones() {
+    let (mut game, mut rng) = (Game::new(), fastrand::Rng::with_seed(1));
+    let root = game.add(at(0.0, 0.0));
+    let parents = Vec::from_iter((0..2_500).map(|_| game.add((at(0.0, 0.0), ChildOf(root)))));
+    // Each child is level with a wall of its own, and in it while its parent and the root add up to 1.
+    let mut children = Vec::from_iter((0..5_000).map(|row| {
+        let (parent, y) = (parents[rng.usize(..2_500)], 4.0 * row as f32);
+        game.add((Collider::circle(0.25), at(1.0, y)));
+        (game.add((Collider::circle(0.25), at(0.0, y), ChildOf(parent))), parent)
+    }));
+    for step in 0..8 {
+        let moved = rng.choose_multiple(parents.iter().copied(), 500);
+        for entity in moved.into_iter().chain((step % 4 == 3).then_some(root)) {
+            game.set(entity, at(f32::from(rng.u8(..2)), 0.0));
+        }
+        (0..100).for_each(|_| assert!(game.despawn(children.swap_remove(rng.usize(..4_000)).0)));
+        game.step();
+
+        let x = |entity| game.get::<Transform>(entity).unwrap().translation.x;
+        let inside = children.iter().filter(|&&(_, parent)| x(parent) + x(root) == 1.0);
+        let expected = BTreeSet::from_iter(inside.map(|&(child, _)| child));
+        let sides = game.collisions().into_iter().flat_map(|pair| [pair.entity, pair.other]);
+        let found = BTreeSet::from_iter(sides.filter(|&side| game.get::<ChildOf>(side).is_some()));
+        assert!(found == expected && found.len() > 300, "step {step}");
+    }
 }

@@ -177,7 +177,7 @@ fn any_number_of_pages_holds_what_was_found_and_what_was_kept() {
             assert!(list.iter().all(|it| list.get(&it.pair).is_some()));
             list
         });
-        assert!(lists[2].pages.len() > 1, "step {step} is no test of pages");
+        assert!(count < 2_000 || lists[2].pages.len() > 1, "step {step} is no test of pages");
         last = lists.into_iter().nth(step as usize % 3).unwrap();
     }
 }

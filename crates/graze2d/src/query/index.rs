@@ -2,7 +2,7 @@
 //!
 //! What rests is in a *lasting* tree, kept from step to step; a collider that changes is simply no
 //! longer current there. All else is *fresh*. The first few queries after a step scan the fresh
-//! colliders, and a later one builds a tree over them for the rest.
+//! colliders, and a later one builds or refits a tree over them for the rest.
 
 use std::sync::{
     Mutex, OnceLock, PoisonError,
@@ -11,7 +11,7 @@ use std::sync::{
 
 use crate::{
     broad::{Proxies, Slot, flag},
-    tree::{Bvh, Leaf, Node, Probe, Search, WIDTH},
+    tree::{Bvh, Leaf, MovingBvh, Node, Probe, Search, WIDTH},
 };
 
 /// Building a tree costs about as much as this many scans.
@@ -24,8 +24,8 @@ const MIN_BACKLOG: usize = 64;
 #[derive(Default)]
 pub(crate) struct Index {
     lasting: Bvh,
-    fresh: OnceLock<Bvh>,
-    spare: Mutex<Bvh>,
+    fresh: OnceLock<MovingBvh>,
+    spare: Mutex<MovingBvh>,
     /// The searches since the colliders last changed, counted only as far as it matters.
     searches: AtomicU32,
     was_busy: bool,
@@ -67,7 +67,7 @@ impl Index {
         let is_busy = self.searches.load(Relaxed) > SCANS_BEFORE_BUILDING
             || self.searches.fetch_add(1, Relaxed) >= SCANS_BEFORE_BUILDING;
         if is_busy || self.was_busy {
-            let nodes = &self.fresh.get_or_init(|| self.build_fresh(proxies)).nodes;
+            let nodes = &self.fresh.get_or_init(|| self.build_fresh(proxies)).tree.nodes;
             nodes.last().inspect(|root| search.run(root, nodes, |_| true));
         } else {
             let mut slots = fresh_slots(proxies).peekable();
@@ -77,10 +77,10 @@ impl Index {
         }
     }
 
-    fn build_fresh(&self, proxies: Proxies) -> Bvh {
+    fn build_fresh(&self, proxies: Proxies) -> MovingBvh {
         let mut tree =
             std::mem::take(&mut *self.spare.lock().unwrap_or_else(PoisonError::into_inner));
-        tree.build(fresh_slots(proxies), &leaves(proxies));
+        tree.update(fresh_slots(proxies), &leaves(proxies));
         tree
     }
 }

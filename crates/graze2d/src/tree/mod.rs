@@ -1,11 +1,13 @@
 //! A packed tree of bounds with four children to a node, which are tested at once.
 //!
-//! It is built in one go and never edited, which makes it several times quicker than an R-tree both
+//! It is built in one go and never gains or loses an item, which makes it several times quicker than an R-tree both
 //! to build and to search.
 
+mod moving;
 mod probe;
 
 use glam::Vec2;
+pub(crate) use moving::MovingBvh;
 pub(crate) use probe::{Around, MovingBox, Probe};
 use wide::f32x4;
 
@@ -80,11 +82,20 @@ impl Node {
         std::hint::black_box(self.sides[0][0].as_array()[0].to_bits() | self.children[0]);
     }
 
-    fn adopt(&mut self, lane: usize, index: u32, child: &Self) {
-        let [[left, right], [bottom, top]] = child.sides;
+    #[inline]
+    fn corners(&self) -> [Vec2; 2] {
+        let [[left, right], [bottom, top]] = self.sides;
         let min = Vec2::new(left.fast_reduce_min(), bottom.fast_reduce_min());
-        let max = Vec2::new(right.fast_reduce_max(), top.fast_reduce_max());
-        self.set(lane, index, [min, max], child.layers.iter().fold(0, |all, layers| all | layers));
+        [min, Vec2::new(right.fast_reduce_max(), top.fast_reduce_max())]
+    }
+
+    fn adopt(&mut self, lane: usize, index: u32, child: &Self) {
+        self.set(
+            lane,
+            index,
+            child.corners(),
+            child.layers.iter().fold(0, |all, layers| all | layers),
+        );
     }
 }
 
