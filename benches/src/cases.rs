@@ -28,6 +28,8 @@ pub enum Scene {
     Children,
     /// The swarm, on 32 layers.
     Layers,
+    /// The swarm, each of them an irregular hull, for which graze2d has no fast path.
+    Hulls,
     /// The level, with tiles that keep starting to move and coming to rest.
     Waking,
     /// Circles over one grid, whose cells are counted. Only graze2d runs it.

@@ -31,7 +31,7 @@ pub fn faults(row: &Row) -> Vec<String> {
         let (case, engine) = (row.case, result.engine.title());
         for ((what, found, tolerance), (_, expected, _)) in totals(result).into_iter().zip(expected)
         {
-            if (found - expected).abs() > tolerance * expected {
+            if !(0.0..=tolerance * expected).contains(&(found - expected).abs()) {
                 faults.push(format!("{case}: {engine} has {what} of {found}, and not {expected}"));
             }
         }

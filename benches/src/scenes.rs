@@ -27,10 +27,24 @@ const STEPS_AWAKE: usize = 10;
 
 #[derive(Clone, Copy)]
 pub enum Shape {
-    Circle { radius: f32 },
-    Rectangle { width: f32, height: f32 },
-    Hexagon { radius: f32 },
-    Capsule { radius: f32, length: f32 },
+    Circle {
+        radius: f32,
+    },
+    Rectangle {
+        width: f32,
+        height: f32,
+    },
+    Hexagon {
+        radius: f32,
+    },
+    Capsule {
+        radius: f32,
+        length: f32,
+    },
+    /// That of [`corners`].
+    Hull {
+        seed: u64,
+    },
 }
 
 /// One collider of many parts, at the origin, on the layers of the level's tiles.
@@ -84,9 +98,12 @@ impl Simulation {
     pub fn new(Case { scene, count, queries }: Case) -> Self {
         let side = |spacing: f32| Vec2::splat(spacing * (count as f32).sqrt());
         let arena = match scene {
-            Scene::Swarm | Scene::Strays | Scene::Churn | Scene::Children | Scene::Layers => {
-                side(24.0)
-            }
+            Scene::Swarm
+            | Scene::Strays
+            | Scene::Churn
+            | Scene::Children
+            | Scene::Layers
+            | Scene::Hulls => side(24.0),
             Scene::Clusters => side(24.0) / (CLUSTERS as f32).sqrt(),
             Scene::Row => Vec2::new(6.0 * count as f32, 96.0),
             Scene::Horde | Scene::Crowd => side(14.0),
@@ -167,6 +184,7 @@ impl Simulation {
             | Scene::Row
             | Scene::Clusters
             | Scene::Children => (self.mixed_shape(), 2.0, None),
+            Scene::Hulls => (Shape::Hull { seed: self.rng.u64(..) }, 2.0, None),
             Scene::Layers => {
                 let layer = self.rng.usize(..32);
                 (self.mixed_shape(), 2.0, Some((1 << layer, self.filters[layer])))
@@ -294,4 +312,12 @@ fn random_filters() -> [u32; 32] {
         filters[b] |= 1 << a;
     }
     filters
+}
+
+/// Five to seven corners, unevenly spaced on an ellipse, counter-clockwise.
+pub fn corners(seed: u64) -> Vec<Vec2> {
+    let mut rng = Rng::with_seed(seed);
+    let (sides, size) = (rng.u8(5..8), 5.0 + 4.0 * Vec2::new(rng.f32(), rng.f32()));
+    let turns = (0..sides).map(|corner| (f32::from(corner) + 0.6 * rng.f32()) / f32::from(sides));
+    turns.map(|turn| Vec2::from_angle(TAU * turn) * size).collect()
 }

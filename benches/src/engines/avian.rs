@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use super::{Adapter, spawn_with, waiting};
 use crate::{
     queries::{Answers, Batch, CAST_SIZE, Kind, LENGTH, OVERLAP_RADIUS, WALKER},
-    scenes::{Body, Shape},
+    scenes::{Body, Shape, corners},
 };
 
 pub struct Avian;
@@ -36,6 +36,9 @@ impl Adapter for Avian {
             Shape::Hexagon { radius } => {
                 let corners = RegularPolygon::new(radius, 6).vertices(0.0).into_iter().collect();
                 Collider::convex_polyline(corners).expect("a hexagon is convex")
+            }
+            Shape::Hull { seed } => {
+                Collider::convex_polyline(corners(seed)).expect("the hull is convex")
             }
             Shape::Capsule { radius, length } => Collider::capsule(radius, length),
         };

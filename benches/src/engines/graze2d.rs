@@ -6,7 +6,7 @@ use bevy_graze2d::prelude::*;
 use super::{Adapter, spawn_with, waiting};
 use crate::{
     queries::{Answers, Batch, CAST_SIZE, Kind, LENGTH, OVERLAP_RADIUS, WALKER},
-    scenes::{Body, Shape, Terrain},
+    scenes::{Body, Shape, Terrain, corners},
 };
 
 pub struct Graze2d(pub BroadPhase);
@@ -22,6 +22,9 @@ impl Adapter for Graze2d {
             Shape::Circle { radius } => Collider::circle(radius),
             Shape::Rectangle { width, height } => Collider::rectangle(width, height),
             Shape::Hexagon { radius } => Collider::regular_polygon(radius, 6),
+            Shape::Hull { seed } => {
+                Collider::convex_hull(corners(seed)).expect("the hull is convex")
+            }
             Shape::Capsule { radius, length } => Collider::capsule(radius, length),
         };
         let layers = body.layers.map(|(on, accepts)| CollisionLayers::new(on, accepts));

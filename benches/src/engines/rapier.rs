@@ -6,7 +6,7 @@ use bevy_rapier2d::{prelude::*, rapier};
 use super::{Adapter, spawn_with, waiting};
 use crate::{
     queries::{Answers, Batch, CAST_SIZE, Kind, LENGTH, OVERLAP_RADIUS, WALKER},
-    scenes::{Body, Shape},
+    scenes::{Body, Shape, corners},
 };
 
 pub struct Rapier {
@@ -25,6 +25,9 @@ impl Adapter for Rapier {
             Shape::Hexagon { radius } => {
                 let corners = RegularPolygon::new(radius, 6).vertices(0.0).into_iter().collect();
                 Collider::convex_polyline(corners).expect("a hexagon is convex")
+            }
+            Shape::Hull { seed } => {
+                Collider::convex_polyline(corners(seed)).expect("the hull is convex")
             }
             Shape::Capsule { radius, length } => Collider::capsule_y(length / 2.0, radius),
         };

@@ -19,7 +19,7 @@ type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 
 /// The scenes that the peers run too.
 const COMPARED: &str = "swarm:100 swarm:1000 swarm swarm:100000 horde bullets churn sizes column \
-    row clusters children layers level waking";
+    row clusters children layers hulls level waking";
 
 const OUR_OWN: &str = "strays crowd swept grid:100 grid outline:100 outline";
 

@@ -1,5 +1,5 @@
 //! Box2D's own C functions, as boxdd builds them. Its safe wrappers check every shape in every call,
-//! which is no part of Box2D's time.
+//! which is no part of Box2D's time. Nor are its assertions, which `CFLAGS=-DNDEBUG` turns off.
 
 use boxdd_sys::ffi::{self, b2Capsule, b2Circle, b2Polygon, b2Rot, b2Transform, b2Vec2};
 use graze2d::Vec2;
@@ -36,7 +36,7 @@ impl Body {
             Shape::Capsule => {
                 Form::Capsule(b2Capsule { center1: vector(-end), center2: vector(end), radius })
             }
-            Shape::Box | Shape::Regular(_) => {
+            Shape::Box | Shape::Regular(_) | Shape::Hull(_) => {
                 let corners: Vec<b2Vec2> = sample.corners().into_iter().map(vector).collect();
                 // SAFETY: the count is the list's length, and the hull is Box2D's own.
                 Form::Polygon(unsafe {

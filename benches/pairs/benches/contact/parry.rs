@@ -26,9 +26,9 @@ impl Body {
             Shape::Circle => SharedShape::ball(sample.size.x),
             Shape::Box => SharedShape::cuboid(sample.size.x, sample.size.y),
             Shape::Capsule => SharedShape::capsule_y(sample.size.y, sample.size.x),
-            Shape::Regular(_) => {
+            Shape::Regular(_) | Shape::Hull(_) => {
                 SharedShape::convex_polyline(sample.corners().into_iter().map(vector).collect())
-                    .expect("a regular polygon is convex")
+                    .expect("the polygon is convex")
             }
         };
         Self { shape, pose: Pose::new(vector(sample.position), sample.angle) }
@@ -40,7 +40,8 @@ pub fn contact(a: &Body, b: &Body) -> Found {
     Some((Vec2::new(found.normal1.x, found.normal1.y), -found.dist))
 }
 
-/// One manifold for all pairs, so that none allocates.
+/// One manifold for all pairs, so that none allocates. Each pair is new to it, whereas the engines keep
+/// a pair's manifold from step to step.
 #[derive(Default)]
 pub struct Manifold(ContactManifold<(), ()>);
 

@@ -9,7 +9,7 @@ use graze2d::{Collider, PlacedCollider, Pose, Vec2};
 const PAIRS: usize = 2048;
 
 /// Each kind of pair: its name, its two shapes, and whether they are turned at random.
-pub const KINDS: [(&str, [Shape; 2], bool); 8] = [
+pub const KINDS: [(&str, [Shape; 2], bool); 9] = [
     ("circles", [Shape::Circle; 2], true),
     ("circle and upright box", [Shape::Circle, Shape::Box], false),
     ("circle and box", [Shape::Circle, Shape::Box], true),
@@ -17,6 +17,7 @@ pub const KINDS: [(&str, [Shape; 2], bool); 8] = [
     ("boxes", [Shape::Box; 2], true),
     ("hexagons", [Shape::Regular(6); 2], true),
     ("capsules", [Shape::Capsule; 2], true),
+    ("irregular hulls", [Shape::Hull(5), Shape::Hull(7)], true),
     ("32-gons", [Shape::Regular(32); 2], true),
 ];
 
@@ -25,12 +26,14 @@ pub enum Shape {
     Circle,
     Box,
     Regular(u32),
+    /// So many corners, unevenly spaced on an ellipse. It has no fast path.
+    Hull(u32),
     Capsule,
 }
 
 pub struct Sample {
     pub shape: Shape,
-    /// Half the sides of a box. Otherwise X is the radius, and Y half a capsule's length.
+    /// Half the sides of a box or an ellipse. Otherwise X is the radius, and Y half a capsule's length.
     pub size: Vec2,
     pub position: Vec2,
     pub angle: f32,
@@ -52,6 +55,13 @@ impl Sample {
             Shape::Circle => Collider::circle(self.size.x),
             Shape::Box => Collider::rectangle(2.0 * self.size.x, 2.0 * self.size.y),
             Shape::Regular(sides) => Collider::regular_polygon(self.size.x, sides),
+            Shape::Hull(sides) => {
+                let mut rng = Rng::with_seed(self.size.x.to_bits().into());
+                let turns =
+                    (0..sides).map(|corner| (corner as f32 + 0.6 * rng.f32()) / sides as f32);
+                Collider::convex_hull(turns.map(|turn| Vec2::from_angle(TAU * turn) * self.size))
+                    .expect("the points are finite")
+            }
             Shape::Capsule => Collider::capsule(self.size.x, 2.0 * self.size.y),
         }
     }

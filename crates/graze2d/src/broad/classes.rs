@@ -25,6 +25,13 @@ pub(super) struct Classes {
 
 impl Classes {
     pub(super) fn plan(sample: &Sample) -> Self {
+        let mut classes = Self::default();
+        classes.learn(sample);
+        classes
+    }
+
+    /// Finds a class for each populous quiet set of layers, while there is room.
+    pub(super) fn learn(&mut self, sample: &Sample) {
         let mut tally = ArrayVec::<(CollisionLayers, usize), SAMPLE_SIZE>::new();
         let layers = sample.proxies.iter().map(|proxy| proxy.layers);
         for layers in layers.filter(|&layers| is_quiet(layers)) {
@@ -38,17 +45,13 @@ impl Classes {
         });
         tally.sort_unstable_by_key(|&(_, count)| std::cmp::Reverse(count));
 
-        let mut classes = Self::default();
         for (layers, _) in tally {
-            if let Some(class) =
-                classes.quiet.iter_mut().find(|class| is_quiet(class.union(layers)))
-            {
+            if let Some(class) = self.quiet.iter_mut().find(|class| is_quiet(class.union(layers))) {
                 *class = class.union(layers);
-            } else if !classes.quiet.is_full() {
-                classes.quiet.push(layers);
+            } else if !self.quiet.is_full() {
+                self.quiet.push(layers);
             }
         }
-        classes
     }
 
     pub(super) fn are_all_mixed(&self) -> bool {

@@ -78,6 +78,11 @@ impl Forest {
         forest
     }
 
+    /// Prepares classes for those of `newcomers` that will be inserted.
+    pub(super) fn expect(&mut self, newcomers: &[Slot], proxies: Proxies) {
+        self.classes.learn(&Sample::new(newcomers, proxies));
+    }
+
     pub(super) fn insert(&mut self, slot: Slot, proxy: &Proxy) -> Leaf {
         let leaf = self.admit(slot, proxy);
         self.trees[usize::from(leaf.class)].leaves.insert(leaf);

@@ -71,7 +71,7 @@ pub(super) struct Resting {
     leaves: Vec<Option<Leaf>>,
     /// Leaves whose colliders have changed. They go before any is inserted, so no slot has two.
     outdated: Vec<Leaf>,
-    /// How many of the settled have never moved, and did so in the run of steps up to this one.
+    /// How many that have never moved have settled, in the unbroken run of steps in which some did.
     arrivals: usize,
 }
 
@@ -213,6 +213,9 @@ impl Resting {
             self.edits += 1;
         }
         self.leaves.resize(self.waits.len(), None);
+        if self.settled > budget {
+            self.forest.expect(&self.loose, proxies);
+        }
         for &slot in &self.loose {
             if self.edits == budget {
                 break;

@@ -130,13 +130,15 @@ impl Strips {
         let parts = members.chunks(members.len().div_ceil(2 * workers - 1));
         self.shares.resize_with(parts.len(), Share::default);
         self.ruler = Ruler::plan(sample);
+        let most = MAX_COPIES * members.len();
         // This ends: at worst the strips are infinitely tall, and every box is in one.
         loop {
             let tasks = self.shares.iter_mut().zip(parts.clone());
             share(threads, 0..workers, tasks, |_, (share, part)| {
-                share.fill(part, proxies, self.ruler)
+                share.fill(part, proxies, self.ruler, most)
             });
-            if self.shares.iter().all(|share| !share.starts.is_empty()) {
+            let is_filled = self.shares.iter().all(|share| !share.starts.is_empty());
+            if is_filled && self.count_before(self.ruler.bin_mask as usize + 1) <= most {
                 return;
             }
             self.ruler.strips_per_unit *= 0.25;
@@ -176,12 +178,12 @@ impl Strips {
 }
 
 impl Share {
-    fn fill(&mut self, members: &[Slot], proxies: Proxies, ruler: Ruler) {
+    fn fill(&mut self, members: &[Slot], proxies: Proxies, ruler: Ruler, most: usize) {
         self.starts.clear();
         self.spans.clear();
         self.spans.extend(members.iter().map(|&slot| ruler.span(proxies.get(slot).bounds)));
         let copies: u64 = self.spans.iter().map(|span| u64::from(span.more) + 1).sum();
-        if copies > (MAX_COPIES * members.len()) as u64 {
+        if copies > most as u64 {
             return;
         }
 

@@ -66,7 +66,7 @@ struct Columns<'a> {
     max_x: &'a [f32],
     min_y: &'a [f32],
     max_y: &'a [f32],
-    /// The least `min_x` from here to the end of the run.
+    /// The least `min_x` of this box and all that follow it, in any class.
     leftmost: &'a [f32],
     slots: &'a [Slot],
 }

@@ -174,3 +174,20 @@ fn a_small_pile_that_ignores_itself_is_not_compared_within_a_large_one() {
     let piles = (0..4000).map(|index| (Vec2::X * f32::from(index < 400) * 9.0, layers(index)));
     assert_eq!(search_all(&mut Broad::default(), piles), 0);
 }
+
+#[test]
+fn a_quiet_pile_that_is_filed_little_by_little_is_kept_apart_too() {
+    let bounds = Bounds::of_point(Vec2::ZERO).grown(Vec2::ONE);
+    let layers = |id| if id == 0 { CollisionLayers::new(2, 1) } else { CollisionLayers::new(1, 2) };
+    let proxies =
+        Vec::from_iter((0..2500).map(|id| Proxy { bounds, layers: layers(id), owner: id, id }));
+    let (mut broad, mut flags) = (Broad::default(), vec![0; 2500]);
+    let mut step = |moving: usize| {
+        flags.fill(flag::ACTIVE);
+        flags[2500 - moving..].fill(flag::ACTIVE | flag::CHANGED);
+        let all = Proxies { proxies: &proxies, flags: &flags };
+        (broad.search(BroadPhase::Auto, all, usize::MAX, &RealThreads(1)), broad.filed())
+    };
+    let steps = [2500, 2500].into_iter().chain([1; 500]).map(&mut step);
+    assert_eq!(steps.last(), Some((1, 2499)));
+}

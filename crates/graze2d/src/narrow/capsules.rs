@@ -76,7 +76,10 @@ pub(super) fn contact(pair: Ordered, touching: Touching, margin: f32) -> Option<
             length: 2.0 * half,
             ends: [end(lane), end(lane ^ 1)],
         };
-        edges.contact(radii[side], radii[1 - side])
+        // This need not be the lane that was within reach.
+        touching
+            .collides(edges.ends[0].y, reach)
+            .then(|| edges.contact(radii[side], radii[1 - side]))?
     };
 
     // Across a narrow gap, rounding can still turn the normal to where the segments are not that far apart.

@@ -149,11 +149,12 @@ impl<R: Record> Tracker<R> {
         old
     }
 
-    /// Puts `pairs` on one page, and returns the old list.
+    /// Puts `pairs` on one page, forgets the last step's changes, and returns the old list.
     fn set_pairs(&mut self, pairs: impl IntoIterator<Item = (Overlap, Option<R>)>) -> OverlapList {
         let (page, records) = pairs.into_iter().unzip();
         self.records = vec![records];
         self.starts.clear();
+        self.changes.clear();
         mem::replace(&mut self.overlaps, OverlapList { pages: vec![page], breaks: Vec::new() })
     }
 

@@ -6,6 +6,9 @@ use super::{Bvh, LEAF, Leaf, Node, WIDTH};
 /// many times the area that they were built with.
 const MOST_GROWTH: f32 = 1.4;
 
+/// A crowd that draws together wears it with no growth, so it lasts for no more steps than this.
+const MOST_REFITS: u32 = 15;
+
 #[derive(Default)]
 pub(crate) struct MovingBvh {
     pub(crate) tree: Bvh,
@@ -13,6 +16,7 @@ pub(crate) struct MovingBvh {
     items: Vec<u32>,
     /// The [`girth`] of each node when it was built.
     girths: Vec<f32>,
+    refits: u32,
 }
 
 impl MovingBvh {
@@ -26,7 +30,9 @@ impl MovingBvh {
         items.for_each(|item| self.items.push(item));
         let is_same = self.items[..known] == self.items[known..];
         self.items.drain(..known);
-        if !(is_same && self.refit(leaf_of)) {
+        self.refits += 1;
+        if !(is_same && self.refits <= MOST_REFITS && self.refit(leaf_of)) {
+            self.refits = 0;
             self.tree.build(self.items.iter().copied(), leaf_of);
             self.girths.clear();
             self.girths.extend(self.tree.nodes.iter().map(girth));
@@ -78,8 +84,8 @@ mod tests {
             (Rng::with_seed(1), MovingBvh::default(), Vec::new());
         let mut anywhere = |side: f32| Vec2::new(rng.f32(), rng.f32()) * side;
         let mut centers = Vec::from_iter((0..301).map(|_| anywhere(400.0)));
-        for step in 0..12 {
-            centers.iter_mut().for_each(|center| *center += anywhere(1.0));
+        for step in 0..26 {
+            centers.iter_mut().for_each(|center| *center += anywhere(0.5));
             match step {
                 4 => centers[7].x += 1e4,
                 8 => centers.truncate(290),
@@ -100,6 +106,6 @@ mod tests {
                 assert!(items.clone().filter(|&item| bounds(item).intersects(&area)).eq(found));
             }
         }
-        assert_eq!(builds, [0, 4, 8]);
+        assert_eq!(builds, [0, 4, 8, 24]);
     }
 }

@@ -60,6 +60,23 @@ fn slivers_and_shapes_almost_in_line_match_it_too() {
 }
 
 #[test]
+fn capsules_that_lie_side_by_side_and_just_touch_have_no_negative_depth() {
+    let (mut rng, mut hits) = (Rng::with_seed(17), 0);
+    for _ in 0..5_000 {
+        let pose = Pose::new(Vec2::ZERO, 7.0 * rng.f32(), Vec2::ONE);
+        let beside =
+            Pose { translation: pose.transform_point(v(3.0, between(&mut rng, 2.0, 6.0))), ..pose };
+        let (a, b) =
+            (Collider::capsule(1.0, 9.0), Collider::capsule(2.0, between(&mut rng, 2.0, 8.0)));
+        if let Some(contact) = contact((&a, pose), (&b, beside)) {
+            assert!(contact.depth > 0.0 && contact.depth < 1e-5, "{contact:?}");
+            hits += 1;
+        }
+    }
+    assert!(hits > 500, "{hits} hits is no fair test");
+}
+
+#[test]
 fn contacts_are_right_at_any_scale() {
     for (seed, size) in (2..).zip([1e-5, 0.001, 1e6, 1e11]) {
         check_many(seed, 3_000, size, Vec2::ZERO);
