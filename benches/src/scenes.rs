@@ -319,5 +319,5 @@ pub fn corners(seed: u64) -> Vec<Vec2> {
     let mut rng = Rng::with_seed(seed);
     let (sides, size) = (rng.u8(5..8), 5.0 + 4.0 * Vec2::new(rng.f32(), rng.f32()));
     let turns = (0..sides).map(|corner| (f32::from(corner) + 0.6 * rng.f32()) / f32::from(sides));
-    turns.map(|turn| Vec2::from_angle(TAU * turn) * size).collect()
+    turns.map(|turn| Rot2::radians(TAU * turn) * Vec2::X * size).collect()
 }

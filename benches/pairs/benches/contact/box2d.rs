@@ -6,7 +6,7 @@ use graze2d::Vec2;
 
 use crate::{
     Found,
-    samples::{Sample, Shape},
+    samples::{Sample, Shape, direction},
 };
 
 const MAX_VERTICES: u32 = 8;
@@ -47,7 +47,7 @@ impl Body {
                 })
             }
         };
-        Self { form, position: sample.position, turn: Vec2::from_angle(sample.angle) }
+        Self { form, position: sample.position, turn: direction(sample.angle) }
     }
 }
 

@@ -59,7 +59,7 @@ impl Sample {
                 let mut rng = Rng::with_seed(self.size.x.to_bits().into());
                 let turns =
                     (0..sides).map(|corner| (corner as f32 + 0.6 * rng.f32()) / sides as f32);
-                Collider::convex_hull(turns.map(|turn| Vec2::from_angle(TAU * turn) * self.size))
+                Collider::convex_hull(turns.map(|turn| direction(TAU * turn) * self.size))
                     .expect("the points are finite")
             }
             Shape::Capsule => Collider::capsule(self.size.x, 2.0 * self.size.y),
@@ -80,4 +80,9 @@ pub fn pairs(shapes: [Shape; 2], turns: bool) -> Vec<[Sample; 2]> {
         .filter(|[a, b]| a.placed().bounds().intersects(&b.placed().bounds()))
         .take(PAIRS)
         .collect()
+}
+
+/// The cosine and the sine of an angle.
+pub fn direction(radians: f32) -> Vec2 {
+    Pose::new(Vec2::ZERO, radians, Vec2::ONE).x_axis
 }

@@ -142,7 +142,7 @@ impl Tester for Depth {
     fn fetch(&self, _: [u32; 2]) {}
 
     fn contact(&self, pair: &Pair) -> Option<Contact> {
-        (pair.ids[1] % 3 > 0).then(|| Contact::new(Vec2::X, self.0 as f32, Vec2::ZERO))
+        (!pair.ids[1].is_multiple_of(3)).then(|| Contact::new(Vec2::X, self.0 as f32, Vec2::ZERO))
     }
 
     fn crossing(&self, _: Pair) -> Option<Contact> {
