@@ -45,6 +45,9 @@ fn the_tracker_follows_random_pairs_as_their_ids_change() {
     let (mut ids, mut open) = (Vec::from_iter(0..SLOTS), BTreeMap::<[u32; 2], bool>::new());
     let all_pairs = || (0..SLOTS).flat_map(|b| (0..b).map(move |a| [a, b]));
     for step in 1..300 {
+        // A shift keeps the pairs in order, and moves them across the breaks between pages.
+        let (least, shift) = (*ids.iter().min().unwrap(), rng.u32(..4));
+        ids.iter_mut().for_each(|id| *id = *id - least + shift);
         if rng.bool() {
             rng.shuffle(&mut ids);
         }

@@ -275,3 +275,35 @@ fn an_outline_lies_on_the_surface_and_goes_all_the_way_round() {
         }
     }
 }
+
+#[test]
+fn of_two_slanted_ways_out_that_tie_the_right_one_is_taken() {
+    let diamond = Collider::regular_polygon(2.0, 4);
+    let found = contact((&diamond, Vec2::ZERO), (&diamond, v(0.0, 3.0))).unwrap();
+    assert!(found.normal.abs_diff_eq(Vec2::ONE.normalize(), 1e-6), "{found:?}");
+}
+
+#[test]
+fn a_segment_that_passes_the_very_end_of_a_capsules_core_is_pushed_clear() {
+    let sample =
+        |collider: Collider, ends: [Vec2; 2], radius, [x_axis, y_axis, translation]: [Vec2; 3]| {
+            let local =
+                Body { points: ends.map(|end| end.as_dvec2()).to_vec(), radius: f64::from(radius) };
+            Sample {
+                collider: collider.rounded(radius),
+                pose: Pose { x_axis, y_axis, translation },
+                local,
+            }
+        };
+    let (ends, offset) =
+        ([v(-6.5354757, 1.9198046), v(1.4707937, -2.5257015)], v(-3.7397814, 3.0982962));
+    let line = Collider::segment(ends[0], ends[1]).offset(offset);
+    let pose = [v(-0.5330848, -0.8460618), v(-0.4990742, -0.8674911), v(4.57687, 4.865736)];
+    let line = sample(line, ends.map(|end| end + offset), 0.0, pose);
+    let pose = [v(-0.84607047, 0.53307104), v(-0.53307104, -0.84607047), v(10.502468, 13.892067)];
+    let ends = [v(0.0, 0.5), v(0.0, -0.5)].map(|end| end * 11.077045);
+    assert!(check_against_oracle(
+        &line,
+        &sample(Collider::capsule(0.0, 11.077045), ends, 8.927857, pose)
+    ));
+}
