@@ -24,11 +24,10 @@ struct Turn {
 
 /// Prints each result for the process that started this one.
 pub fn report(rows: &[Row], _: &Plan) {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let peak = status.split_whitespace().skip_while(|&word| word != "VmHWM:").nth(1);
+    let peak = own_status("VmHWM:");
     for result in rows.iter().flat_map(|row| &row.results) {
         let [frame, step] = [result.frame(), median(result.steps())].map(|time| time.as_nanos());
-        println!("{frame} {step} {}", peak.unwrap_or("0"));
+        println!("{frame} {step} {}", peak.unwrap_or(0));
     }
 }
 
@@ -79,7 +78,8 @@ fn take_turn(case: Case, engine: Engine, plan: &Plan, on_one_core: bool) -> Outc
     let program = std::env::current_exe()?;
     let mut command = Command::new(if on_one_core { Path::new("taskset") } else { &program });
     if on_one_core {
-        command.args(["--cpu-list", "0"]).arg(program);
+        let core = own_status("Cpus_allowed_list:").unwrap_or(0);
+        command.args(["--cpu-list", &core.to_string()]).arg(program);
     }
     let output = command
         .args(["--study=alone", "--rounds=1", "--engines", name.get_name(), &case.argument()])
@@ -95,4 +95,11 @@ fn take_turn(case: Case, engine: Engine, plan: &Plan, on_one_core: bool) -> Outc
     eprint!(".");
     let [frame, step] = [frame, step].map(Duration::from_nanos);
     Ok(Turn { frame, step, peak_bytes: 1024 * kilobytes })
+}
+
+/// The first number in a field of what Linux tells of this process.
+fn own_status(field: &str) -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let value = status.split_once(field)?.1.trim_start();
+    value.split(|letter: char| !letter.is_ascii_digit()).next()?.parse().ok()
 }
