@@ -57,7 +57,8 @@ pub(crate) struct Broad {
 }
 
 impl Broad {
-    /// Finds the candidates. With those of the `count` pairs of `last` that are kept, they come to at most the limit.
+    /// Finds the candidates. With those of the `count` pairs of `last` that are kept, they come to at
+    /// most the limit.
     pub(crate) fn find_candidates<'a>(
         &mut self,
         config: &CollisionConfig,

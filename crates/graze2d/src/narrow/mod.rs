@@ -1,7 +1,8 @@
 //! The narrow phase: whether two shapes collide, and how.
 //!
 //! [`sat`] answers for any two. [`circles`], [`boxes`], [`capsules`] and [`symmetric`] give the same answers
-//! sooner for the shapes that games use most. All are for convex shapes, and [`parts`] builds on them for others.
+//! sooner for the shapes that games use most. All are for convex shapes, and [`parts`] builds on them
+//! for others.
 
 mod axes;
 mod boxes;

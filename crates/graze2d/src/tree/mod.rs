@@ -1,7 +1,7 @@
 //! A packed tree of bounds with four children to a node, which are tested at once.
 //!
-//! It is built in one go and never gains or loses an item, which makes it several times quicker than an R-tree both
-//! to build and to search.
+//! It is built in one go and never gains or loses an item, which makes it several times quicker than
+//! an R-tree both to build and to search.
 
 mod moving;
 mod probe;
