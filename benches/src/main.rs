@@ -15,7 +15,7 @@ use std::{path::PathBuf, process::ExitCode};
 use cases::Case;
 use clap::Parser;
 use engines::Engine;
-use studies::{Plan, Study};
+use studies::Study;
 
 /// Measures graze2d, bevy_rapier2d and Avian on the same scenes.
 #[derive(Parser)]
@@ -46,13 +46,14 @@ fn main() -> ExitCode {
         eprintln!("An unoptimised build measures nothing. Run it with --release.");
         return ExitCode::FAILURE;
     }
-    let usual = study.plan();
-    let plan = Plan {
-        cases: if cases.is_empty() { usual.cases } else { cases },
-        engines: if engines.is_empty() { usual.engines } else { engines },
-        rounds,
-        steps: steps.unwrap_or(usual.steps),
-    };
+    let mut plan = study.plan(rounds);
+    if !cases.is_empty() {
+        plan.cases = cases;
+    }
+    if !engines.is_empty() {
+        plan.engines = engines;
+    }
+    plan.steps = steps.unwrap_or(plan.steps);
     match study.run(&plan, chart.as_deref()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

@@ -55,7 +55,7 @@ pub struct Plan {
 }
 
 impl Study {
-    pub fn plan(self) -> Plan {
+    pub fn plan(self, rounds: u32) -> Plan {
         let (cases, engines, steps): (&[&str], &[Engine], u32) = match self {
             Self::Frames => (&[COMPARED, OUR_OWN], &[Floor, Graze2d, Rapier, Sensors, Avian], 40),
             Self::Queries => (&[QUERIES], &[Graze2d, Rapier, Avian], 20),
@@ -70,7 +70,7 @@ impl Study {
         };
         let cases = cases.iter().flat_map(|list| list.split_whitespace());
         let cases = cases.map(|case| case.parse().expect("the usual cases are valid")).collect();
-        Plan { cases, engines: engines.to_vec(), rounds: 1, steps }
+        Plan { cases, engines: engines.to_vec(), rounds, steps }
     }
 
     pub fn run(self, plan: &Plan, chart: Option<&Path>) -> Outcome {
