@@ -138,7 +138,7 @@ fn respawn(
             (Rollback, Fighter(player), duel.key()),
             Collider::capsule(8.0, 16.0),
             Transform::from_xyz([-60.0, 60.0][player], 50.0, 0.0),
-            CollisionLayers::new(Layer::Fighter, u32::MAX),
+            CollisionLayers::on(Layer::Fighter),
             Mover::new(Layer::Level).with_options(MoveOptions::platformer()),
         ));
     }

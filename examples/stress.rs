@@ -120,7 +120,7 @@ fn panel(
         crowd.set_if_neq(wanted);
         ui.horizontal(|ui| {
             ui.checkbox(&mut debug.enabled, "Draw");
-            for part in [DebugPart::Tree, DebugPart::Strips] {
+            for part in [DebugElement::Tree, DebugElement::Strips] {
                 let mut is_shown = debug.layers(part) != 0;
                 ui.checkbox(&mut is_shown, format!("{part:?}"));
                 debug.show(part, is_shown);

@@ -96,7 +96,7 @@ fn hero() -> impl Bundle {
         ColliderDisabled,
         Paint(SLATE_200),
     );
-    let options = MoveOptions::platformer().with_step_height(16.0).with_snap(18.0);
+    let options = MoveOptions::platformer().with_step_height(16.0).with_snap_distance(18.0);
     (
         Player,
         Collider::capsule(9.0, 14.0),

@@ -128,7 +128,7 @@ fn add_shape(
     let place = Transform::from_translation((camera.translation / size).round() * size);
     inspector.selected = Some(commands.spawn((Name::new(name), make(size), place)).id());
     inspector.compared = None;
-    inspector.note_edit();
+    inspector.detect_again();
 }
 
 fn keys(
@@ -140,13 +140,13 @@ fn keys(
     let Some(selected) = inspector.selected else { return };
     if keys.any_just_pressed([KeyCode::Delete, KeyCode::Backspace]) {
         commands.entity(selected).try_despawn();
-        inspector.note_edit();
+        inspector.detect_again();
     }
     if keys.just_pressed(KeyCode::KeyM)
         && let Ok(mut transform) = transforms.get_mut(selected)
     {
         transform.scale.x = -transform.scale.x;
-        inspector.note_edit();
+        inspector.detect_again();
     }
 }
 

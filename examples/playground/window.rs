@@ -79,13 +79,13 @@ fn replace_scene(world: &mut World, scene: &Content) {
     world.insert_resource(LayerNames::default());
     world.insert_resource(CollisionConfig::default());
     scene.spawn(world);
-    world.resource_mut::<CollisionInspector>().note_edit();
+    world.resource_mut::<CollisionInspector>().detect_again();
 }
 
 /// Follows edits made to the file in an editor. It may be anywhere, so it is no Bevy asset.
 fn reload(world: &mut World, mut last_saves: Local<u32>) {
     // The inspector's own Save changes the file too, and must not undo what was done since.
-    let saves = world.resource::<CollisionInspector>().saves;
+    let saves = world.resource::<CollisionInspector>().save_count();
     let has_saved = std::mem::replace(&mut *last_saves, saves) != saves;
     let rules = world.resource::<Chosen>().0.clone();
     let mut open = world.resource_mut::<Open>();

@@ -9,6 +9,7 @@ use bevy_reflect::prelude::*;
 /// Its collisions end in the next step. Bevy's `Disabled` does the same.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_graze2d"]
 pub struct ColliderDisabled;
 
 /// Makes this entity the owner of its own collider and of its descendants' colliders.
@@ -29,6 +30,7 @@ pub struct ColliderDisabled;
 /// ```
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_graze2d"]
 pub struct CollisionOwner;
 
 /// Gives a collider its place in the order of all results, whatever its `Entity` is.
@@ -40,6 +42,7 @@ pub struct CollisionOwner;
 /// Any number will do, such as a network id or a count of spawns.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect)]
 #[reflect(Component, Clone, Debug, PartialEq, Hash)]
+#[type_path = "bevy_graze2d"]
 pub struct CollisionKey(pub u64);
 
 /// Tests this collider along its whole path since the last step, so that it passes through nothing.
@@ -55,8 +58,25 @@ pub struct CollisionKey(pub u64);
 /// A collider is not swept in a step in which it was spawned, enabled, mended or [`Teleported`]. To
 /// others it then stands still where it is.
 /// Nothing is ever moved back: to stop a bullet where it hit, see [`Teleported`].
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_graze2d::prelude::*;
+/// let mut app = App::new();
+/// app.add_plugins(CollisionPlugin);
+/// app.world_mut().spawn((Collider::rectangle(2.0, 50.0), Transform::from_xyz(252.0, 0.0, 0.0)));
+/// let bullet = app.world_mut().spawn((Collider::circle(1.0), Swept)).id();
+/// app.update();
+///
+/// app.world_mut().entity_mut(bullet).insert(Transform::from_xyz(1000.0, 0.0, 0.0));
+/// app.update();
+/// let hit = app.world_mut().resource_mut::<Messages<CollisionStarted>>().drain().next().unwrap();
+/// assert_eq!(hit.fraction, 0.25);
+/// ```
+#[doc(alias("Ccd", "SweptCcd", "bullet"))]
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_graze2d"]
 pub struct Swept;
 
 /// Says that this entity and its descendants jumped to where the next step finds them, and did not
@@ -76,6 +96,7 @@ pub struct Swept;
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[component(storage = "SparseSet")]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_graze2d"]
 pub struct Teleported;
 
 /// Makes a collider block movers only on one side, whose outward normal this is in local space.
@@ -83,8 +104,16 @@ pub struct Teleported;
 /// A body lands on that side, and passes through from below, from the sides, and once it is within.
 /// Only [`Mover`](crate::Mover)s and [`move_and_slide`](crate::SpatialQuery::move_and_slide) heed it: events
 /// and other queries do not.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_graze2d::prelude::*;
+/// # let mut world = World::new();
+/// let plank = world.spawn((Collider::rectangle(64.0, 4.0), OneWay(Dir2::Y)));
+/// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_graze2d"]
 pub struct OneWay(pub Dir2);
 
 impl Default for OneWay {

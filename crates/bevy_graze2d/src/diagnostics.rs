@@ -12,9 +12,19 @@ use graze2d::CollisionCounts;
 ///
 /// They are also Bevy diagnostics, under the paths given here, so `LogDiagnosticsPlugin` prints
 /// them. Those hold times in milliseconds.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_graze2d::prelude::*;
+/// fn report(stats: Res<CollisionStats>) {
+///     println!("{} pairs tested in {:?}", stats.counts.candidates, stats.narrow_time);
+/// }
+/// # App::new().add_plugins(CollisionPlugin).add_systems(Last, report).update();
+/// ```
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Reflect)]
 #[reflect(Resource, Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[type_path = "bevy_graze2d"]
 pub struct CollisionStats {
     /// The number of the last step, counted from 1.
     pub step: u64,

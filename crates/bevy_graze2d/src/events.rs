@@ -10,6 +10,7 @@ use graze2d::Contact;
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[type_path = "bevy_graze2d"]
 pub struct Collision {
     /// One collider.
     pub entity: Entity,
@@ -45,6 +46,7 @@ pub struct Collision {
 #[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[type_path = "bevy_graze2d"]
 pub struct CollisionStarted {
     /// One collider.
     pub entity: Entity,
@@ -72,9 +74,25 @@ pub struct CollisionStarted {
 ///
 /// It is written and triggered as [`CollisionStarted`] is. Within a step, observers hear of all that
 /// ended before any that started.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_graze2d::prelude::*;
+/// let mut app = App::new();
+/// app.add_plugins(CollisionPlugin);
+/// let pond = app.world_mut().spawn(Collider::circle(50.0)).id();
+/// let duck = app.world_mut().spawn(Collider::circle(2.0)).id();
+/// app.update();
+///
+/// app.world_mut().despawn(duck);
+/// app.update();
+/// let ended = app.world_mut().resource_mut::<Messages<CollisionEnded>>().drain().next().unwrap();
+/// assert_eq!((ended.entity, ended.other), (pond, duck));
+/// ```
 #[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[type_path = "bevy_graze2d"]
 pub struct CollisionEnded {
     /// One collider.
     pub entity: Entity,

@@ -10,8 +10,9 @@ use graze2d::{
 
 use crate::{
     LayerNames,
-    live::{is_disabled, name_of, owner_of, placed},
+    live::{is_disabled, owner_of, placed},
     step::{Pairs, Step},
+    words::{name_of, short},
 };
 
 /// Why two colliders do or do not collide. It prints as a sentence.
@@ -198,11 +199,4 @@ fn sentence(world: &World, a: Entity, b: Entity, reason: Reason) -> String {
         }
         Reason::Colliding(contact) => format!("{both} collide, {}.", overlap(contact)),
     }
-}
-
-/// A number to three significant digits, which suits pixels and metres alike.
-pub fn short(number: f32) -> String {
-    let rounded: f32 = format!("{number:.2e}").parse().unwrap_or(number);
-    let is_plain = rounded == 0.0 || (1e-4..1e7).contains(&rounded.abs());
-    if is_plain { format!("{}", rounded + 0.0) } else { format!("{rounded:e}") }
 }

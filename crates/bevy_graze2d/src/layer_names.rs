@@ -22,6 +22,7 @@ use graze2d::CollisionLayer;
 /// ```
 #[derive(Resource, Clone, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Resource, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_graze2d"]
 pub struct LayerNames {
     /// By bit. An empty one is no name.
     names: [String; 32],

@@ -3,6 +3,12 @@
 //! Add the [`CollisionPlugin`], put a [`Collider`] on an entity, and hear of its collisions, each
 //! with a normal and a depth. There are no bodies, and nothing to opt in to.
 //!
+//! # Shapes and events
+//!
+//! A collider is placed, turned, scaled and mirrored by its `Transform` and those of its ancestors.
+//! Sizes are full sizes, in any unit. [`Collisions`] tells which pairs have started, overlap now, and
+//! have ended. Its two filters choose the pairs, and which side is `entity`.
+//!
 //! ```
 //! use bevy::prelude::*;
 //! use bevy_graze2d::prelude::*;
@@ -15,7 +21,8 @@
 //!
 //! fn collect(mut collisions: Collisions<With<Player>, With<Coin>>, mut commands: Commands) {
 //!     for hit in collisions.started() {
-//!         println!("a coin, {} deep along {}", hit.contact.depth, hit.contact.normal);
+//!         // The normal points from `entity`, the player, to `other`, the coin.
+//!         assert_eq!((hit.contact.normal, hit.contact.depth), (Vec2::X, 2.0));
 //!         commands.entity(hit.other).try_despawn();
 //!     }
 //! }
@@ -26,9 +33,57 @@
 //! world.spawn((Player, Collider::capsule(8.0, 16.0)));
 //! let coin = world.spawn((Coin, Collider::circle(4.0), Transform::from_xyz(10.0, 0.0, 0.0))).id();
 //!
-//! app.update();
-//! app.update();
+//! app.update(); // The step in `PostUpdate` finds the pair,
+//! app.update(); // and `collect` reads it in the next `Update`.
 //! assert!(app.world().get_entity(coin).is_err());
+//! ```
+//!
+//! [`CollisionStarted`] and [`CollisionEnded`] can also be observed on an entity, or read as messages.
+//! Every start has exactly one end, also after a despawn. To react in the same frame, use an observer,
+//! or run in `PostUpdate` after [`CollisionSystems`].
+//!
+//! # Layers and walls
+//!
+//! Two colliders meet if each accepts a layer that the other is on. They only report, and push
+//! nothing. For a character that walls stop, add a [`Mover`] and set its velocity.
+//!
+//! ```
+//! # use bevy::{prelude::*, time::TimeUpdateStrategy};
+//! # use bevy_graze2d::prelude::*;
+//! # let mut app = App::new();
+//! # app.add_plugins((MinimalPlugins, CollisionPlugin));
+//! # app.insert_resource(TimeUpdateStrategy::ManualDuration(std::time::Duration::from_millis(20)));
+//! # let world = app.world_mut();
+//! collision_layers! {
+//!     enum Layer { Wall, Player }
+//! }
+//!
+//! let walls = CollisionLayers::on(Layer::Wall).ignoring(Layer::Wall);
+//! world.spawn((Collider::rectangle(20.0, 200.0), walls, Transform::from_xyz(100.0, 0.0, 0.0)));
+//! let mover = Mover::new(Layer::Wall).with_velocity(vec2(300.0, 0.0));
+//! let player = world.spawn((Collider::circle(10.0), CollisionLayers::on(Layer::Player), mover)).id();
+//!
+//! (0..50).for_each(|_| app.update());
+//! assert_eq!(app.world().get::<Transform>(player).unwrap().translation.x.round(), 80.0);
+//! ```
+//!
+//! # Rays and bullets
+//!
+//! [`SpatialQuery`] asks what is at a place or along a path. A collider with [`Swept`] is tested along
+//! its whole way since the last step, so that it skips nothing.
+//!
+//! ```
+//! # use bevy::prelude::*;
+//! # use bevy_graze2d::prelude::*;
+//! # #[derive(Component)] struct Player;
+//! fn aim(spatial: SpatialQuery, player: Single<(Entity, &Transform), With<Player>>) {
+//!     let (entity, transform) = *player;
+//!     let not_its_own = SpatialFilter::for_entity(entity);
+//!     if let Some(hit) = spatial.cast_ray(transform.translation.xy(), Dir2::X, 500.0, &not_its_own) {
+//!         println!("{} is {} away", hit.entity, hit.distance);
+//!     }
+//! }
+//! # App::new().add_plugins(CollisionPlugin).add_systems(Update, aim).update();
 //! ```
 //!
 //! # Where to look
@@ -53,10 +108,14 @@
 //!
 //! # Features
 //!
+//! None is on by default, and the plugin then needs no renderer, window or assets.
+//!
 //! - `debug`: `CollisionDebugPlugin`, which draws shapes, contacts and the broad phase with gizmos.
 //! - `mesh`: a collider from the outline of a 2D `Mesh`.
 //! - `picking`: a `bevy_picking` backend, so that pointer observers work on colliders.
 //! - `scene`: `.collision.ron` files, and an asset loader for them.
+//!
+//! The crate `bevy_graze2d_levels` reads Tiled and LDtk, and `bevy_graze2d_inspector` is an egui inspector.
 
 mod components;
 #[cfg(feature = "debug")]
@@ -64,6 +123,7 @@ pub mod debug;
 mod diagnostics;
 mod events;
 mod explain;
+mod hits;
 mod layer_names;
 mod live;
 #[cfg(feature = "mesh")]
@@ -75,7 +135,9 @@ pub mod picking;
 mod plugin;
 #[cfg(feature = "scene")]
 pub mod scene;
+mod spawned;
 mod step;
+mod words;
 
 pub use components::{ColliderDisabled, CollisionKey, CollisionOwner, OneWay, Swept, Teleported};
 pub use diagnostics::CollisionStats;
@@ -83,16 +145,14 @@ pub use events::{Collision, CollisionEnded, CollisionStarted};
 pub use explain::{Explanation, Reason, explain_pair};
 pub use graze2d::{
     Bounds, BroadPhase, Collider, CollisionConfig, CollisionCounts, CollisionLayer,
-    CollisionLayers, Compound, ConcavePolygon, Contact, ConvexHull, Impact, LayerBits, MAX_CELLS,
-    MAX_GRID_SIDE, MAX_NESTING, MAX_SIZE, MAX_TILES, MAX_VERTICES, MIN_SIZE, MoveOptions, Part,
-    PlacedCollider, Polyline, Pose, Separation, Shape, ShapeError, TestedAxis, Tile, TileGrid,
-    Touching, collision_layers,
+    CollisionLayers, Compound, ConcavePolygon, Contact, ConvexHull, Impact, LayerBits, MoveOptions,
+    Part, PlacedCollider, Polyline, Pose, Separation, Shape, ShapeError, TestedAxis, Tile,
+    TileGrid, Touching, collision_layers, limits,
 };
+pub use hits::{Hit, ShapeOverlap};
 pub use layer_names::LayerNames;
 pub use movers::{Crowd, MoveSystems, Moved, Mover};
-pub use params::{
-    CandidatePairs, Collisions, Hit, PairFilter, ShapeOverlap, SpatialFilter, SpatialQuery,
-};
+pub use params::{CandidatePairs, Collisions, PairFilter, SpatialFilter, SpatialQuery};
 pub use plugin::{
     CollisionPhase, CollisionPlugin, CollisionSystems, PairFilterSystems, ScheduledCollisionPlugin,
 };
@@ -102,7 +162,7 @@ pub use step::{CollisionState, refresh_spatial_query};
 pub mod prelude {
     #[cfg(feature = "debug")]
     #[doc(no_inline)]
-    pub use crate::debug::{ColliderDebug, CollisionDebug, CollisionDebugPlugin, DebugPart};
+    pub use crate::debug::{ColliderDebug, CollisionDebug, CollisionDebugPlugin, DebugElement};
     #[cfg(feature = "mesh")]
     #[doc(no_inline)]
     pub use crate::mesh::ColliderFromMesh;
@@ -130,8 +190,9 @@ pub mod internal {
     pub use graze2d::internal::{degrees_of, turn_of};
 
     pub use crate::{
-        explain::short,
-        live::{invalid_colliders, is_disabled, name_of, owner_of, placed, pose_of},
+        live::{invalid_colliders, is_disabled, owner_of, placed, pose_of},
         plugin::StepSchedule,
+        spawned::{Spawned, respawn},
+        words::{name_of, short},
     };
 }

@@ -1,17 +1,22 @@
 //! One collider as its components describe it now, for tools. A step reads them all at once instead.
 
-use bevy_ecs::{entity_disabling::DefaultQueryFilters, prelude::*};
+use bevy_ecs::{entity::Entities, entity_disabling::DefaultQueryFilters, prelude::*};
 use bevy_transform::components::Transform;
 use graze2d::{Collider, PlacedCollider, Pose, ShapeError, internal::Frame};
+use smallvec::SmallVec;
 
 use crate::{ColliderDisabled, CollisionOwner, step::Step};
 
 /// An entity and its ancestors, nearest first.
-fn lineage(world: &World, entity: Entity) -> Result<Vec<Entity>, ShapeError> {
-    let parent = |&entity: &Entity| Some(world.get::<ChildOf>(entity)?.parent());
+pub(crate) fn lineage<'a>(
+    entity: Entity,
+    entities: &Entities,
+    child_of: impl Fn(Entity) -> Option<&'a ChildOf>,
+) -> Result<SmallVec<[Entity; 8]>, ShapeError> {
+    let parent = |&entity: &Entity| child_of(entity).map(ChildOf::parent);
     // A chain that is longer than there are entities has met one of them twice.
-    let most = world.entities().len() as usize;
-    let lineage: Vec<Entity> = std::iter::successors(Some(entity), parent).take(most + 2).collect();
+    let most = entities.len() as usize;
+    let lineage: SmallVec<_> = std::iter::successors(Some(entity), parent).take(most + 2).collect();
     if lineage.len() > most + 1 { Err(ShapeError::AncestorLoop) } else { Ok(lineage) }
 }
 
@@ -21,7 +26,8 @@ fn lineage(world: &World, entity: Entity) -> Result<Vec<Entity>, ShapeError> {
 ///
 /// If its ancestors form a loop.
 pub fn pose_of(world: &World, entity: Entity) -> Result<Pose, ShapeError> {
-    let transforms = lineage(world, entity)?.into_iter().filter_map(|e| world.get::<Transform>(e));
+    let lineage = lineage(entity, world.entities(), |e| world.get(e))?;
+    let transforms = lineage.into_iter().filter_map(|e| world.get::<Transform>(e));
     Ok(transforms.rfold(Frame::IDENTITY, |frame, transform| frame.child(transform)).pose)
 }
 
@@ -34,8 +40,11 @@ pub fn placed(world: &World, entity: Entity) -> Option<Result<PlacedCollider, Sh
 
 /// The owner of the collider of `entity`.
 pub fn owner_of(world: &World, entity: Entity) -> Entity {
-    let mut lineage = lineage(world, entity).unwrap_or_default().into_iter();
-    lineage.find(|&above| world.get::<CollisionOwner>(above).is_some()).unwrap_or(entity)
+    let lineage = lineage(entity, world.entities(), |e| world.get(e)).unwrap_or_default();
+    lineage
+        .into_iter()
+        .find(|&above| world.get::<CollisionOwner>(above).is_some())
+        .unwrap_or(entity)
 }
 
 /// Whether the collider of `entity`, or the entity itself, is disabled.
@@ -44,12 +53,6 @@ pub fn is_disabled(world: &World, entity: Entity) -> bool {
     let filters = world.get_resource::<DefaultQueryFilters>();
     entity.contains::<ColliderDisabled>()
         || filters.is_some_and(|filters| filters.disabling_ids().any(|id| entity.contains_id(id)))
-}
-
-/// What to call `entity`: its `Name`, or else its id.
-pub fn name_of(world: &World, entity: Entity) -> String {
-    let name = world.get::<Name>(entity).filter(|name| !name.is_empty());
-    name.map_or_else(|| format!("entity {entity}"), Name::to_string)
 }
 
 /// The colliders that sat out in the last step.

@@ -36,11 +36,12 @@ pub struct CollisionPickingPlugin;
 #[derive(Resource, Clone, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Resource, Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[type_path = "bevy_graze2d"]
 pub struct CollisionPicking {
     /// If given, only colliders on one of these layers.
     pub layers: Option<u32>,
     /// Whether only colliders with a `Pickable` component.
-    pub requires_marker: bool,
+    pub require_markers: bool,
 }
 
 impl CollisionPicking {
@@ -52,8 +53,8 @@ impl CollisionPicking {
 
     /// Sets whether only colliders with a `Pickable` component can be picked.
     #[must_use]
-    pub fn with_requires_marker(self, requires_marker: bool) -> Self {
-        Self { requires_marker, ..self }
+    pub fn with_require_markers(self, require_markers: bool) -> Self {
+        Self { require_markers, ..self }
     }
 }
 
@@ -84,7 +85,7 @@ fn pick(
             let is_seen = seen.unwrap_or_default().intersects(drawn_on.unwrap_or_default());
             let z = transform.translation().z;
             let hit = HitData::new(id.camera, distance_to(z), Some(point.extend(z)), Some(Vec3::Z));
-            (is_seen && (is_marked || !settings.requires_marker)).then_some((entity, hit))
+            (is_seen && (is_marked || !settings.require_markers)).then_some((entity, hit))
         };
         let picks: Vec<_> = spatial.at_point(point, &filter).filter_map(pick).collect();
         if !picks.is_empty() {

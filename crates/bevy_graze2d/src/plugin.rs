@@ -10,8 +10,8 @@ use graze2d::{Collider, CollisionConfig, CollisionLayers};
 
 use crate::{
     ColliderDisabled, Collision, CollisionEnded, CollisionKey, CollisionOwner, CollisionStarted,
-    CollisionState, CollisionStats, Hit, LayerNames, MoveSystems, OneWay, Swept, Teleported,
-    diagnostics, movers, step,
+    CollisionState, CollisionStats, Hit, LayerNames, MoveSystems, OneWay, ShapeOverlap, Swept,
+    Teleported, diagnostics, movers, step,
 };
 
 /// Finds collisions once a frame, in `PostUpdate`, after animation and before transform propagation.
@@ -19,6 +19,17 @@ use crate::{
 /// It needs no other plugin. It reads each collider's `Transform` and those of its ancestors, so a
 /// collider that is spawned, moved or re-parented before the step is in its place in that step. It
 /// writes no `Transform` but those of [`Mover`](crate::Mover)s and [`Crowd`](crate::Crowd)s.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_graze2d::prelude::*;
+/// let mut app = App::new();
+/// app.add_plugins(CollisionPlugin);
+/// app.world_mut().spawn_batch([Collider::circle(1.0), Collider::rectangle(3.0, 1.0)]);
+///
+/// app.update();
+/// assert_eq!(app.world().resource::<Messages<CollisionStarted>>().len(), 1);
+/// ```
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CollisionPlugin;
 
@@ -61,33 +72,11 @@ impl Plugin for ScheduledCollisionPlugin {
     fn build(&self, app: &mut App) {
         use CollisionPhase::{Broad, Narrow, Report, Update};
 
-        app.register_type::<Collider>()
-            .register_type::<ColliderDisabled>()
-            .register_type::<CollisionLayers>()
-            .register_type::<CollisionOwner>()
-            .register_type::<CollisionConfig>()
-            .register_type::<CollisionStats>()
-            .register_type::<Collision>()
-            .register_type::<CollisionStarted>()
-            .register_type::<CollisionEnded>()
+        register_types(app);
+        app.insert_resource(StepSchedule(self.schedule))
             .init_resource::<CollisionConfig>()
-            .register_type::<LayerNames>()
-            .insert_resource(StepSchedule(self.schedule))
             .init_resource::<LayerNames>()
             .init_resource::<CollisionStats>()
-            .register_type::<Swept>()
-            .register_type::<Hit>()
-            .register_type::<CollisionKey>()
-            .register_type::<CollisionState>()
-            .add_systems(
-                PostStartup,
-                step::refresh_spatial_query
-                    .in_set(CollisionSystems)
-                    .before(Update)
-                    .before(TransformSystems::Propagate),
-            )
-            .register_type::<Teleported>()
-            .register_type::<OneWay>()
             .add_message::<CollisionStarted>()
             .add_message::<CollisionEnded>();
         step::register(app);
@@ -107,12 +96,34 @@ impl Plugin for ScheduledCollisionPlugin {
                 step::report_collisions.in_set(Report),
             ),
         );
+        // So that queries work before the first step.
+        let first_look = step::refresh_spatial_query.in_set(CollisionSystems).before(Update);
+        app.add_systems(PostStartup, first_look.before(TransformSystems::Propagate));
     }
+}
+
+fn register_types(app: &mut App) {
+    app.register_type::<(Collider, ColliderDisabled, CollisionLayers, CollisionOwner)>()
+        .register_type::<(CollisionKey, Swept, Teleported, OneWay)>()
+        .register_type::<(CollisionConfig, CollisionState, CollisionStats, LayerNames)>()
+        .register_type::<(Collision, CollisionStarted, CollisionEnded, Hit, ShapeOverlap)>();
 }
 
 /// The whole step. Move things before it, and read collisions after it.
 ///
 /// Give it a run condition to pause detection. The first step afterwards catches up.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_graze2d::prelude::*;
+/// # let mut app = App::new();
+/// app.add_plugins((MinimalPlugins, CollisionPlugin));
+/// app.configure_sets(PostUpdate, CollisionSystems.run_if(|time: Res<Time<Virtual>>| !time.is_paused()));
+///
+/// app.world_mut().resource_mut::<Time<Virtual>>().pause();
+/// app.update();
+/// assert_eq!(app.world().resource::<CollisionStats>().step, 0);
+/// ```
 #[derive(SystemSet, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct CollisionSystems;
 

@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time, Virtual};
 
-use crate::CollisionInspector;
+use crate::{CollisionInspector, state::Advance};
 
 #[derive(Resource, Default)]
 pub(crate) struct Pause {
@@ -11,14 +11,6 @@ pub(crate) struct Pause {
     is_stepping: bool,
     /// Whether it was the inspector that paused virtual time, and not the game.
     holds_time: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Advance {
-    /// Detect collisions again, so that an edit shows, and let no time pass.
-    Detection,
-    /// Also let one fixed timestep pass.
-    Time,
 }
 
 pub(crate) fn may_step(inspector: Res<CollisionInspector>, pause: Res<Pause>) -> bool {

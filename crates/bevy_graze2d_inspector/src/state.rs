@@ -6,9 +6,14 @@ use bevy_ecs::prelude::*;
 use bevy_graze2d::Tile;
 use bevy_input::keyboard::KeyCode;
 
-use crate::pause::Advance;
-
 /// The inspector's state. Insert it to start otherwise than by default, or change it at any time.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_graze2d_inspector::CollisionInspector;
+/// # let mut app = App::new();
+/// app.insert_resource(CollisionInspector::default().with_open(false).with_toggle_key(KeyCode::F3));
+/// ```
 #[derive(Resource, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct CollisionInspector {
@@ -26,12 +31,19 @@ pub struct CollisionInspector {
     pub compared: Option<Entity>,
     /// Where the Save button writes the scene.
     pub save_path: PathBuf,
-    /// How many times it has done so. A watcher of that file can tell its changes by this.
-    pub saves: u32,
+    pub(crate) saves: u32,
     /// What a click in the selected grid puts there. Without one, a drag moves the grid.
     pub(crate) brush: Option<Tile>,
     /// What the next frame of a paused game should do.
     pub(crate) request: Option<Advance>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Advance {
+    /// Detect collisions again, so that an edit shows, and let no time pass.
+    Detection,
+    /// Also let one fixed timestep pass.
+    Time,
 }
 
 impl CollisionInspector {
@@ -41,8 +53,25 @@ impl CollisionInspector {
         Self { is_open, ..self }
     }
 
+    /// Sets the key that opens and closes it, or `None`.
+    #[must_use]
+    pub fn with_toggle_key(self, key: impl Into<Option<KeyCode>>) -> Self {
+        Self { toggle_key: key.into(), ..self }
+    }
+
+    /// Sets where the Save button writes the scene.
+    #[must_use]
+    pub fn with_save_path(self, path: impl Into<PathBuf>) -> Self {
+        Self { save_path: path.into(), ..self }
+    }
+
+    /// How many times the scene has been saved, by which a watcher of that file can tell who changed it.
+    pub fn save_count(&self) -> u32 {
+        self.saves
+    }
+
     /// Has a paused game detect collisions once more, with no time passing, so that an edit shows.
-    pub fn note_edit(&mut self) {
+    pub fn detect_again(&mut self) {
         self.request = self.request.max(Some(Advance::Detection));
     }
 

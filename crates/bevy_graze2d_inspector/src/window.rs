@@ -9,7 +9,7 @@ use crate::{
     catalog::Catalog,
     overlay::{self, Drag, Lens},
     panels::{self, Panel},
-    pause::Advance,
+    state::Advance,
 };
 
 const WIDTH: f32 = 330.0;
@@ -69,7 +69,7 @@ pub(crate) fn show(context: &Context, world: &mut World, lens: Option<Lens>) {
             .show(context, |ui| has_edited |= contents(ui, world, &mut inspector, &mut session));
         inspector.is_open = is_open;
         if has_edited {
-            inspector.note_edit();
+            inspector.detect_again();
         }
     }
     *world.resource_mut::<Session>() = session;

@@ -6,12 +6,14 @@ use bevy_asset::{
     LoadContext, io::Reader,
 };
 use bevy_ecs::prelude::*;
+use bevy_graze2d::internal::{Spawned, respawn};
 use bevy_reflect::TypePath;
 use bevy_transform::components::Transform;
 
 use crate::{
-    Level, LevelError, LevelRules, MAX_FILE_BYTES,
-    sources::{Sources, key_of},
+    Level, LevelError, LevelRules,
+    paths::key_of,
+    sources::{MAX_FILE_BYTES, Sources},
 };
 
 /// Loads `.tmx` and `.ldtk` assets, and spawns their colliders under each [`LevelRoot`].
@@ -23,7 +25,7 @@ pub struct LevelPlugin;
 
 /// Spawns a level under this entity, once it has loaded and whenever it or its [`LevelRules`] change.
 ///
-/// Children that the level did not spawn are left alone.
+/// Children that the level did not spawn are left alone. To unload the level, despawn this entity.
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq)]
 #[require(Transform, LevelRules)]
 #[cfg_attr(feature = "visibility", require(bevy_camera::visibility::Visibility))]
@@ -72,40 +74,25 @@ impl AssetLoader for LevelLoader {
     }
 }
 
-/// The child that holds what has been spawned for an entity.
-#[derive(Component)]
-pub(crate) struct Spawned(Entity);
-
-/// Gives `parent`, unless it is gone, the child that `spawn` makes, in place of the last.
-pub(crate) fn respawn(world: &mut World, parent: Entity, spawn: impl FnOnce(&mut World) -> Entity) {
-    let Ok(old) = world.get_entity_mut(parent).map(|mut parent| parent.take::<Spawned>()) else {
-        return;
-    };
-    // The game may have despawned it already.
-    old.map(|old| world.try_despawn(old.0));
-    let child = spawn(world);
-    world.entity_mut(parent).add_child(child).insert(Spawned(child));
-}
-
-#[derive(Component)]
-struct Shown(AssetId<Level>);
-
 fn spawn_levels(
-    roots: Query<(Entity, &LevelRoot, Ref<LevelRules>, Option<&Shown>)>,
+    roots: Query<(Entity, &LevelRoot, Ref<LevelRules>, Option<&Spawned<AssetId<Level>>>)>,
     levels: Res<Assets<Level>>,
     mut events: MessageReader<AssetEvent<Level>>,
     mut commands: Commands,
 ) {
     let events: Vec<_> = events.read().collect();
-    for (root, LevelRoot(handle), rules, shown) in &roots {
-        let is_current = shown.is_some_and(|shown| shown.0 == handle.id())
+    for (root, LevelRoot(handle), rules, spawned) in &roots {
+        let is_current = spawned.is_some_and(|spawned| spawned.source == handle.id())
             && !rules.is_changed()
             && !events.iter().any(|event| event.is_modified(handle));
         let Some(level) = levels.get(handle).filter(|_| !is_current).cloned() else { continue };
-        let rules = LevelRules::clone(&rules);
-        commands.entity(root).try_insert(Shown(handle.id()));
+        let (id, rules) = (handle.id(), LevelRules::clone(&rules));
         commands.queue(move |world: &mut World| {
-            respawn(world, root, |world| level.spawn(world, &rules))
+            respawn(world, root, id, |world| {
+                let top = level.spawn(world, &rules);
+                world.entity_mut(root).add_child(top);
+                vec![top]
+            });
         });
     }
 }

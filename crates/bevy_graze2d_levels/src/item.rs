@@ -7,6 +7,18 @@ use bevy_ecs::prelude::*;
 /// What an editor says of an object, a tile's shape or an `IntGrid` value, and of all that it is in.
 ///
 /// [`LevelRules`](crate::LevelRules) choose by it, and it is a component of what is spawned.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_graze2d_levels::prelude::*;
+/// # #[derive(Component)] struct Coin;
+/// fn mark_coins(items: Query<(Entity, &LevelItem), Added<LevelItem>>, mut commands: Commands) {
+///     for (entity, _) in items.iter().filter(|(_, item)| item.class() == "coin") {
+///         commands.entity(entity).insert(Coin);
+///     }
+/// }
+/// # App::new().add_systems(Update, mark_coins).update();
+/// ```
 #[derive(Component, Clone, Debug, Default, PartialEq)]
 pub struct LevelItem(Arc<Labels>);
 

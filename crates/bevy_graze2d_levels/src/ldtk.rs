@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, path::Path};
 
-use bevy_graze2d::{Collider, MAX_CELLS, TileGrid};
+use bevy_graze2d::{Collider, TileGrid, limits::MAX_CELLS};
 use bevy_math::{IVec2, Vec2};
 use serde::Deserialize;
 
@@ -10,7 +10,7 @@ use crate::{
     Level, LevelError, LevelItem,
     item::{Labels, Role},
     lattice::Lattice,
-    sources::{Files, beside, key_of},
+    paths::{Files, beside, key_of},
     tiles::{TileLayer, TileShape},
 };
 

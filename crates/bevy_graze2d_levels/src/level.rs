@@ -1,7 +1,5 @@
 //! A level as it was read, and its spawning.
 
-use std::path::Path;
-
 use bevy_asset::Asset;
 use bevy_ecs::prelude::*;
 use bevy_graze2d::{Collider, CollisionOwner, OneWay};
@@ -10,8 +8,6 @@ use bevy_transform::components::Transform;
 
 use crate::{
     Collides, LevelError, LevelItem, LevelRules,
-    sources::{Sources, read_file},
-    tiled::{self, Layout},
     tiles::{MOST_LOOSE_TILES, TileLayer, as_one},
 };
 
@@ -19,6 +15,22 @@ use crate::{
 ///
 /// One unit is a pixel. The editor's origin is the origin, and its Y is turned over: what it shows at
 /// (32, 48) is at (32, -48).
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_graze2d::prelude::*;
+/// # use bevy_graze2d_levels::prelude::*;
+/// let map = r#"<map version="1.10" orientation="orthogonal" width="8" height="8" tilewidth="16" tileheight="16">
+///     <objectgroup><object id="1" name="door" x="32" y="48" width="16" height="32"/></objectgroup>
+/// </map>"#;
+/// let mut world = World::new();
+/// Level::load_with("room.tmx", |_| Ok(map.into()))?.spawn(&mut world, &LevelRules::default());
+///
+/// let mut colliders = world.query_filtered::<(&LevelItem, &Transform), With<Collider>>();
+/// let (item, transform) = colliders.single(&world)?;
+/// assert_eq!((item.name(), transform.translation.xy()), ("door", vec2(32.0, -48.0)));
+/// # Ok::<(), BevyError>(())
+/// ```
 #[derive(Asset, TypePath, Clone, Debug, Default)]
 pub struct Level {
     pub(crate) layers: Vec<TileLayer>,
@@ -35,29 +47,6 @@ pub(crate) struct Object {
 }
 
 impl Level {
-    /// Reads a `.tmx` or `.ldtk` file and those that it refers to, at once and without Bevy's asset
-    /// system. It needs none of their images.
-    ///
-    /// # Errors
-    ///
-    /// If the file, a tileset or a level's own file is missing, is broken or is over a limit. A bad
-    /// object is only one of the [`warnings`](Self::warnings).
-    pub fn load(path: impl AsRef<Path>) -> Result<Self, LevelError> {
-        let mut sources = Sources::new(path.as_ref());
-        while let Some(wanted) = sources.wanted() {
-            sources.add(read_file(&wanted))?;
-        }
-        sources.into_level()
-    }
-
-    /// Converts a map that the `tiled` crate, in version 0.16, has read.
-    ///
-    /// That crate does not tell which tilesets have an isometric grid, on which shapes are drawn
-    /// slanted. Give those the text property `isometric grid`, such as `64,32`.
-    pub fn from_tiled(map: &::tiled::Map) -> Self {
-        tiled::convert(map, &Layout::of(map))
-    }
-
     /// What was left out because it makes no collider, each with the cause.
     pub fn warnings(&self) -> &[LevelError] {
         &self.warnings

@@ -12,7 +12,7 @@
 //! fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
 //!     let rules = LevelRules::new(|item| match item.class() {
 //!         _ if item.is_in("Decoration") => None,
-//!         "coin" => Some(Collides::on(CollisionLayers::new(Layer::Pickup, u32::MAX))),
+//!         "coin" => Some(Collides::on(CollisionLayers::on(Layer::Pickup))),
 //!         _ => Some(Collides::default()),
 //!     });
 //!     commands.spawn((LevelRoot(assets.load("cave.tmx")), rules));
@@ -39,6 +39,7 @@ mod item;
 mod lattice;
 mod ldtk;
 mod level;
+mod paths;
 mod rules;
 mod sources;
 mod tiled;
@@ -53,8 +54,6 @@ pub use integrations::tiled::TiledCollisionPlugin;
 pub use item::LevelItem;
 pub use level::Level;
 pub use rules::{Collides, LevelRules};
-pub use sources::{MAX_FILE_BYTES, MAX_FILES};
-pub use tiled::MAX_XML_DEPTH;
 pub use tiles::LevelTiles;
 
 /// The names that most games need.

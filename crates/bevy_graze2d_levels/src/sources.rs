@@ -2,22 +2,52 @@
 //! Bevy's asset system.
 
 use std::{
-    collections::{BTreeMap, BTreeSet},
+    collections::BTreeSet,
     fs::File,
-    io::Read,
-    path::{Component, Path, PathBuf},
+    io::{self, Read},
+    path::{Path, PathBuf},
 };
 
-use crate::{Level, LevelError, ldtk, tiled};
+use crate::{
+    Level, LevelError, ldtk,
+    paths::{Files, beside, key_of},
+    tiled,
+};
 
 /// The most bytes in a level's file and all that it refers to, together.
-pub const MAX_FILE_BYTES: usize = 256 << 20;
+pub(crate) const MAX_FILE_BYTES: usize = 256 << 20;
 
 /// The most tilesets, templates and level files that a level refers to.
-pub const MAX_FILES: usize = 10_000;
+const MAX_FILES: usize = 10_000;
 
-/// Each file, or why it could not be read.
-pub(crate) type Files<T> = BTreeMap<PathBuf, Result<T, LevelError>>;
+impl Level {
+    /// Reads a `.tmx` or `.ldtk` file and those that it refers to, at once and without Bevy's asset
+    /// system. It needs none of their images.
+    ///
+    /// # Errors
+    ///
+    /// If the file, a tileset or a level's own file is missing or broken, or if they are over a limit,
+    /// such as 256 MiB in all. A bad object is only one of the [`warnings`](Self::warnings).
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, LevelError> {
+        Self::load_with(path, read_file)
+    }
+
+    /// As [`Self::load`], but asks `read` for each file, so that they can come from memory or an archive.
+    ///
+    /// # Errors
+    ///
+    /// As [`Self::load`].
+    pub fn load_with(
+        path: impl AsRef<Path>,
+        mut read: impl FnMut(&Path) -> io::Result<Vec<u8>>,
+    ) -> Result<Self, LevelError> {
+        let mut sources = Sources::new(path.as_ref());
+        while let Some(wanted) = sources.wanted() {
+            sources.add(read(&wanted).map_err(|error| error.to_string()))?;
+        }
+        sources.into_level()
+    }
+}
 
 pub(crate) struct Sources {
     main: PathBuf,
@@ -93,29 +123,10 @@ impl Sources {
 }
 
 /// Reads one byte more than a level may have, so that a huge or endless file is refused quickly.
-pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, String> {
+fn read_file(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let read = File::open(path)
-        .and_then(|file| file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes));
-    read.map(|_| bytes).map_err(|error| error.to_string())
-}
-
-/// The file that `reference` in the file at `path` means.
-pub(crate) fn beside(path: &Path, reference: &str) -> PathBuf {
-    path.with_file_name(reference.replace('\\', "/"))
-}
-
-/// One spelling for all ways to write `path`.
-pub(crate) fn key_of(path: &Path) -> PathBuf {
-    let mut key = PathBuf::new();
-    for component in Path::new(&path.to_string_lossy().replace('\\', "/")).components() {
-        match (component, key.components().next_back()) {
-            (Component::CurDir, _) => {}
-            (Component::ParentDir, Some(Component::Normal(_))) => drop(key.pop()),
-            _ => key.push(component),
-        }
-    }
-    key
+    File::open(path)?.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 fn decode(bytes: Vec<u8>) -> Result<String, String> {

@@ -19,7 +19,8 @@ use {bevy_ecs::prelude::*, bevy_reflect::prelude::*};
 #[cfg_attr(
     feature = "bevy",
     derive(Resource, Reflect),
-    reflect(Resource, Clone, Debug, Default, PartialEq)
+    reflect(Resource, Clone, Debug, Default, PartialEq),
+    type_path = "graze2d"
 )]
 #[non_exhaustive]
 pub struct CollisionConfig {
@@ -67,7 +68,12 @@ impl CollisionConfig {
 /// How candidate pairs are found. The choice changes speed, and never a result.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "bevy", derive(Reflect), reflect(Clone, Debug, Default, PartialEq))]
+#[cfg_attr(
+    feature = "bevy",
+    derive(Reflect),
+    reflect(Clone, Debug, Default, PartialEq),
+    type_path = "graze2d"
+)]
 #[non_exhaustive]
 pub enum BroadPhase {
     /// Sweeps what moves, and keeps what rests in an R-tree once there is enough of it to pay.
@@ -86,7 +92,12 @@ pub enum BroadPhase {
 /// tiles of a size such as 0.1 on a layer that ignores itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "bevy", derive(Reflect), reflect(Clone, Debug, Default, PartialEq))]
+#[cfg_attr(
+    feature = "bevy",
+    derive(Reflect),
+    reflect(Clone, Debug, Default, PartialEq),
+    type_path = "graze2d"
+)]
 pub enum Touching {
     /// They do not collide.
     #[default]

@@ -29,8 +29,10 @@ use {bevy_ecs::prelude::*, bevy_reflect::prelude::*};
 #[cfg_attr(
     feature = "bevy",
     derive(Component, Reflect),
-    reflect(Component, Clone, Debug, Default, PartialEq)
+    reflect(Component, Clone, Debug, Default, PartialEq),
+    type_path = "graze2d"
 )]
+#[doc(alias("CollisionGroups", "mask"))]
 pub struct CollisionLayers {
     /// One bit for each layer that the collider is on.
     pub memberships: u32,
@@ -48,6 +50,24 @@ impl CollisionLayers {
     /// Layers from `u32` bits, a [`CollisionLayer`], or an array of those.
     pub fn new(memberships: impl LayerBits, filters: impl LayerBits) -> Self {
         Self { memberships: memberships.layer_bits(), filters: filters.layer_bits() }
+    }
+
+    /// On `layers`, and accepts every layer.
+    pub fn on(layers: impl LayerBits) -> Self {
+        Self::new(layers, u32::MAX)
+    }
+
+    /// No longer accepts `layers`.
+    ///
+    /// ```
+    /// # use graze2d::{CollisionLayers, collision_layers};
+    /// # collision_layers! { enum Layer { Wall, Bullet } }
+    /// let bullet = CollisionLayers::on(Layer::Bullet).ignoring(Layer::Bullet);
+    /// assert!(bullet.meets(CollisionLayers::on(Layer::Wall)) && !bullet.meets(bullet));
+    /// ```
+    #[must_use]
+    pub fn ignoring(self, layers: impl LayerBits) -> Self {
+        Self { filters: self.filters & !layers.layer_bits(), ..self }
     }
 
     /// Whether each side accepts a layer that the other is on.

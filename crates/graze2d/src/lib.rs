@@ -17,7 +17,8 @@
 //! # Ok::<(), graze2d::ShapeError>(())
 //! ```
 //!
-//! A [`CollisionWorld`] does that for many colliders at once, and tells which pairs start and end.
+//! A [`CollisionWorld`] does that for many colliders at once, and tells which pairs start and end. It
+//! also casts rays and shapes, and moves characters.
 //!
 //! # Features
 //!
@@ -31,6 +32,7 @@ mod bounds;
 mod broad;
 mod config;
 mod layers;
+pub mod limits;
 mod mover;
 mod narrow;
 mod pairs;
@@ -40,8 +42,10 @@ mod shape;
 #[cfg(feature = "serde")]
 mod small_list;
 mod step;
+mod store;
 mod threads;
 mod tree;
+mod world;
 
 pub use bounds::Bounds;
 pub use config::{BroadPhase, CollisionConfig, Touching};
@@ -52,11 +56,11 @@ pub use mover::MoveOptions;
 pub use narrow::{Contact, Impact, Separation, TestedAxis};
 pub use pose::Pose;
 pub use shape::{
-    Collider, Compound, ConcavePolygon, ConvexHull, MAX_CELLS, MAX_GRID_SIDE, MAX_NESTING,
-    MAX_SIZE, MAX_TILES, MAX_VERTICES, MIN_SIZE, Part, PlacedCollider, Polyline, Shape, ShapeError,
-    Tile, TileGrid,
+    Collider, Compound, ConcavePolygon, ConvexHull, Part, PlacedCollider, Polyline, Shape,
+    ShapeError, Tile, TileGrid,
 };
-pub use step::{CollisionCounts, CollisionWorld};
+pub use step::CollisionCounts;
+pub use world::{CollisionWorld, Moved};
 
 /// What graze2d's other crates are built on. It may change in any release.
 #[doc(hidden)]
@@ -71,7 +75,8 @@ pub mod internal {
         mover::{Crowding, Foothold, Move, Planes},
         pairs::{Overlap, OverlapList, Record, Start, Tracker},
         query::{Overlapping, Query, Traveller},
-        step::{ColliderView, Pipeline, Store},
+        step::{ColliderView, Pipeline},
+        store::Store,
         threads::{OneThread, Threads, share, useful_threads},
     };
 }

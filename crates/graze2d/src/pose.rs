@@ -14,7 +14,12 @@ use glam::{Affine2, Vec2, Vec4, Vec4Swizzles};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "bevy", derive(Reflect), reflect(Clone, Debug, Default, PartialEq))]
+#[cfg_attr(
+    feature = "bevy",
+    derive(Reflect),
+    reflect(Clone, Debug, Default, PartialEq),
+    type_path = "graze2d"
+)]
 pub struct Pose {
     /// What one local unit along X becomes.
     pub x_axis: Vec2,

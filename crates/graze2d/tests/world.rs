@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use graze2d::{
-    BroadPhase, Collider, CollisionCounts, CollisionLayers, CollisionWorld, Contact, Pose,
-    ShapeError, Touching, Vec2,
+    BroadPhase, Collider, CollisionCounts, CollisionLayers, CollisionWorld, Contact, Impact,
+    MoveOptions, PlacedCollider, Pose, ShapeError, Touching, Vec2,
 };
 
 const BROAD_PHASES: [BroadPhase; 3] =
@@ -219,4 +219,88 @@ fn circles_and_boxes_are_built_cloned_and_placed_without_allocating() {
     };
     place_all();
     assert_eq!(allocation_counter::measure(place_all).count_total, 0);
+}
+
+#[test]
+fn queries_find_what_asking_each_collider_of_the_last_step_finds() {
+    let (mut rng, mut world) = (Rng::with_seed(5), CollisionWorld::default());
+    let (mut next, mut found) = (BTreeMap::new(), 0);
+    for step in 0..20 {
+        world.step();
+        let mut last = next.clone();
+        for _ in 0..if step == 0 { 400 } else { 10 } {
+            let (id, pose, shape) = (rng.u32(..400), pose(&mut rng, 200.0), shape(rng.u32(..)));
+            world.insert(id, &shape, pose);
+            next.insert(id, shape.at(pose).unwrap());
+            let gone = rng.u32(..800);
+            assert_eq!(world.remove(gone), next.remove(&gone).is_some());
+            last.remove(&gone);
+        }
+
+        let is_even = |id: u32| id.is_multiple_of(2);
+        last.retain(|&id, _| is_even(id));
+        let first = |cast: &dyn Fn(&PlacedCollider) -> Option<Impact>| {
+            let hits = last.iter().filter_map(|(&id, target)| Some((id, cast(target)?)));
+            hits.min_by(|a, b| a.1.distance.total_cmp(&b.1.distance))
+        };
+        for _ in 0..20 {
+            let pose = pose(&mut rng, 200.0);
+            let (point, way, probe) = (pose.translation, pose.x_axis, shape(1).at(pose).unwrap());
+            let ray = first(&|target| target.cast_ray(point, way, 50.0));
+            assert_eq!(world.cast_ray(point, way, 50.0, is_even), ray);
+            let cast = first(&|target| probe.cast(way, 50.0, target));
+            assert_eq!(world.cast_shape(&probe, way, 50.0, is_even), cast);
+            let holders = last.iter().filter(|(_, shape)| shape.contains_point(point));
+            assert!(world.at_point(point, is_even).eq(holders.map(|(&id, _)| id)));
+            let contact = |(&id, other)| Some((id, probe.contact(other, Touching::Ignored)?));
+            assert!(world.overlapping(&probe, is_even).eq(last.iter().filter_map(contact)));
+            found += usize::from(ray.is_some());
+        }
+    }
+    assert!(found > 100, "{found} hits are no fair test");
+}
+
+#[test]
+fn a_swept_bullet_meets_walls_in_the_order_of_time_unless_it_jumps() {
+    let mut world = CollisionWorld::default();
+    world.insert(0, &Collider::circle(1.0), Vec2::ZERO);
+    for (id, x) in [(1, 600.0), (2, 300.0)] {
+        world.insert(id, &Collider::rectangle(0.1, 9.0), Vec2::X * x);
+    }
+    assert!(world.set_swept(0, true) && !world.set_swept(3, true));
+    world.step();
+
+    world.set_pose(0, Vec2::X * 1000.0);
+    world.step();
+    assert!(world.started().map(|(ids, _)| ids).eq([[0, 2], [0, 1]]));
+    assert_eq!(world.step().ended, 2);
+    assert!(world.teleport(0, Vec2::ZERO) && !world.teleport(3, Vec2::ZERO));
+    assert_eq!(world.step().started, 0);
+}
+
+#[test]
+fn a_move_crosses_the_seams_of_separate_tiles_and_stops_at_a_wall() {
+    let mut world = CollisionWorld::default();
+    // Ids that are not the order of insertion.
+    for column in 0..10 {
+        let corner = Vec2::new(16.0 * column as f32, -16.0);
+        world.insert(
+            50 - column,
+            &Collider::from_corner_size(corner, Vec2::splat(16.0)),
+            Vec2::ZERO,
+        );
+    }
+    world.insert(7, &Collider::rectangle(2.0, 99.0), Vec2::new(141.0, 0.0));
+    world.step();
+
+    let body = Collider::rectangle(8.0, 8.0).at(Vec2::new(8.0, 4.0)).unwrap();
+    let go = |filter: fn(u32) -> bool| {
+        world.move_and_slide(&body, Vec2::new(145.0, -9.0), &MoveOptions::platformer(), filter)
+    };
+    let blocked = go(|_| true);
+    assert!(blocked.offset.abs_diff_eq(Vec2::new(128.0, 0.0), 0.05), "{blocked:?}");
+    let ids = [blocked.floor, blocked.wall, blocked.ceiling].map(|hit| Some(hit?.0));
+    assert_eq!(ids, [Some(42), Some(7), None]);
+    assert!(blocked.hits().any(|(id, hit)| (id, hit.normal) == (7, Vec2::NEG_X)));
+    assert!(go(|id| id != 7).offset.abs_diff_eq(Vec2::new(145.0, 0.0), 0.05));
 }

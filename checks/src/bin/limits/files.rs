@@ -6,13 +6,16 @@ use std::{
     path::Path,
 };
 
-use bevy_graze2d::{prelude::*, scene::MAX_FILE_BYTES};
+use bevy_graze2d::prelude::*;
 use bevy_graze2d_levels::{Level, LevelRules};
 
 use crate::{
     Trial, refused,
     worlds::{new_app, step},
 };
+
+/// As the manual states it, for scenes and for levels.
+const MAX_FILE_BYTES: usize = 256 << 20;
 
 const MAP: &str = r#"<map version="1.10" orientation="orthogonal" tilewidth="8" tileheight="8""#;
 

@@ -1,6 +1,9 @@
 //! Vertices, cells and parts.
 
-use bevy_graze2d::{MAX_CELLS, MAX_NESTING, MAX_VERTICES, prelude::*};
+use bevy_graze2d::{
+    limits::{MAX_CELLS, MAX_NESTING, MAX_VERTICES},
+    prelude::*,
+};
 use bevy_math::{UVec2, Vec2};
 use bevy_transform::components::Transform;
 

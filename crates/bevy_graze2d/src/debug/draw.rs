@@ -8,7 +8,7 @@ use bevy_math::{Vec2, Vec3Swizzles};
 use bevy_transform::components::GlobalTransform;
 use graze2d::{Collider, CollisionLayers, internal::Slot};
 
-use super::{ColliderDebug, CollisionDebug, CollisionGizmos, DebugPart, pen::Pen, view::View};
+use super::{ColliderDebug, CollisionDebug, CollisionGizmos, DebugElement, pen::Pen, view::View};
 use crate::{
     ColliderDisabled,
     step::{Pairs, Step},
@@ -60,7 +60,7 @@ impl Scene<'_, '_> {
     fn draw_strips(&self, pen: &mut Pen) {
         let Some(spacing) = self.step.pipeline.strip_spacing() else { return };
         let axis = spacing.max_position();
-        if self.debug.layers(DebugPart::Strips) == 0
+        if self.debug.layers(DebugElement::Strips) == 0
             || spacing[axis] < NARROWEST_STRIP * pen.view.pixel
         {
             return;
@@ -74,7 +74,7 @@ impl Scene<'_, '_> {
     }
 
     fn draw_tree(&self, pen: &mut Pen) {
-        let (view, layers) = (pen.view.bounds, self.debug.layers(DebugPart::Tree));
+        let (view, layers) = (pen.view.bounds, self.debug.layers(DebugElement::Tree));
         self.step.pipeline.visit_tree_nodes(&view, layers, |bounds, depth| {
             pen.bounds(bounds, self.debug.colors.tree.rotate_hue(HUE_PER_LEVEL * depth as f32));
         });
@@ -88,7 +88,7 @@ impl Scene<'_, '_> {
             self.disabled.iter().map(|entity| (entity, false)).chain(invalid)
         {
             let Ok((collider, transform, layers)) = self.idle.get(entity) else { continue };
-            if !self.shows(DebugPart::Shapes, [(entity, layers.copied().unwrap_or_default())]) {
+            if !self.shows(DebugElement::Shapes, [(entity, layers.copied().unwrap_or_default())]) {
                 continue;
             }
             match collider.at(transform) {
@@ -111,10 +111,10 @@ impl Scene<'_, '_> {
         let colors = &self.debug.colors;
         for collider in self.step.pipeline.colliders_in(pen.view.bounds) {
             let side = [(self.step.registry.get(collider.slot).entity, collider.layers)];
-            if self.shows(DebugPart::Bounds, side) {
+            if self.shows(DebugElement::Bounds, side) {
                 pen.bounds(collider.bounds, colors.bounds);
             }
-            if self.shows(DebugPart::Shapes, side) {
+            if self.shows(DebugElement::Shapes, side) {
                 let color = match is_colliding.get(collider.slot as usize) {
                     Some(true) => colors.colliding,
                     _ if collider.is_resting => colors.resting,
@@ -132,7 +132,8 @@ impl Scene<'_, '_> {
         for &(slot, motion) in self.step.pipeline.store.paths() {
             let Some(collider) = self.step.pipeline.collider(slot) else { continue };
             let side = (self.step.registry.get(slot).entity, collider.layers);
-            if pen.view.bounds.intersects(&collider.bounds) && self.shows(DebugPart::Paths, [side])
+            if pen.view.bounds.intersects(&collider.bounds)
+                && self.shows(DebugElement::Paths, [side])
             {
                 let end = collider.shape.bounds();
                 let end = end.min.midpoint(end.max);
@@ -143,11 +144,11 @@ impl Scene<'_, '_> {
     }
 
     fn draw_candidates(&self, pen: &mut Pen) {
-        if !self.may_show(DebugPart::Candidates) {
+        if !self.may_show(DebugElement::Candidates) {
             return;
         }
         for pair in self.step.pipeline.candidates() {
-            if let Some([a, b]) = self.centers_if_shown(DebugPart::Candidates, pair.slots) {
+            if let Some([a, b]) = self.centers_if_shown(DebugElement::Candidates, pair.slots) {
                 pen.line(a, b, self.debug.colors.candidates);
             }
         }
@@ -163,39 +164,39 @@ impl Scene<'_, '_> {
             if !points.iter().any(is_near) {
                 continue;
             }
-            let shows = |part| self.centers_if_shown(part, overlap.pair.slots).is_some();
-            if shows(DebugPart::Normals) {
+            let shows = |element| self.centers_if_shown(element, overlap.pair.slots).is_some();
+            if shows(DebugElement::Normals) {
                 let center = points.iter().sum::<Vec2>() / points.len() as f32;
                 pen.arrow(center, contact.normal, length, self.debug.colors.normals);
             }
-            if shows(DebugPart::Points) {
+            if shows(DebugElement::Points) {
                 points.iter().for_each(|&point| pen.dot(point, self.debug.colors.points));
             }
         }
     }
 
-    /// The centres of a pair's bounds, if `part` is drawn for it.
-    fn centers_if_shown(&self, part: DebugPart, [a, b]: [Slot; 2]) -> Option<[Vec2; 2]> {
+    /// The centres of a pair's bounds, if `element` is drawn for it.
+    fn centers_if_shown(&self, element: DebugElement, [a, b]: [Slot; 2]) -> Option<[Vec2; 2]> {
         let colliders = [self.step.pipeline.collider(a)?, self.step.pipeline.collider(b)?];
         let sides = colliders
             .each_ref()
             .map(|side| (self.step.registry.get(side.slot).entity, side.layers));
-        self.shows(part, sides)
+        self.shows(element, sides)
             .then(|| colliders.map(|side| side.bounds.min.midpoint(side.bounds.max)))
     }
 
-    fn may_show(&self, part: DebugPart) -> bool {
-        self.debug.layers(part) != 0 || !self.choices.is_empty()
+    fn may_show(&self, element: DebugElement) -> bool {
+        self.debug.layers(element) != 0 || !self.choices.is_empty()
     }
 
     fn shows<const N: usize>(
         &self,
-        part: DebugPart,
+        element: DebugElement,
         sides: [(Entity, CollisionLayers); N],
     ) -> bool {
-        let layers = self.debug.layers(part);
+        let layers = self.debug.layers(element);
         let choices =
-            sides.iter().filter_map(|&(entity, _)| self.choices.get(entity).ok()?.get(part));
+            sides.iter().filter_map(|&(entity, _)| self.choices.get(entity).ok()?.get(element));
         // Showing every layer also shows a collider that is on none.
         let by_layer =
             || layers == u32::MAX || sides.iter().any(|side| side.1.memberships & layers != 0);

@@ -12,7 +12,7 @@ use bevy_gizmos::{
     config::{GizmoConfig, GizmoConfigGroup, GizmoLineConfig},
 };
 use bevy_reflect::prelude::*;
-pub use settings::{ColliderDebug, CollisionDebug, DebugColors, DebugPart};
+pub use settings::{ColliderDebug, CollisionDebug, DebugColors, DebugElement};
 
 use crate::step::Step;
 
@@ -20,11 +20,18 @@ use crate::step::Step;
 ///
 /// [`CollisionDebug`] chooses what is drawn, and [`ColliderDebug`] does so for one entity. Only what
 /// is in view of an active camera is drawn. Adding this plugin twice does no harm.
+///
+/// ```no_run
+/// # use bevy::prelude::*;
+/// # use bevy_graze2d::prelude::*;
+/// App::new().add_plugins((DefaultPlugins, CollisionPlugin, CollisionDebugPlugin)).run();
+/// ```
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CollisionDebugPlugin;
 
 /// The gizmo group of debug drawing. Its `GizmoConfig` has the line width and the render layers.
 #[derive(Clone, Copy, Debug, Default, Reflect, GizmoConfigGroup)]
+#[type_path = "bevy_graze2d"]
 pub struct CollisionGizmos;
 
 impl Plugin for CollisionDebugPlugin {

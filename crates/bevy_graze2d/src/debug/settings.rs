@@ -8,7 +8,8 @@ use graze2d::LayerBits;
 /// One kind of thing that the [`CollisionDebugPlugin`](super::CollisionDebugPlugin) can draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Reflect)]
 #[non_exhaustive]
-pub enum DebugPart {
+#[type_path = "bevy_graze2d"]
+pub enum DebugElement {
     /// The geometry that is really tested, coloured by its state.
     Shapes,
     /// Each collider's bounds in the broad phase.
@@ -27,8 +28,8 @@ pub enum DebugPart {
     Normals,
 }
 
-impl DebugPart {
-    /// Every part.
+impl DebugElement {
+    /// Every element.
     pub const ALL: &[Self] = &[
         Self::Shapes,
         Self::Bounds,
@@ -41,19 +42,21 @@ impl DebugPart {
     ];
 }
 
-const PARTS: usize = DebugPart::ALL.len();
+/// There is room for more, so that settings that were saved through reflection keep their form.
+const ELEMENTS: usize = 16;
 
 /// What is drawn. By default that is shapes, swept paths, contact points and normals, on every layer.
 ///
 /// ```
-/// # use bevy_graze2d::debug::{CollisionDebug, DebugPart};
+/// # use bevy_graze2d::debug::{CollisionDebug, DebugElement};
 /// let mut debug = CollisionDebug::default();
-/// debug.show(DebugPart::Tree, true);
-/// debug.show_on(DebugPart::Bounds, 0b110);
-/// assert_eq!(debug.layers(DebugPart::Bounds), 0b110);
+/// debug.show(DebugElement::Tree, true);
+/// debug.show_on(DebugElement::Bounds, 0b110);
+/// assert_eq!(debug.layers(DebugElement::Bounds), 0b110);
 /// ```
 #[derive(Resource, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Resource, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_graze2d"]
 pub struct CollisionDebug {
     /// Whether anything is drawn at all.
     pub enabled: bool,
@@ -61,67 +64,70 @@ pub struct CollisionDebug {
     pub normal_scale: f32,
     /// The colours.
     pub colors: DebugColors,
-    /// For each part, the layers on which it is drawn.
-    layers: [u32; PARTS],
+    /// For each element, the layers on which it is drawn.
+    layers: [u32; ELEMENTS],
 }
 
 impl CollisionDebug {
-    /// Draws `part` on every layer, or on none.
-    pub fn show(&mut self, part: DebugPart, is_shown: bool) {
-        self.show_on(part, if is_shown { u32::MAX } else { 0 });
+    /// Draws `element` on every layer, or on none.
+    pub fn show(&mut self, element: DebugElement, is_shown: bool) {
+        self.show_on(element, if is_shown { u32::MAX } else { 0 });
     }
 
-    /// Draws `part` for colliders on any of `layers`, and for pairs with a side on one.
-    pub fn show_on(&mut self, part: DebugPart, layers: impl LayerBits) {
-        self.layers[part as usize] = layers.layer_bits();
+    /// Draws `element` for colliders on any of `layers`, and for pairs with a side on one.
+    pub fn show_on(&mut self, element: DebugElement, layers: impl LayerBits) {
+        self.layers[element as usize] = layers.layer_bits();
     }
 
-    /// The layers on which `part` is drawn.
-    pub fn layers(&self, part: DebugPart) -> u32 {
-        self.layers[part as usize]
+    /// The layers on which `element` is drawn.
+    pub fn layers(&self, element: DebugElement) -> u32 {
+        self.layers[element as usize]
     }
 }
 
 impl Default for CollisionDebug {
     fn default() -> Self {
         let colors = DebugColors::default();
-        let mut debug = Self { enabled: true, normal_scale: 1.0, colors, layers: [0; PARTS] };
-        for part in [DebugPart::Shapes, DebugPart::Paths, DebugPart::Points, DebugPart::Normals] {
-            debug.show(part, true);
+        let mut debug = Self { enabled: true, normal_scale: 1.0, colors, layers: [0; ELEMENTS] };
+        for element in
+            [DebugElement::Shapes, DebugElement::Paths, DebugElement::Points, DebugElement::Normals]
+        {
+            debug.show(element, true);
         }
         debug
     }
 }
 
-/// Shows or hides parts for one collider, whatever [`CollisionDebug`] says of its layers.
+/// Shows or hides elements for one collider, whatever [`CollisionDebug`] says of its layers.
 ///
-/// A pair is hidden if either side hides the part, and else shown if either side shows it.
+/// A pair is hidden if either side hides the element, and else shown if either side shows it.
 ///
 /// ```
-/// # use bevy_graze2d::debug::{ColliderDebug, DebugPart};
-/// let only_bounds = ColliderDebug::HIDDEN.with(DebugPart::Bounds, true);
-/// assert_eq!(only_bounds.get(DebugPart::Shapes), Some(false));
+/// # use bevy_graze2d::debug::{ColliderDebug, DebugElement};
+/// let only_bounds = ColliderDebug::HIDDEN.with(DebugElement::Bounds, true);
+/// assert_eq!(only_bounds.get(DebugElement::Shapes), Some(false));
 /// ```
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_graze2d"]
 pub struct ColliderDebug {
-    parts: [Option<bool>; PARTS],
+    elements: [Option<bool>; ELEMENTS],
 }
 
 impl ColliderDebug {
-    /// Hides every part.
-    pub const HIDDEN: Self = Self { parts: [Some(false); PARTS] };
+    /// Hides every element.
+    pub const HIDDEN: Self = Self { elements: [Some(false); ELEMENTS] };
 
-    /// Shows or hides `part`. `None` leaves it to the layers.
+    /// Shows or hides `element`. `None` leaves it to the layers.
     #[must_use]
-    pub fn with(mut self, part: DebugPart, is_shown: impl Into<Option<bool>>) -> Self {
-        self.parts[part as usize] = is_shown.into();
+    pub fn with(mut self, element: DebugElement, is_shown: impl Into<Option<bool>>) -> Self {
+        self.elements[element as usize] = is_shown.into();
         self
     }
 
-    /// Whether `part` is shown, if this decides it.
-    pub fn get(&self, part: DebugPart) -> Option<bool> {
-        self.parts[part as usize]
+    /// Whether `element` is shown, if this decides it.
+    pub fn get(&self, element: DebugElement) -> Option<bool> {
+        self.elements[element as usize]
     }
 }
 
@@ -129,6 +135,7 @@ impl ColliderDebug {
 #[derive(Clone, Debug, PartialEq, Reflect)]
 #[reflect(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
+#[type_path = "bevy_graze2d"]
 pub struct DebugColors {
     /// A shape that has moved lately, and collides with nothing.
     pub free: Color,

@@ -25,7 +25,7 @@ use super::Moved;
 /// fn spawn(mut commands: Commands) {
 ///     commands.spawn((
 ///         Collider::capsule(8.0, 16.0),
-///         CollisionLayers::new(Layer::Player, u32::MAX),
+///         CollisionLayers::on(Layer::Player),
 ///         Mover::new(Layer::Level).with_options(MoveOptions::platformer()),
 ///     ));
 /// }
@@ -37,10 +37,14 @@ use super::Moved;
 ///         mover.velocity.y = 300.0;
 ///     }
 /// }
+/// # let mut app = App::new();
+/// # app.add_plugins((MinimalPlugins, CollisionPlugin)).add_systems(Startup, spawn).add_systems(Update, hop).update();
 /// ```
 #[derive(Component, Clone, Debug, Default, PartialEq, MapEntities, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[require(Transform)]
+#[type_path = "bevy_graze2d"]
+#[doc(alias("KinematicCharacterController", "character"))]
 pub struct Mover {
     /// In the world's units for each second. Each move [clips](Moved::clip_velocity) it.
     pub velocity: Vec2,
@@ -94,10 +98,23 @@ impl Mover {
 /// The result does not depend on the order of the entities, and those that are spawned on one point
 /// spread out. With a [`Mover`] the push is part of its move, and so walls always win. A mover also
 /// stops pressing on those ahead once they overlap it by a quarter of its size.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_graze2d::prelude::*;
+/// let mut app = App::new();
+/// app.add_plugins(CollisionPlugin);
+/// let [a, b] = [(); 2].map(|()| app.world_mut().spawn((Collider::circle(8.0), Crowd::default())).id());
+/// (0..20).for_each(|_| app.update());
+///
+/// let place = |entity| app.world().get::<Transform>(entity).unwrap().translation;
+/// assert!(place(a).distance(place(b)) > 15.0);
+/// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[require(Transform)]
 #[non_exhaustive]
+#[type_path = "bevy_graze2d"]
 pub struct Crowd {
     /// Of two that overlap, each gives way in proportion to the other's weight. An infinite one gives none.
     pub weight: f32,

@@ -92,7 +92,8 @@ fn move_movers(
                 let query = step.pipeline.query(Some(mover.blocked_by), |other, _| {
                     step.registry.get(other).owner != owner
                 });
-                let options = if drops { mover.options.with_dropping(true) } else { mover.options };
+                let options =
+                    if drops { mover.options.with_drop_through(true) } else { mover.options };
                 let done =
                     query.move_and_slide(own.shape, motion, &options, mover.moved.ride(&step));
                 (done.offset, Moved::of(done, start, &step))

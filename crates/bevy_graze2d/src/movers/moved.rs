@@ -16,6 +16,7 @@ use crate::{Hit, step::Step};
 #[reflect(opaque, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
+#[type_path = "bevy_graze2d"]
 pub struct Moved {
     /// Where the origin of the body's pose now is.
     pub position: Vec2,

@@ -2,15 +2,13 @@
 
 mod candidates;
 mod collisions;
-mod filter;
-mod hits;
 mod matcher;
+mod pair_filter;
 mod spatial_filter;
 mod spatial_query;
 
 pub use candidates::CandidatePairs;
 pub use collisions::Collisions;
-pub use filter::PairFilter;
-pub use hits::{Hit, ShapeOverlap};
+pub use pair_filter::PairFilter;
 pub use spatial_filter::SpatialFilter;
 pub use spatial_query::SpatialQuery;

@@ -3,12 +3,12 @@
 use bevy_ecs::{entity::Entities, entity_disabling::Disabled, prelude::*, system::SystemParam};
 use bevy_math::{Dir2, Rect, Vec2};
 use graze2d::{
-    Bounds, Collider, CollisionLayers, Impact, MoveOptions, Pose,
+    Bounds, Collider, CollisionLayers, MoveOptions, Pose,
     internal::{self, Slot, Traveller},
 };
 
-use super::{Hit, ShapeOverlap, SpatialFilter};
-use crate::{CollisionOwner, Moved, step::Step};
+use super::SpatialFilter;
+use crate::{CollisionOwner, Hit, Moved, ShapeOverlap, live::lineage, step::Step};
 
 /// Rays, shape casts, overlaps and nearest colliders.
 ///
@@ -64,7 +64,7 @@ impl<'w, 's> SpatialQuery<'w, 's> {
         filter: &SpatialFilter<impl Fn(Entity) -> bool>,
     ) -> Option<Hit> {
         let hit = self.query(filter).first_hit(Traveller::Ray(origin), *direction, max_distance);
-        hit.map(|hit| self.hit(hit))
+        hit.map(|hit| self.step.hit(hit))
     }
 
     /// Every collider that a ray meets, nearest first.
@@ -76,7 +76,7 @@ impl<'w, 's> SpatialQuery<'w, 's> {
         filter: &SpatialFilter<P>,
     ) -> impl Iterator<Item = Hit> + use<'_, 'w, 's, P> {
         let hits = self.query(filter).all_hits(Traveller::Ray(origin), *direction, max_distance);
-        hits.into_iter().map(|hit| self.hit(hit))
+        hits.into_iter().map(|hit| self.step.hit(hit))
     }
 
     /// The first collider that `shape` meets if it moves from `pose` without turning.
@@ -93,7 +93,7 @@ impl<'w, 's> SpatialQuery<'w, 's> {
     ) -> Option<Hit> {
         let shape = shape.at(pose).ok()?;
         let hit = self.query(filter).first_hit(Traveller::Shape(&shape), *direction, max_distance);
-        hit.map(|hit| self.hit(hit))
+        hit.map(|hit| self.step.hit(hit))
     }
 
     /// Every collider that a moving shape meets, nearest first.
@@ -107,7 +107,7 @@ impl<'w, 's> SpatialQuery<'w, 's> {
     ) -> impl Iterator<Item = Hit> + use<'_, 'w, 's, At, P> {
         let hits =
             |shape| self.query(filter).all_hits(Traveller::Shape(&shape), *direction, max_distance);
-        shape.at(pose).map(hits).unwrap_or_default().into_iter().map(|hit| self.hit(hit))
+        shape.at(pose).map(hits).unwrap_or_default().into_iter().map(|hit| self.step.hit(hit))
     }
 
     /// The colliders that `point` is inside or on.
@@ -154,7 +154,7 @@ impl<'w, 's> SpatialQuery<'w, 's> {
         count: usize,
         filter: &SpatialFilter<P>,
     ) -> impl Iterator<Item = Hit> + use<'_, 'w, 's, P> {
-        self.query(filter).nearest(point, count).into_iter().map(|hit| self.hit(hit))
+        self.query(filter).nearest(point, count).into_iter().map(|hit| self.step.hit(hit))
     }
 
     /// Moves `shape` from `pose` by `motion`, sliding along what it meets, and says where it ends.
@@ -239,16 +239,9 @@ impl<'w, 's> SpatialQuery<'w, 's> {
         if let Some(slot) = self.step.slot_of(entity) {
             return self.step.registry.get(slot).owner;
         }
-        let parent = |&entity: &Entity| Some(self.actors.get(entity).ok()?.1?.parent());
-        // Ancestors that form a loop would never end.
-        let mut lineage =
-            std::iter::successors(Some(entity), parent).take(self.entities.len() as usize);
-        lineage
+        let lineage = lineage(entity, self.entities, |entity| self.actors.get(entity).ok()?.1);
+        (lineage.unwrap_or_default().into_iter())
             .find(|&above| self.actors.get(above).is_ok_and(|(.., is_owner)| is_owner))
             .unwrap_or(entity)
-    }
-
-    fn hit(&self, hit: (Slot, Impact)) -> Hit {
-        self.step.hit(hit)
     }
 }

@@ -10,6 +10,7 @@ use bevy_reflect::TypePath;
 use bevy_transform::components::Transform;
 
 use super::{CollisionScene, MAX_FILE_BYTES, SceneError, entities};
+use crate::spawned::{Spawned, respawn};
 
 /// Loads `.collision.ron` assets, and spawns them under each [`CollisionSceneRoot`].
 ///
@@ -20,7 +21,21 @@ pub struct CollisionScenePlugin;
 
 /// Spawns a scene as this entity's children, once it has loaded and whenever it changes.
 ///
-/// Children that the scene did not spawn are left alone.
+/// Children that the scene did not spawn are left alone. To unload the scene, despawn this entity.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_asset::{AssetPlugin, AssetServer};
+/// # use bevy_graze2d::prelude::*;
+/// fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
+///     commands.spawn(CollisionSceneRoot(assets.load("room.collision.ron")));
+/// }
+///
+/// # let mut app = App::new();
+/// # app.add_plugins((MinimalPlugins, AssetPlugin::default()));
+/// app.add_plugins((CollisionPlugin, CollisionScenePlugin)).add_systems(Startup, spawn);
+/// # app.update();
+/// ```
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq)]
 #[require(Transform)]
 pub struct CollisionSceneRoot(pub Handle<CollisionScene>);
@@ -58,37 +73,20 @@ impl AssetLoader for SceneLoader {
     }
 }
 
-/// What has been spawned under a root.
-#[derive(Component)]
-struct Spawned {
-    scene: AssetId<CollisionScene>,
-    entities: Vec<Entity>,
-}
-
 fn spawn_scenes(
-    roots: Query<(Entity, &CollisionSceneRoot, Option<&Spawned>)>,
+    roots: Query<(Entity, &CollisionSceneRoot, Option<&Spawned<AssetId<CollisionScene>>>)>,
     scenes: Res<Assets<CollisionScene>>,
     mut events: MessageReader<AssetEvent<CollisionScene>>,
     mut commands: Commands,
 ) {
     let events: Vec<_> = events.read().collect();
     for (root, CollisionSceneRoot(handle), spawned) in &roots {
-        let is_current = spawned.is_some_and(|spawned| spawned.scene == handle.id())
+        let is_current = spawned.is_some_and(|spawned| spawned.source == handle.id())
             && !events.iter().any(|event| event.is_modified(handle));
         let Some(scene) = scenes.get(handle).filter(|_| !is_current).cloned() else { continue };
         let id = handle.id();
         commands.queue(move |world: &mut World| {
-            let Ok(old) = world.get_entity_mut(root).map(|mut root| root.take::<Spawned>()) else {
-                return;
-            };
-            for entity in old.into_iter().flat_map(|old| old.entities).rev() {
-                // The game may have despawned it already.
-                let _ = world.try_despawn(entity);
-            }
-            let entities = entities::spawn(&scene, world, Some(root));
-            if let Ok(mut root) = world.get_entity_mut(root) {
-                root.insert(Spawned { scene: id, entities });
-            }
+            respawn(world, root, id, |world| entities::spawn(&scene, world, Some(root)));
         });
     }
 }

@@ -5,7 +5,7 @@ use bevy_transform::components::Transform;
 use graze2d::{Collider, CollisionConfig, CollisionLayers};
 
 use super::{CollisionScene, CollisionSceneRoot, MAX_DEPTH, Node, SceneError, text::too_deep};
-use crate::{ColliderDisabled, CollisionOwner, LayerNames, Swept, live};
+use crate::{ColliderDisabled, CollisionOwner, LayerNames, Swept, live, words::name_of};
 
 /// Marks an entity of a scene that has no collider, such as a spawn point, so that a save keeps it.
 #[derive(Component)]
@@ -83,7 +83,7 @@ pub(super) fn capture(world: &World) -> Result<CollisionScene, SceneError> {
     if let Some(&lost) = capture.wanted.iter().min() {
         return Err(SceneError::new(format!(
             "the ancestors of {} form a loop",
-            live::name_of(world, lost)
+            name_of(world, lost)
         )));
     }
     let config = world.get_resource::<CollisionConfig>().cloned();

@@ -39,10 +39,10 @@ use graze2d::{Collider, CollisionConfig, CollisionLayers};
 use crate::{CollisionKey, LayerNames, OneWay};
 
 /// The largest scene file, in bytes. A million simple colliders take about half of it.
-pub const MAX_FILE_BYTES: usize = 256 << 20;
+const MAX_FILE_BYTES: usize = 256 << 20;
 
 /// The most levels of parents and children in a scene.
-pub const MAX_DEPTH: usize = 64;
+const MAX_DEPTH: usize = 64;
 
 /// Colliders with their names, poses, parents and layers, and the configuration.
 ///
@@ -75,7 +75,7 @@ impl CollisionScene {
     ///
     /// # Errors
     ///
-    /// If ancestors form a loop, or are nested deeper than [`MAX_DEPTH`].
+    /// If ancestors form a loop, or are nested more than 64 deep.
     pub fn capture(world: &World) -> Result<Self, SceneError> {
         entities::capture(world)
     }
@@ -101,7 +101,7 @@ impl CollisionScene {
     ///
     /// # Errors
     ///
-    /// If it is longer than [`MAX_FILE_BYTES`] or over another limit, and so could not be read again.
+    /// If it is longer than 256 MiB or over another limit, and so could not be read again.
     pub fn to_text(&self) -> Result<String, SceneError> {
         let text = text::write(self)?;
         file::check_size(text.len()).map(|()| text)

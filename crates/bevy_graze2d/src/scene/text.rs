@@ -2,7 +2,7 @@
 
 use bevy_math::{Dir2, Quat, Vec2, Vec3Swizzles};
 use bevy_transform::components::Transform;
-use graze2d::{Collider, CollisionLayers, MAX_NESTING, internal::turn_of};
+use graze2d::{Collider, CollisionLayers, internal::turn_of, limits::MAX_NESTING};
 use ron::{Options, error::SpannedError, extensions::Extensions, ser::PrettyConfig};
 
 use super::{

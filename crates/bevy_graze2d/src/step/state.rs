@@ -52,6 +52,7 @@ use super::{Pairs, Sides, Step};
 #[component(map_entities)]
 #[reflect(opaque, Resource, Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[type_path = "bevy_graze2d"]
 pub struct CollisionState {
     step: u64,
     centers: Vec<(Entity, Vec2)>,

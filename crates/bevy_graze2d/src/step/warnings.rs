@@ -4,7 +4,7 @@ use bevy_ecs::{entity_disabling::Disabled, prelude::*, system::SystemParam};
 use graze2d::{ShapeError, internal::Slot};
 
 use super::Step;
-use crate::explain::short;
+use crate::words::short;
 
 /// What has been said and still holds.
 #[derive(Resource, Default)]

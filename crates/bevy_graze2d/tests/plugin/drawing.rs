@@ -85,37 +85,40 @@ fn a_normal_is_as_long_as_the_depth_times_the_scale() {
 }
 
 #[test]
-fn each_part_can_be_switched_as_a_whole_by_layer_and_by_entity() {
-    let parts: [(DebugPart, fn(&DebugColors) -> Color); 7] = [
-        (DebugPart::Shapes, |colors| colors.colliding),
-        (DebugPart::Bounds, |colors| colors.bounds),
-        (DebugPart::Candidates, |colors| colors.candidates),
-        (DebugPart::Points, |colors| colors.points),
-        (DebugPart::Normals, |colors| colors.normals),
-        (DebugPart::Tree, |colors| bevy_color::Hue::rotate_hue(&colors.tree, 0.0)),
-        (DebugPart::Strips, |colors| colors.strips),
+fn each_element_can_be_switched_as_a_whole_by_layer_and_by_entity() {
+    let elements: [(DebugElement, fn(&DebugColors) -> Color); 7] = [
+        (DebugElement::Shapes, |colors| colors.colliding),
+        (DebugElement::Bounds, |colors| colors.bounds),
+        (DebugElement::Candidates, |colors| colors.candidates),
+        (DebugElement::Points, |colors| colors.points),
+        (DebugElement::Normals, |colors| colors.normals),
+        (DebugElement::Tree, |colors| bevy_color::Hue::rotate_hue(&colors.tree, 0.0)),
+        (DebugElement::Strips, |colors| colors.strips),
     ];
-    for (part, color) in parts {
+    for (element, color) in elements {
         let mut game = game();
         let (a, b) = game.add_pair();
-        if part == DebugPart::Tree {
+        if element == DebugElement::Tree {
             game.resource_mut::<CollisionConfig>().broad_phase = BroadPhase::RTree;
         }
         let mut is_drawn = |layers: u32, choice: Option<bool>| {
-            game.resource_mut::<CollisionDebug>().show_on(part, layers);
+            game.resource_mut::<CollisionDebug>().show_on(element, layers);
             for entity in [a, b] {
                 game.set(
                     entity,
-                    (Collider::circle(1.0), ColliderDebug::default().with(part, choice)),
+                    (Collider::circle(1.0), ColliderDebug::default().with(element, choice)),
                 );
             }
             game.step();
             !drawn(&game, color).is_empty()
         };
-        assert!(is_drawn(u32::MAX, None) && !is_drawn(0, None) && is_drawn(0b01, None), "{part:?}");
-        assert_eq!(is_drawn(0b10, None), part == DebugPart::Strips, "{part:?}");
-        if !matches!(part, DebugPart::Tree | DebugPart::Strips) {
-            assert!(is_drawn(0, Some(true)) && !is_drawn(u32::MAX, Some(false)), "{part:?}");
+        assert!(
+            is_drawn(u32::MAX, None) && !is_drawn(0, None) && is_drawn(0b01, None),
+            "{element:?}"
+        );
+        assert_eq!(is_drawn(0b10, None), element == DebugElement::Strips, "{element:?}");
+        if !matches!(element, DebugElement::Tree | DebugElement::Strips) {
+            assert!(is_drawn(0, Some(true)) && !is_drawn(u32::MAX, Some(false)), "{element:?}");
         }
     }
 }

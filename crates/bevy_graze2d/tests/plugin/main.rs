@@ -5,12 +5,12 @@ mod collisions;
 mod drawing;
 mod events;
 mod explain;
-mod filter;
 mod game;
 mod invalid;
 mod keys;
 mod model;
 mod moving;
+mod pair_filter;
 mod parts;
 #[cfg(feature = "picking")]
 mod picking;
@@ -19,6 +19,7 @@ mod poses;
 mod queries;
 mod reflection;
 mod rollback;
+mod saved;
 #[cfg(feature = "scene")]
 mod scene_assets;
 #[cfg(feature = "scene")]

@@ -157,13 +157,13 @@ fn a_saved_scene_has_the_same_shapes_however_deep_they_are_nested() {
         let tile = grid.add_tile(inner)?;
         grid.set(UVec2::ZERO, tile).map(|()| Collider::grid(grid).offset(Vec2::splat(-8.0)))
     };
-    let nested = (0..bevy_graze2d::MAX_NESTING).try_fold(Collider::circle(1.0), in_a_cell).unwrap();
+    let nested =
+        (0..bevy_graze2d::limits::MAX_NESTING).try_fold(Collider::circle(1.0), in_a_cell).unwrap();
 
     let mut world = World::new();
     let root = world.spawn(compound).id();
     world.spawn_batch(shapes);
-    let leaf = (1..bevy_graze2d::scene::MAX_DEPTH)
-        .fold(root, |parent, _| world.spawn((at(0.0, 0.0), ChildOf(parent))).id());
+    let leaf = (1..64).fold(root, |parent, _| world.spawn((at(0.0, 0.0), ChildOf(parent))).id());
     world.entity_mut(leaf).insert(nested);
     let scene = CollisionScene::capture(&world).unwrap();
     assert_eq!(CollisionScene::from_text(&scene.to_text().unwrap()), Ok(scene));

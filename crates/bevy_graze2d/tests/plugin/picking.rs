@@ -74,7 +74,7 @@ fn picking_can_be_kept_to_layers_or_to_marked_colliders() {
         game.set(circles[0], CollisionLayers::new(0b10, 0));
     };
     let by_marker = |game: &mut Game, circles: [Entity; 3]| {
-        game.insert_resource(CollisionPicking::default().with_requires_marker(true));
+        game.insert_resource(CollisionPicking::default().with_require_markers(true));
         game.set(circles[2], Pickable::default());
     };
     assert_eq!([press(by_layer), press(by_marker)], [[1.0], [2.0]]);

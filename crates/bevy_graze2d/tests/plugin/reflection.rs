@@ -66,8 +66,8 @@ fn an_edit_through_reflection_takes_effect_and_is_checked() {
     assert_eq!((game.step(), take_warnings().len()), (vec![Ended(a, b)], 1));
 }
 
-#[test]
-fn colliders_survive_bevys_world_serialization() {
+/// Reads what Bevy's world serialization wrote, and returns the new entity of each old one.
+pub(crate) fn read_world(world: &mut World, text: &str) -> EntityHashMap<Entity> {
     struct NoAssets;
 
     impl LoadFromPath for NoAssets {
@@ -76,6 +76,17 @@ fn colliders_survive_bevys_world_serialization() {
         }
     }
 
+    let registry = world.resource::<AppTypeRegistry>().clone();
+    let reader =
+        WorldDeserializer { type_registry: &registry.read(), load_from_path: &mut NoAssets };
+    let read = ron::Options::default().from_str_seed(text, reader).unwrap();
+    let mut copies = EntityHashMap::default();
+    read.write_to_world(world, &mut copies).unwrap();
+    copies
+}
+
+#[test]
+fn colliders_survive_bevys_world_serialization() {
     let (mut game, mut copy) = (Game::new(), Game::new());
     let wedge = Collider::convex_hull([Vec2::ZERO, vec2(4.0, 0.0), vec2(0.0, 2.0)]).unwrap();
     let entities = [
@@ -93,10 +104,7 @@ fn colliders_survive_bevys_world_serialization() {
     let builder = DynamicWorldBuilder::from_world(&game, &registry).deny_all_resources();
     let builder = builder.allow_resource::<CollisionConfig>().extract_resources();
     let text = builder.extract_entities(entities.into_iter()).build().serialize(&registry).unwrap();
-    let reader = WorldDeserializer { type_registry: &registry, load_from_path: &mut NoAssets };
-    let mut copies = EntityHashMap::default();
-    let read = ron::Options::default().from_str_seed(&text, reader).unwrap();
-    read.write_to_world(&mut copy, &mut copies).unwrap();
+    let copies = read_world(&mut copy, &text);
 
     let [wedge, ball, _] = entities.map(|entity| copies[&entity]);
     assert_eq!(copy.get::<Collider>(wedge), game.get::<Collider>(entities[0]));

@@ -3,7 +3,7 @@
 use std::fs;
 
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
-use bevy_graze2d::{prelude::*, scene::MAX_DEPTH};
+use bevy_graze2d::prelude::*;
 use fastrand::Rng;
 
 use crate::game::{Game, at};
@@ -179,9 +179,9 @@ fn nesting_is_limited_alike_for_reading_and_for_saving() {
             "])".repeat(depth - 1)
         )
     };
-    let scene = CollisionScene::from_text(&nested(MAX_DEPTH)).unwrap();
+    let scene = CollisionScene::from_text(&nested(64)).unwrap();
     assert_eq!(CollisionScene::from_text(&scene.to_text().unwrap()).as_ref(), Ok(&scene));
-    for depth in [MAX_DEPTH + 1, 100_000] {
+    for depth in [65, 100_000] {
         let message = CollisionScene::from_text(&nested(depth)).unwrap_err().to_string();
         assert!(message.contains("nested more than 64"), "{message}");
     }

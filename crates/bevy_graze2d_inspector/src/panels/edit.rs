@@ -120,19 +120,20 @@ fn pose(ui: &mut Ui, transform: &mut Transform) {
 }
 
 fn drawing(ui: &mut Ui, debug: &mut ColliderDebug) {
-    let parts =
-        DebugPart::ALL.iter().filter(|part| !matches!(part, DebugPart::Tree | DebugPart::Strips));
+    let elements = DebugElement::ALL
+        .iter()
+        .filter(|element| !matches!(element, DebugElement::Tree | DebugElement::Strips));
     form(ui, "drawing", |ui| {
-        for &part in parts {
-            let mut choice = debug.get(part);
-            ui.label(format!("{part:?}"));
+        for &element in elements {
+            let mut choice = debug.get(element);
+            ui.label(format!("{element:?}"));
             ui.horizontal(|ui| {
                 ui.selectable_value(&mut choice, None, "By layer");
                 ui.selectable_value(&mut choice, Some(true), "Show");
                 ui.selectable_value(&mut choice, Some(false), "Hide");
             });
             ui.end_row();
-            *debug = debug.with(part, choice);
+            *debug = debug.with(element, choice);
         }
     });
 }

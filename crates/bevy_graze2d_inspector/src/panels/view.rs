@@ -20,16 +20,16 @@ pub(crate) fn view(ui: &mut Ui, panel: &mut Panel) {
             .text("length of normals"),
     );
     ui.separator();
-    for &part in DebugPart::ALL {
-        let mut layers = debug.layers(part);
+    for &element in DebugElement::ALL {
+        let mut layers = debug.layers(element);
         let mut is_shown = layers != 0;
-        if ui.checkbox(&mut is_shown, format!("{part:?}")).changed() {
+        if ui.checkbox(&mut is_shown, format!("{element:?}")).changed() {
             layers = if is_shown { u32::MAX } else { 0 };
         }
-        if is_shown && part != DebugPart::Strips {
-            ui.indent(part, |ui| layer_toggles(ui, &mut layers, offered, &names));
+        if is_shown && element != DebugElement::Strips {
+            ui.indent(element, |ui| layer_toggles(ui, &mut layers, offered, &names));
         }
-        debug.show_on(part, layers);
+        debug.show_on(element, layers);
     }
 
     heading(ui, "Colours of shapes");
@@ -44,7 +44,7 @@ pub(crate) fn view(ui: &mut Ui, panel: &mut Panel) {
         ] {
             let color = color.to_srgba();
             let [red, green, blue] =
-                [color.red, color.green, color.blue].map(|part| (part * 255.0) as u8);
+                [color.red, color.green, color.blue].map(|level| (level * 255.0) as u8);
             ui.label(RichText::new(state).color(Color32::from_rgb(red, green, blue)));
         }
     });

@@ -39,7 +39,7 @@ pub(super) fn number_row(ui: &mut Ui, label: &str, value: &mut f32) {
 
 pub(super) fn size_row(ui: &mut Ui, label: &str, value: &mut f32) {
     let label = ui.label(label);
-    ui.add(drag(value).range(0.0..=bevy_graze2d::MAX_SIZE)).labelled_by(label.id);
+    ui.add(drag(value).range(0.0..=bevy_graze2d::limits::MAX_SIZE)).labelled_by(label.id);
     ui.end_row();
 }
 

@@ -138,7 +138,7 @@ fn drawing_can_be_switched_by_part_by_layer_and_by_entity() {
     rig.click("Hero");
     let debug = rig.world().resource::<CollisionDebug>().clone();
     assert_eq!(
-        [DebugPart::Bounds, DebugPart::Normals].map(|part| debug.layers(part)),
+        [DebugElement::Bounds, DebugElement::Normals].map(|part| debug.layers(part)),
         [u32::MAX, !0b10]
     );
 
@@ -147,7 +147,7 @@ fn drawing_can_be_switched_by_part_by_layer_and_by_entity() {
     rig.click("Hide");
     assert_eq!(
         rig.get::<ColliderDebug>(rig.ball),
-        ColliderDebug::default().with(DebugPart::Normals, false)
+        ColliderDebug::default().with(DebugElement::Normals, false)
     );
 }
 

@@ -10,9 +10,10 @@ use bevy_ecs_ldtk::{
     assets::{LdtkExternalLevel, LdtkProject, LdtkProjectData},
     ldtk::{LdtkJson, Type, loaded_level::LoadedLevel},
 };
+use bevy_graze2d::internal::respawn;
 use bevy_math::{IVec2, Vec2};
 
-use crate::{Level, LevelRules, asset::respawn, ldtk::IntGrid};
+use crate::{Level, LevelRules, ldtk::IntGrid};
 
 /// Gives colliders to the `IntGrid` layers of each level that `bevy_ecs_ldtk` spawns, by the
 /// [`LevelRules`] beside its `LdtkProjectHandle`. They are children of the level, and go with it.
@@ -49,7 +50,7 @@ fn add_colliders(
             let (level, rules) =
                 (level_of(path, project.json_data(), &loaded), rules.cloned().unwrap_or_default());
             commands.queue(move |world: &mut World| {
-                respawn(world, entity, |world| level.spawn_tiles(world, &rules, entity))
+                respawn(world, entity, (), |world| vec![level.spawn_tiles(world, &rules, entity)]);
             });
         }
     }

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fmt::Display, panic};
 
-use bevy_graze2d::{Collider, MAX_CELLS, ShapeError, internal::turn_of};
+use bevy_graze2d::{Collider, ShapeError, internal::turn_of, limits::MAX_CELLS};
 use bevy_math::{Affine2, IVec2, UVec2, Vec2};
 use bevy_transform::components::Transform;
 use tiled::{

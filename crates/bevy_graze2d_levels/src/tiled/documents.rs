@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Level, LevelError,
-    sources::{Files, beside, key_of},
+    paths::{Files, beside, key_of},
 };
 
 #[derive(Default)]

@@ -1,6 +1,6 @@
 //! What all files of one map have asked for, and the limits on that.
 
-use bevy_graze2d::MAX_CELLS;
+use bevy_graze2d::limits::MAX_CELLS;
 
 const MOST_TILES: u64 = 1 << 21;
 

@@ -21,7 +21,7 @@ use super::{
 use crate::LevelError;
 
 /// The most levels of elements in one of Tiled's files. Each group of layers is one.
-pub const MAX_XML_DEPTH: usize = 64;
+const MAX_XML_DEPTH: usize = 64;
 
 /// The name of a property is repeated for each of its members, so it is at most this many bytes.
 const LONGEST_NAME: usize = 256;

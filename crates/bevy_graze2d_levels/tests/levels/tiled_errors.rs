@@ -155,15 +155,26 @@ fn what_does_not_matter_to_collisions_cannot_lose_a_map() {
 }
 
 #[test]
-fn a_short_layer_that_the_tiled_crate_accepted_is_only_a_warning() {
-    let text = map(
-        SQUARE,
-        r#"<layer name="Ground" width="4" height="4"><data encoding="csv">0</data></layer>"#,
+fn a_level_and_its_tileset_can_come_from_memory() {
+    let tileset = r#"<tileset firstgid="1" source="set.tsx"/>"#;
+    let text = map(SQUARE, &format!("{tileset}{}", layer("Ground", &[3])));
+    let load = |tileset_path: &str| {
+        Level::load_with("maps/map.tmx", |path| match path {
+            _ if path.ends_with("maps/map.tmx") => Ok(text.clone().into()),
+            _ if path.ends_with(tileset_path) => Ok(TILESET.into()),
+            _ => Err(std::io::Error::other("it is not in the archive")),
+        })
+    };
+    let mut stage = Stage::new();
+    load("maps/set.tsx").unwrap().spawn(stage.app.world_mut(), &default());
+    stage.app.update();
+    stage.expect(&[(8.0, 8.0)], &[(24.0, 8.0)]);
+
+    let error = load("other.tsx").unwrap_err();
+    assert!(
+        error.path.ends_with("set.tsx") && error.cause.contains("not in the archive"),
+        "{error}"
     );
-    let read = |_: &std::path::Path| Ok::<_, std::io::Error>(text.as_bytes());
-    let level =
-        Level::from_tiled(&tiled::Loader::with_reader(read).load_tmx_map("map.tmx").unwrap());
-    assert!(level.warnings()[0].cause.contains("fewer tiles than cells"));
 }
 
 #[test]

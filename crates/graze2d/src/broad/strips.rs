@@ -18,8 +18,9 @@ use super::{
     sample::{SAMPLE_SIZE, Sample},
 };
 use crate::{
-    Bounds, MIN_SIZE,
+    Bounds,
     bits::ordered,
+    limits::MIN_SIZE,
     threads::{Threads, share, useful_threads},
 };
 

@@ -5,7 +5,7 @@
 
 use glam::{DVec2, Vec2};
 
-use crate::{broad::Slot, pairs::Overlap, step::Store};
+use crate::{broad::Slot, pairs::Overlap, store::Store};
 
 /// Weights are kept within this and its reciprocal, where one is as good as fixed beside the other.
 const HEAVIEST: f32 = 1e12;

@@ -131,7 +131,7 @@ impl<F: Fn(Slot, CollisionLayers) -> bool> Walk<'_, F> {
         let coordinates = (self.obstacles.origin.abs() + self.at.abs()).max_element();
         (SKIN * size.min_element().max(THINNEST * size.max_element()))
             .max(LEAST_SKIN * coordinates)
-            .max(crate::MIN_SIZE * SKIN)
+            .max(crate::limits::MIN_SIZE * SKIN)
     }
 
     /// Lists `touch` among the hits, unless it is there already.

@@ -16,11 +16,16 @@ const STEEPEST: f32 = 0.017_452_4;
 ///
 /// ```
 /// # use graze2d::MoveOptions;
-/// let on_stairs = MoveOptions::platformer().with_step_height(8.0).with_snap(8.0);
+/// let on_stairs = MoveOptions::platformer().with_step_height(8.0).with_snap_distance(8.0);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "bevy", derive(Reflect), reflect(Clone, Debug, Default, PartialEq))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
+#[cfg_attr(
+    feature = "bevy",
+    derive(Reflect),
+    reflect(Clone, Debug, Default, PartialEq),
+    type_path = "graze2d"
+)]
 pub struct MoveOptions {
     pub(super) up: Option<Vec2>,
     /// That of the steepest floor.
@@ -76,7 +81,7 @@ impl MoveOptions {
     ///
     /// With 0 it leaves the ground at every crest. One that moves upwards is never pulled down.
     #[must_use]
-    pub fn with_snap(self, distance: f32) -> Self {
+    pub fn with_snap_distance(self, distance: f32) -> Self {
         Self { snap: Some(distance), ..self }
     }
 
@@ -88,7 +93,7 @@ impl MoveOptions {
 
     /// Sets whether one-way platforms let the body through. One move is enough to drop off one.
     #[must_use]
-    pub fn with_dropping(self, drops: bool) -> Self {
+    pub fn with_drop_through(self, drops: bool) -> Self {
         Self { drops, ..self }
     }
 

@@ -85,6 +85,7 @@ impl PlacedCollider {
     ///
     /// It hits only what further motion would overlap, so it can slide along a surface and leave
     /// one that it touches. The arguments are as for [`Self::cast_ray`].
+    #[doc(alias = "cast_shape")]
     pub fn cast(&self, direction: Vec2, max_distance: f32, target: &Self) -> Option<Impact> {
         Path::new(direction, max_distance)?.of_shape(self, Vec2::ZERO, target)
     }

@@ -10,9 +10,26 @@ use crate::{Part, shape::PartId};
 ///
 /// Where several ways out are equally short, the most vertical one is taken. Swapping the two
 /// shapes flips the normal, unless they are the same shape in the same place.
+///
+/// ```
+/// # use graze2d::{Collider, Touching, Vec2};
+/// let floor = Collider::rectangle(100.0, 10.0).at(Vec2::ZERO)?;
+/// let block = Collider::rectangle(4.0, 4.0).at(Vec2::new(0.0, 6.0))?;
+///
+/// let contact = block.contact(&floor, Touching::Ignored).unwrap();
+/// assert_eq!((contact.normal, contact.depth), (Vec2::NEG_Y, 1.0));
+/// assert_eq!(contact.points(), [Vec2::new(-2.0, 4.5), Vec2::new(2.0, 4.5)]);
+/// assert_eq!(contact.push_out(), Vec2::Y);
+/// # Ok::<(), graze2d::ShapeError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "bevy", derive(Reflect), reflect(Clone, Debug, PartialEq))]
+#[cfg_attr(
+    feature = "bevy",
+    derive(Reflect),
+    reflect(Clone, Debug, PartialEq),
+    type_path = "graze2d"
+)]
 pub struct Contact {
     /// The direction from the first shape to the second, of unit length.
     pub normal: Vec2,

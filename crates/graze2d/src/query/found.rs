@@ -1,6 +1,6 @@
 //! What a search of an area has found, in the order of the ids.
 
-use crate::{Contact, PlacedCollider, Touching, broad::Slot, step::Store};
+use crate::{Contact, PlacedCollider, Touching, broad::Slot, store::Store};
 
 /// Slots, each below its collider's id in one number. A few take no allocation.
 pub(crate) struct Near(pub(super) smallvec::IntoIter<[u64; 10]>);

@@ -14,11 +14,12 @@ pub(crate) use index::Index;
 use smallvec::SmallVec;
 
 use crate::{
-    Bounds, Collider, CollisionLayers, Impact, MIN_SIZE, PlacedCollider, Touching,
+    Bounds, Collider, CollisionLayers, Impact, PlacedCollider, Touching,
     broad::Slot,
+    limits::MIN_SIZE,
     narrow::Path,
     shape::PartId,
-    step::Store,
+    store::Store,
     tree::{Around, MovingBox, Probe, Search},
 };
 

@@ -12,8 +12,8 @@ use crate::Pose;
 /// Sizes are full sizes, in any unit. Cloning never allocates.
 ///
 /// A collider is checked when it is placed, not when it is built or edited. One with a negative
-/// size, or a size other than zero outside [`MIN_SIZE`](crate::MIN_SIZE) to
-/// [`MAX_SIZE`](crate::MAX_SIZE), collides with nothing until it is mended.
+/// size, or a size other than zero outside [`MIN_SIZE`](crate::limits::MIN_SIZE) to
+/// [`MAX_SIZE`](crate::limits::MAX_SIZE), collides with nothing until it is mended.
 ///
 /// ```
 /// # use graze2d::{Collider, Touching, Vec2};
@@ -34,7 +34,8 @@ use crate::Pose;
     feature = "bevy",
     derive(Component, Reflect),
     require(Transform),
-    reflect(Component, Clone, Debug, Default, PartialEq)
+    reflect(Component, Clone, Debug, Default, PartialEq),
+    type_path = "graze2d"
 )]
 #[non_exhaustive]
 pub struct Collider {
@@ -55,7 +56,12 @@ pub struct Collider {
     derive(serde::Serialize, serde::Deserialize),
     serde(deny_unknown_fields)
 )]
-#[cfg_attr(feature = "bevy", derive(Reflect), reflect(Clone, Debug, PartialEq))]
+#[cfg_attr(
+    feature = "bevy",
+    derive(Reflect),
+    reflect(Clone, Debug, PartialEq),
+    type_path = "graze2d"
+)]
 #[non_exhaustive]
 pub enum Shape {
     /// A disc around the origin.

@@ -1,27 +1,10 @@
-//! The limits on shapes, and what is said of a shape that breaks them.
+//! What is said of a shape that is invalid, and the checks that say it.
 
 use glam::{UVec2, Vec2};
 
-/// The smallest size other than zero. Its square is still far from underflowing an `f32`.
-pub const MIN_SIZE: f32 = 1e-9;
-
-/// The largest size. Its square is still far from overflowing an `f32`.
-pub const MAX_SIZE: f32 = 1e12;
-
-/// The most points that one shape can be built from.
-pub const MAX_VERTICES: usize = 1_000_000;
-
-/// The most levels of compounds and grids within each other.
-pub const MAX_NESTING: usize = 16;
-
-/// The most cells in one grid.
-pub const MAX_CELLS: usize = 1 << 25;
-
-/// The most cells along one side of a grid.
-pub const MAX_GRID_SIDE: u32 = 1 << 15;
-
-/// The most kinds of tile that can be added to one grid.
-pub const MAX_TILES: usize = 50_000;
+use crate::limits::{
+    MAX_CELLS, MAX_GRID_SIDE, MAX_NESTING, MAX_SIZE, MAX_TILES, MAX_VERTICES, MIN_SIZE,
+};
 
 /// Why a collider cannot be built, or cannot be placed at a pose.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]

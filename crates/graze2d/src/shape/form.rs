@@ -3,12 +3,13 @@
 use glam::Vec2;
 
 use super::{
-    Collider, Kind, MAX_SIZE, MAX_VERTICES, MIN_SIZE, Shape, ShapeError,
+    Collider, Kind, Shape, ShapeError,
     error::check_size,
     hull::{fit_to_unit, hull_of},
     polygon::{Stretched, disc},
 };
 use crate::Bounds;
+use crate::limits::{MAX_SIZE, MAX_VERTICES, MIN_SIZE};
 
 /// A valid shape in local space: all points within `radius` of a convex core.
 #[derive(Clone, Debug)]

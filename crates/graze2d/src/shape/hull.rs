@@ -7,11 +7,11 @@ use bevy_reflect::prelude::*;
 use glam::Vec2;
 
 use super::{
-    MAX_VERTICES, Polygon, ShapeError,
+    Polygon, ShapeError,
     error::{check_size, checked_points},
     polygon::{PolygonRef, Stretched},
 };
-use crate::Bounds;
+use crate::{Bounds, limits::MAX_VERTICES};
 
 /// A convex polygon of any number of vertices, which its clones share.
 ///
@@ -26,7 +26,8 @@ use crate::Bounds;
 #[cfg_attr(
     feature = "bevy",
     derive(Reflect),
-    reflect(opaque, Clone, Debug, PartialEq, Serialize, Deserialize)
+    reflect(opaque, Clone, Debug, PartialEq, Serialize, Deserialize),
+    type_path = "graze2d"
 )]
 pub struct ConvexHull(Arc<Shared>);
 

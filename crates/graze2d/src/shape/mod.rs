@@ -14,11 +14,9 @@ mod placed;
 mod polygon;
 
 pub use collider::{Collider, Shape};
+pub use error::ShapeError;
 #[cfg(feature = "bevy")]
 pub(crate) use error::check_size;
-pub use error::{
-    MAX_CELLS, MAX_GRID_SIDE, MAX_NESTING, MAX_SIZE, MAX_TILES, MAX_VERTICES, MIN_SIZE, ShapeError,
-};
 pub(crate) use halves::Symmetric;
 pub use hull::ConvexHull;
 pub use parts::{Compound, ConcavePolygon, Part, Polyline, Tile, TileGrid};

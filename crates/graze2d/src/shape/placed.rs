@@ -40,6 +40,17 @@ pub(crate) enum Kind {
 /// A round shape under a non-uniform scale or a shear is tested as a polygon that lies within 0.5%
 /// of its longer radius. Its normals are exact along its own axes, and step by 7.5° between them
 /// before the distortion is applied.
+///
+/// ```
+/// # use graze2d::{Collider, Touching, Vec2};
+/// let wall = Collider::rectangle(2.0, 50.0).at(Vec2::new(10.0, 0.0))?;
+/// let mut ball = Collider::circle(1.0).at(Vec2::ZERO)?;
+/// assert_eq!(ball.cast(Vec2::X, 100.0, &wall).unwrap().distance, 8.0);
+///
+/// ball.set_pose(Vec2::new(8.5, 0.0))?;
+/// assert!(ball.overlaps(&wall, Touching::Ignored));
+/// # Ok::<(), graze2d::ShapeError>(())
+/// ```
 #[derive(Clone, Debug)]
 // What the fast paths read comes first, and lies in one cache line.
 #[repr(C, align(32))]

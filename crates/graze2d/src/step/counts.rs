@@ -5,7 +5,12 @@ use bevy_reflect::prelude::*;
 
 /// How many colliders and pairs passed through each phase of one step.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "bevy", derive(Reflect), reflect(Clone, Debug, Default, PartialEq))]
+#[cfg_attr(
+    feature = "bevy",
+    derive(Reflect),
+    reflect(Clone, Debug, Default, PartialEq),
+    type_path = "graze2d"
+)]
 #[non_exhaustive]
 pub struct CollisionCounts {
     /// The colliders that took part. Disabled and invalid ones did not.

@@ -1,11 +1,12 @@
 //! The four phases of a step.
 
-use super::{CollisionCounts, Store};
+use super::CollisionCounts;
 use crate::{
     CollisionConfig, Contact, Pose, Touching,
     broad::{Broad, Pair, Slot},
     pairs::{Overlap, OverlapFinder, OverlapList, Record, Tester, Tracker},
     query::{Index, Query},
+    store::Store,
     threads::Threads,
 };
 

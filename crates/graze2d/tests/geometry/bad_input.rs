@@ -1,6 +1,9 @@
 //! Bad shapes and poses are refused with their cause, and odd ones give sound answers.
 
-use graze2d::{Collider, MAX_SIZE, MIN_SIZE, Pose, ShapeError, Touching, Vec2};
+use graze2d::{
+    Collider, Pose, ShapeError, Touching, Vec2,
+    limits::{MAX_SIZE, MIN_SIZE},
+};
 
 use crate::{hull, v};
 

@@ -1,6 +1,6 @@
 //! Walkers, lifts and bullets in a level that comes from a Tiled map and a scene file.
 
-use std::{io::Cursor, ops::Range, path::Path};
+use std::ops::Range;
 
 use bevy_ecs::prelude::*;
 use bevy_graze2d::prelude::*;
@@ -30,9 +30,8 @@ fn somewhere(dice: &mut Dice) -> Vec2 {
 }
 
 fn load(stage: &mut Stage) {
-    let read = |_: &Path| std::io::Result::Ok(Cursor::new(include_str!("../fixtures/cave.tmx")));
-    let map = tiled::Loader::with_reader(read).load_tmx_map("cave.tmx").unwrap();
-    let mut roots = vec![Level::from_tiled(&map).spawn(&mut stage.world, &LevelRules::default())];
+    let level = Level::load_with("cave.tmx", |_| Ok(include_bytes!("../fixtures/cave.tmx").into()));
+    let mut roots = vec![level.unwrap().spawn(&mut stage.world, &LevelRules::default())];
     let props = CollisionScene::from_text(include_str!("../fixtures/props.collision.ron"));
     roots.extend(props.unwrap().spawn(&mut stage.world));
     let mut next_key = 0;

@@ -174,7 +174,7 @@ fn bad_numbers_move_nothing_astray() {
     let odd = [f32::NAN, f32::INFINITY, -1.0, 0.0];
     for number in odd {
         let options = MoveOptions::platformer()
-            .with_snap(number)
+            .with_snap_distance(number)
             .with_step_height(number)
             .with_steepest_floor(number);
         for options in [options, options.with_up(Vec2::splat(number))] {

@@ -45,7 +45,7 @@ fn hills_of_45_degrees_are_walked_at_full_speed_without_leaving_the_floor() {
 fn a_jump_or_no_snap_leaves_the_ground() {
     let crest = [(0.0, 0.0), (10.0, 0.0), (110.0, -50.0)];
     for (options, climb) in
-        [(MoveOptions::platformer(), 0.1), (MoveOptions::platformer().with_snap(0.0), 0.0)]
+        [(MoveOptions::platformer(), 0.1), (MoveOptions::platformer().with_snap_distance(0.0), 0.0)]
     {
         for mut walker in walkers(options, &crest) {
             assert_eq!(walker.go(8.0, climb).floor, None);
@@ -94,7 +94,7 @@ fn stairs_are_walked_up_and_down_but_a_higher_step_blocks() {
             (99.0, 0.0),
         ]
     };
-    let options = MoveOptions::platformer().with_step_height(5.0).with_snap(5.0);
+    let options = MoveOptions::platformer().with_step_height(5.0).with_snap_distance(5.0);
     for (speed, rise) in [(0.25, 5.0), (1.0, 2.0), (1.0, 5.0), (6.0, 5.0)] {
         for mut walker in walkers(options, &stairs(rise)) {
             for _ in 0..(60.0 / speed) as u32 {

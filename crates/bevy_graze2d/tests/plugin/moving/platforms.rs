@@ -51,9 +51,9 @@ fn a_one_way_platform_blocks_only_what_comes_from_above() {
             assert_eq!(walker.go(by.0, by.1).floor.is_some(), to.1 == 8.0);
             walker.expect(to.0, to.1);
         }
-        walker.options = walker.options.with_dropping(true);
+        walker.options = walker.options.with_drop_through(true);
         assert_eq!(walker.go(0.0, -0.001).floor, None);
-        walker.options = walker.options.with_dropping(false);
+        walker.options = walker.options.with_drop_through(false);
         walker.go(0.0, -9.0);
         walker.expect(24.0, -1.1);
     }

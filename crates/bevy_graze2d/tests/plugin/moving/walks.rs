@@ -59,7 +59,8 @@ fn walk(seed: u64, size: f32, center: Vec2) -> usize {
         Collider::regular_polygon(0.6 * size, 5),
     ];
     let body = bodies[rng.usize(..4)].clone();
-    let steps = MoveOptions::platformer().with_step_height(0.3 * size).with_snap(0.3 * size);
+    let steps =
+        MoveOptions::platformer().with_step_height(0.3 * size).with_snap_distance(0.3 * size);
     let (kind, options) =
         [(0, MoveOptions::default()), (1, MoveOptions::platformer()), (2, steps)][rng.usize(..3)];
     let gap_at = |at: Vec2| {

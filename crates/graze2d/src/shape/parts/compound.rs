@@ -6,7 +6,7 @@ use std::{fmt, sync::Arc};
 use bevy_reflect::prelude::*;
 
 use super::{assembly::Assembly, exposure::Heap};
-use crate::{Collider, MAX_NESTING, Pose, Shape, ShapeError, shape::error::check_size};
+use crate::{Collider, Pose, Shape, ShapeError, limits::MAX_NESTING, shape::error::check_size};
 
 /// Several colliders, each at its own pose, as one. Clones share it.
 ///
@@ -29,7 +29,8 @@ use crate::{Collider, MAX_NESTING, Pose, Shape, ShapeError, shape::error::check_
 #[cfg_attr(
     feature = "bevy",
     derive(Reflect),
-    reflect(opaque, Clone, Debug, PartialEq, Serialize, Deserialize)
+    reflect(opaque, Clone, Debug, PartialEq, Serialize, Deserialize),
+    type_path = "graze2d"
 )]
 pub struct Compound(Arc<Shared>);
 
@@ -45,7 +46,7 @@ impl Compound {
     /// # Errors
     ///
     /// If there are none, if one is invalid at its pose, if they have more than
-    /// [`MAX_VERTICES`](crate::MAX_VERTICES) in all, if they are nested more than [`MAX_NESTING`]
+    /// [`MAX_VERTICES`](crate::limits::MAX_VERTICES) in all, if they are nested more than [`MAX_NESTING`]
     /// deep, or if thousands lie on top of each other.
     pub fn new(
         parts: impl IntoIterator<Item = (Collider, impl Into<Pose>)>,

@@ -13,7 +13,8 @@ use super::{
     surface::link,
 };
 use crate::{
-    Bounds, Collider, ConvexHull, MAX_VERTICES, Pose, ShapeError,
+    Bounds, Collider, ConvexHull, Pose, ShapeError,
+    limits::MAX_VERTICES,
     shape::error::{check_size, checked_points},
     tree::{Around, Bvh},
 };
@@ -42,7 +43,8 @@ const MOST_LENGTHS: f64 = 10_000.0;
 #[cfg_attr(
     feature = "bevy",
     derive(Reflect),
-    reflect(opaque, Clone, Debug, PartialEq, Serialize, Deserialize)
+    reflect(opaque, Clone, Debug, PartialEq, Serialize, Deserialize),
+    type_path = "graze2d"
 )]
 pub struct ConcavePolygon(Arc<Shared>);
 

@@ -14,7 +14,10 @@ use super::{
     surface::link,
 };
 use crate::{
-    Bounds, MAX_VERTICES, MIN_SIZE, PlacedCollider, ShapeError, shape::hull::hull_of, tree::STOP,
+    Bounds, PlacedCollider, ShapeError,
+    limits::{MAX_VERTICES, MIN_SIZE},
+    shape::hull::hull_of,
+    tree::STOP,
 };
 
 /// An arc is looked at this many times to a full turn. What lies between two looks sticks out by at

@@ -6,12 +6,17 @@ use std::fmt;
 use bevy_reflect::prelude::*;
 use glam::UVec2;
 
-use crate::MAX_GRID_SIDE;
+use crate::limits::MAX_GRID_SIDE;
 
 /// Which part of a collider a contact or a hit concerns. A convex collider has none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "bevy", derive(Reflect), reflect(Clone, Debug, PartialEq))]
+#[cfg_attr(
+    feature = "bevy",
+    derive(Reflect),
+    reflect(Clone, Debug, PartialEq),
+    type_path = "graze2d"
+)]
 #[non_exhaustive]
 pub enum Part {
     /// A compound's part, or the edge of a polygon or a polyline that starts at this vertex. It
@@ -31,7 +36,8 @@ pub enum Part {
 #[cfg_attr(
     feature = "bevy",
     derive(Reflect),
-    reflect(opaque, Clone, Debug, PartialEq, Serialize, Deserialize)
+    reflect(opaque, Clone, Debug, PartialEq, Serialize, Deserialize),
+    type_path = "graze2d"
 )]
 pub(crate) struct PartId(u32);
 

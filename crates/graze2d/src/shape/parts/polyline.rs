@@ -12,7 +12,8 @@ use super::{
     surface::link,
 };
 use crate::{
-    MAX_VERTICES, ShapeError,
+    ShapeError,
+    limits::MAX_VERTICES,
     shape::error::{check_size, checked_points},
 };
 
@@ -29,7 +30,8 @@ use crate::{
 #[cfg_attr(
     feature = "bevy",
     derive(Reflect),
-    reflect(opaque, Clone, Debug, PartialEq, Serialize, Deserialize)
+    reflect(opaque, Clone, Debug, PartialEq, Serialize, Deserialize),
+    type_path = "graze2d"
 )]
 pub struct Polyline(Arc<Shared>);
 

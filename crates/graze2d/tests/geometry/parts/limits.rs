@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 use graze2d::{
-    Bounds, Collider, MAX_GRID_SIDE, MAX_NESTING, Pose, ShapeError, Tile, TileGrid, Touching,
-    UVec2, Vec2,
+    Bounds, Collider, Pose, ShapeError, Tile, TileGrid, Touching, UVec2, Vec2,
+    limits::{MAX_GRID_SIDE, MAX_NESTING},
 };
 
 use super::{grid, points};

@@ -18,7 +18,8 @@ pub use tile::Tile;
 
 use super::compound::nesting_around;
 use crate::{
-    Bounds, Collider, MAX_CELLS, MAX_GRID_SIDE, MAX_TILES, MIN_SIZE, ShapeError,
+    Bounds, Collider, ShapeError,
+    limits::{MAX_CELLS, MAX_GRID_SIDE, MAX_TILES, MIN_SIZE},
     shape::error::check_size,
 };
 
@@ -49,7 +50,8 @@ use crate::{
 #[cfg_attr(
     feature = "bevy",
     derive(Reflect),
-    reflect(opaque, Clone, Debug, PartialEq, Serialize, Deserialize)
+    reflect(opaque, Clone, Debug, PartialEq, Serialize, Deserialize),
+    type_path = "graze2d"
 )]
 pub struct TileGrid(Arc<Grid>);
 

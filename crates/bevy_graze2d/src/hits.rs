@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, MapEntities, Reflect, Serialize, Deserialize)]
 #[reflect(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[type_path = "bevy_graze2d"]
 pub struct Hit {
     /// The collider.
     #[entities]
@@ -58,6 +59,7 @@ impl Hit {
 #[derive(Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[type_path = "bevy_graze2d"]
 pub struct ShapeOverlap {
     /// The collider.
     pub entity: Entity,
@@ -69,8 +71,14 @@ pub struct ShapeOverlap {
 }
 
 impl ShapeOverlap {
-    /// An overlap with the collider of `entity`, whose owner is `owner`, for tests.
-    pub fn new(entity: Entity, owner: Entity, contact: Contact) -> Self {
-        Self { entity, owner, contact }
+    /// An overlap with a collider that is its own owner, for tests.
+    pub fn new(entity: Entity, contact: Contact) -> Self {
+        Self { entity, owner: entity, contact }
+    }
+
+    /// Sets the owner.
+    #[must_use]
+    pub fn with_owner(self, owner: Entity) -> Self {
+        Self { owner, ..self }
     }
 }

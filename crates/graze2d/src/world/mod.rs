@@ -1,12 +1,17 @@
 //! The whole pipeline, for programs without an engine.
 
-use std::collections::BTreeMap;
+mod moved;
+mod queries;
 
-use super::{CollisionCounts, Pipeline};
+use std::{collections::BTreeMap, fmt};
+
+pub use moved::Moved;
+
 use crate::{
-    Collider, CollisionConfig, CollisionLayers, Contact, Pose, ShapeError,
+    Collider, CollisionConfig, CollisionCounts, CollisionLayers, Contact, Pose, ShapeError,
     broad::Slot,
     pairs::{Overlap, Record, Tracker},
+    step::Pipeline,
     threads::OneThread,
 };
 
@@ -15,6 +20,10 @@ use crate::{
 /// You name each collider by a `u32`. Edits take effect in the next [`step`](Self::step), which
 /// runs on the calling thread. Pairs come in the order of their ids, the lower id first, and a
 /// contact is seen from that side.
+///
+/// Queries see the world of the last step, less what has been removed. Each takes a `filter` that says
+/// of an id whether it counts, and gives results by distance and then by id. Arguments that are not
+/// valid find nothing.
 ///
 /// ```
 /// # use graze2d::{Collider, CollisionWorld, Vec2};
@@ -28,6 +37,9 @@ use crate::{
 /// world.step();
 /// let (ids, contact) = world.started().next().unwrap();
 /// assert_eq!((ids, contact.normal, contact.depth), ([wall, ball], Vec2::X, 0.5));
+///
+/// let (id, hit) = world.cast_ray(Vec2::new(9.0, 0.0), Vec2::NEG_X, 99.0, |id| id != ball).unwrap();
+/// assert_eq!((id, hit.distance), (wall, 8.0));
 /// ```
 #[derive(Default)]
 pub struct CollisionWorld {
@@ -38,22 +50,25 @@ pub struct CollisionWorld {
     slots: BTreeMap<u32, Slot>,
     /// The id and pose of each slot.
     entries: Vec<(u32, Pose)>,
+    /// By id, the shapes that replace others in the next step. Until then, queries need the old ones.
+    new_shapes: BTreeMap<u32, Collider>,
     faults: Vec<(u32, ShapeError)>,
 }
 
 impl CollisionWorld {
     /// Adds a collider on the default layers, or gives the one with this `id` a new shape and pose.
     pub fn insert(&mut self, id: u32, collider: &Collider, pose: impl Into<Pose>) {
-        let store = &mut self.pipeline.store;
         let slot = *(self.slots.entry(id))
-            .and_modify(|&mut slot| store.set_collider(slot, collider))
-            .or_insert_with(|| store.insert(id, collider)) as usize;
+            .and_modify(|_| drop(self.new_shapes.insert(id, collider.clone())))
+            .or_insert_with(|| self.pipeline.store.insert(id, collider))
+            as usize;
         self.entries.resize(self.entries.len().max(slot + 1), Default::default());
         self.entries[slot] = (id, pose.into());
     }
 
     /// Removes a collider, which ends its pairs. Returns whether there was one with this `id`.
     pub fn remove(&mut self, id: u32) -> bool {
+        self.new_shapes.remove(&id);
         self.slots.remove(&id).map(|slot| self.pipeline.store.remove(slot)).is_some()
     }
 
@@ -70,9 +85,24 @@ impl CollisionWorld {
         self.slots.get(&id).map(|&slot| self.pipeline.store.set_layers(slot, layers)).is_some()
     }
 
+    /// Sets whether a collider is tested along the straight line from where the last step found it, so
+    /// that it passes through nothing. Returns whether there is one with this `id`.
+    pub fn set_swept(&mut self, id: u32, is_swept: bool) -> bool {
+        self.slots.get(&id).map(|&slot| self.pipeline.store.set_swept(slot, is_swept)).is_some()
+    }
+
+    /// As [`Self::set_pose`], but the collider jumps there, so that nothing is swept on its way.
+    pub fn teleport(&mut self, id: u32, pose: impl Into<Pose>) -> bool {
+        self.slots.get(&id).inspect(|&&slot| self.pipeline.store.teleport(slot));
+        self.set_pose(id, pose)
+    }
+
     /// Finds the pairs that collide now, and how they differ from those of the last step.
     pub fn step(&mut self) -> CollisionCounts {
-        let Self { config, pipeline, tracker, entries, faults, .. } = self;
+        let Self { config, pipeline, tracker, slots, entries, new_shapes, faults } = self;
+        for (id, collider) in std::mem::take(new_shapes) {
+            pipeline.store.set_collider(slots[&id], &collider);
+        }
         pipeline.place(config, &OneThread, |slot| entries[slot as usize].1);
         pipeline.begin();
         pipeline.find_candidates(tracker, &OneThread);
@@ -90,7 +120,8 @@ impl CollisionWorld {
         self.tracker.iter().map(ids_and_contact)
     }
 
-    /// The pairs that began to collide in the last step.
+    /// The pairs that began to collide in the last step. Those that met on a swept path come in the
+    /// order of time, with their contact at impact.
     pub fn started(&self) -> impl Iterator<Item = ([u32; 2], Contact)> {
         self.tracker.started().map(|(start, &ids)| (ids, start.contact))
     }
@@ -103,6 +134,16 @@ impl CollisionWorld {
     /// The colliders that the last step newly found invalid. Each sits out until it is mended.
     pub fn new_faults(&self) -> impl Iterator<Item = (u32, ShapeError)> {
         self.faults.iter().copied()
+    }
+}
+
+impl fmt::Debug for CollisionWorld {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = formatter.debug_struct("CollisionWorld");
+        fields
+            .field("config", &self.config)
+            .field("ids", &self.slots.keys())
+            .finish_non_exhaustive()
     }
 }
 

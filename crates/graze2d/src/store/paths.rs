@@ -39,7 +39,7 @@ impl Store {
 
     /// Widens the bounds of what has moved to its whole path, if it is swept or can meet something
     /// that is. The next step places it again, and so takes that back.
-    pub(super) fn widen_bounds(&mut self) {
+    pub(crate) fn widen_bounds(&mut self) {
         self.paths.clear();
         if self.swept == 0 {
             return;
@@ -67,7 +67,7 @@ impl Store {
 
     /// The contact at impact of two that do not collide at the end of the step, if they met on the way.
     #[inline]
-    pub(super) fn crossing(&self, pair: &Pair, last: &OverlapList) -> Option<Contact> {
+    pub(crate) fn crossing(&self, pair: &Pair, last: &OverlapList) -> Option<Contact> {
         let (fraction, contact) = self.impact(pair, last)?;
         // Two that end as they met, and still closing, have only come to touch. They meet in the next
         // step, if at all.
@@ -87,7 +87,7 @@ impl Store {
     /// When in this step the two first met, from 0 to 1, and their contact then. That takes a swept
     /// side that has not jumped, and some relative motion. `last` is the last step's overlaps.
     #[inline]
-    pub(super) fn impact(&self, pair: &Pair, last: &OverlapList) -> Option<(f32, Contact)> {
+    pub(crate) fn impact(&self, pair: &Pair, last: &OverlapList) -> Option<(f32, Contact)> {
         if self.swept == 0 { None } else { self.cast_pair(pair, last) }
     }
 

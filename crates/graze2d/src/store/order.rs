@@ -39,7 +39,7 @@ impl Store {
         *self.order.keys.get(slot as usize)?
     }
 
-    /// Sets a collider's key, which takes effect in [`Pipeline::reorder`](super::Pipeline::reorder).
+    /// Sets a collider's key, which takes effect in the next step.
     #[inline]
     pub fn set_key(&mut self, slot: Slot, key: Option<u64>) {
         if self.key(slot) == key {
@@ -67,7 +67,7 @@ impl Store {
     }
 
     /// Gives out the ids anew if a key has changed, and returns whether one had.
-    pub(super) fn renumber(&mut self) -> bool {
+    pub(crate) fn renumber(&mut self) -> bool {
         let Order { indices, keys, ranks, first_id, is_stale } = &mut self.order;
         if !std::mem::take(is_stale) {
             return false;

@@ -1,10 +1,14 @@
 //! The colliders of a world, by slot.
 
+mod order;
+mod paths;
+mod rewind;
+
 use std::sync::{Mutex, PoisonError};
 
 use glam::Vec2;
+use order::Order;
 
-use super::order::Order;
 use crate::{
     Collider, CollisionLayers, PlacedCollider, Pose, ShapeError,
     bits::ones,
@@ -21,23 +25,23 @@ const SLOTS_PER_TASK: usize = 8 * flag::RUN;
 #[derive(Default)]
 pub struct Store {
     shapes: Vec<PlacedCollider>,
-    pub(super) proxies: Vec<Proxy>,
-    pub(super) flags: Vec<u8>,
-    pub(super) order: Order,
+    proxies: Vec<Proxy>,
+    flags: Vec<u8>,
+    order: Order,
     /// Where each centre was in the last step, if the flags say so. NaN if it took no part.
-    pub(super) starts: Vec<Vec2>,
+    starts: Vec<Vec2>,
     /// The flags as the last step had them, until the colliders are placed again.
-    pub(super) last_flags: Vec<u8>,
+    last_flags: Vec<u8>,
     /// The outward normal of each one-way collider's solid side, in the world and by slot.
     one_ways: Vec<(Slot, Vec2)>,
     free: Vec<Slot>,
     /// Slots that may become free when the step ends. Until then, pairs may still refer to them.
     leaving: Vec<Slot>,
     /// At least as many as there are slots whose pose is stale.
-    pub(super) stale: usize,
+    stale: usize,
     /// How many colliders are swept.
-    pub(super) swept: usize,
-    pub(super) paths: Vec<(Slot, Vec2)>,
+    pub(crate) swept: usize,
+    paths: Vec<(Slot, Vec2)>,
     new_faults: Vec<(Slot, ShapeError)>,
 }
 
@@ -147,7 +151,7 @@ impl Store {
     }
 
     /// Places each collider whose pose is stale.
-    pub(super) fn place(&mut self, threads: &dyn Threads, pose_of: impl Fn(Slot) -> Pose + Sync) {
+    pub(crate) fn place(&mut self, threads: &dyn Threads, pose_of: impl Fn(Slot) -> Pose + Sync) {
         self.new_faults.clear();
         self.last_flags.clear();
         let stale = std::mem::take(&mut self.stale);
@@ -215,22 +219,22 @@ impl Store {
     }
 
     /// Has a collider's pairs tested again.
-    pub(super) fn mark_changed(&mut self, slot: Slot) {
+    pub(crate) fn mark_changed(&mut self, slot: Slot) {
         self.flags[slot as usize] |= flag::CHANGED;
     }
 
     /// Has every pair tested again.
-    pub(super) fn mark_all_changed(&mut self) {
+    pub(crate) fn mark_all_changed(&mut self) {
         self.flags.iter_mut().for_each(|flags| *flags |= flag::CHANGED);
     }
 
     /// Notes that the queries' lasting tree holds exactly `slots`.
-    pub(super) fn mark_indexed(&mut self, slots: &[Slot]) {
+    pub(crate) fn mark_indexed(&mut self, slots: &[Slot]) {
         self.flags.iter_mut().for_each(|flags| *flags &= !flag::INDEXED);
         slots.iter().for_each(|&slot| self.flags[slot as usize] |= flag::INDEXED);
     }
 
-    pub(super) fn end_step(&mut self) {
+    pub(crate) fn end_step(&mut self) {
         self.last_flags.clone_from(&self.flags);
         for flags in &mut self.flags {
             let outdated = if *flags & flag::CHANGED != 0 { flag::INDEXED } else { 0 };
