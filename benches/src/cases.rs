@@ -68,7 +68,7 @@ impl FromStr for Case {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let (text, queries) = match text.split_once('/') {
-            Some((text, kind)) => (text, Some(Kind::from_str(kind, true)?)),
+            Some((text, kind)) => (text, Some(kind.parse()?)),
             None => (text, None),
         };
         let (name, count) = text.split_once(':').map_or((text, None), |(name, n)| (name, Some(n)));

@@ -148,7 +148,7 @@ fn take_turn(case: Case, steps: u32, result: &mut Measured) {
             let start = Instant::now();
             result.answers = match kind {
                 Kind::Moves => adapter.walk(app.world_mut(), &batch),
-                _ => adapter.ask(app.world_mut(), &batch),
+                Kind::Ask(question) => adapter.ask(app.world_mut(), &batch, question),
             };
             time = start.elapsed();
         }

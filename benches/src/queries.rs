@@ -1,6 +1,6 @@
 //! Batches of spatial queries, asked of each engine right after a step.
 
-use std::{collections::HashSet, f32::consts::TAU, fmt};
+use std::{collections::HashSet, f32::consts::TAU, fmt, str::FromStr};
 
 use bevy::prelude::*;
 use clap::ValueEnum;
@@ -28,20 +28,24 @@ const STRIDES: usize = 10;
 const STRIDE: f32 = 2.0;
 
 #[derive(Clone, Copy, PartialEq, Debug, ValueEnum)]
-pub enum Kind {
+pub enum Question {
     /// The first hit of a ray, with its normal.
     Rays,
     /// Every collider that overlaps a circle.
     Overlaps,
     /// The first hit of a moving box, with its normal.
     Casts,
+}
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub enum Kind {
+    Ask(Question),
     /// A character's move, which slides along the tiles.
     Moves,
 }
 
 /// One step's queries.
 pub struct Batch {
-    pub kind: Kind,
     /// Where each starts, and which way it goes.
     pub probes: Vec<(Vec2, Dir2)>,
 }
@@ -61,7 +65,7 @@ impl Batch {
             (origin, Rot2::radians(rng.f32() * TAU) * Dir2::X)
         });
         if kind != Kind::Moves {
-            return Self { kind, probes: probes.take(BATCH).collect() };
+            return Self { probes: probes.take(BATCH).collect() };
         }
         // A character starts between two free cells, one above the other.
         let cell_of = |point: Vec2| (point / 16.0).as_ivec2();
@@ -72,7 +76,7 @@ impl Batch {
             .map(|(origin, direction)| (cell_of(origin), direction))
             .filter(|(cell, _)| !solid.contains(cell) && !solid.contains(&(cell + IVec2::Y)))
             .map(|(cell, direction)| (cell.as_vec2() * 16.0 + vec2(8.0, 16.0), direction));
-        Self { kind, probes: starts.take(BATCH / STRIDES).collect() }
+        Self { probes: starts.take(BATCH / STRIDES).collect() }
     }
 
     /// Walks each character, and adds up how far its moves went. `go` says where a move ends.
@@ -101,6 +105,21 @@ impl Batch {
 
 impl fmt::Display for Kind {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&format!("{self:?}").to_lowercase())
+        match self {
+            Self::Ask(question) => formatter.write_str(&format!("{question:?}").to_lowercase()),
+            Self::Moves => formatter.write_str("moves"),
+        }
+    }
+}
+
+impl FromStr for Kind {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        if text == "moves" {
+            Ok(Self::Moves)
+        } else {
+            Question::from_str(text, true).map(Self::Ask)
+        }
     }
 }

@@ -7,7 +7,7 @@ use bevy::prelude::*;
 
 use super::{Adapter, spawn_with, waiting};
 use crate::{
-    queries::{Answers, Batch, CAST_SIZE, Kind, LENGTH, OVERLAP_RADIUS, WALKER},
+    queries::{Answers, Batch, CAST_SIZE, LENGTH, OVERLAP_RADIUS, Question, WALKER},
     scenes::{Body, Shape, corners},
 };
 
@@ -59,8 +59,8 @@ impl Adapter for Avian {
         }
     }
 
-    fn ask(&self, world: &mut World, batch: &Batch) -> Answers {
-        world.run_system_cached_with(ask, batch).expect("the plugin was added")
+    fn ask(&self, world: &mut World, batch: &Batch, question: Question) -> Answers {
+        world.run_system_cached_with(ask, (batch, question)).expect("the plugin was added")
     }
 
     fn walk(&self, world: &mut World, batch: &Batch) -> Answers {
@@ -80,23 +80,27 @@ impl Adapter for Avian {
     }
 }
 
-fn ask(InRef(batch): InRef<Batch>, spatial: SpatialQuery) -> Answers {
+fn ask(
+    (InRef(batch), In(question)): (InRef<Batch>, In<Question>),
+    spatial: SpatialQuery,
+) -> Answers {
     let (circle, block) =
         (Collider::circle(OVERLAP_RADIUS), Collider::rectangle(CAST_SIZE.x, CAST_SIZE.y));
     let (all, config) =
         (&SpatialQueryFilter::default(), ShapeCastConfig::from_max_distance(LENGTH));
     let config = ShapeCastConfig { compute_contact_on_penetration: false, ..config };
-    batch.answer(|origin, direction, found| match batch.kind {
-        Kind::Moves => unreachable!("characters are walked"),
-        Kind::Rays => spatial
+    batch.answer(|origin, direction, found| match question {
+        Question::Rays => spatial
             .cast_ray(origin, direction, LENGTH, true, all)
             .into_iter()
             .for_each(|hit| found(hit.distance)),
-        Kind::Overlaps => spatial.shape_intersections_callback(&circle, origin, 0.0, all, |_| {
-            found(0.0);
-            true
-        }),
-        Kind::Casts => spatial
+        Question::Overlaps => {
+            spatial.shape_intersections_callback(&circle, origin, 0.0, all, |_| {
+                found(0.0);
+                true
+            })
+        }
+        Question::Casts => spatial
             .cast_shape(&block, origin, 0.0, direction, &config, all)
             .into_iter()
             .for_each(|hit| found(hit.distance)),

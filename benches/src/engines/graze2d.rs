@@ -5,7 +5,7 @@ use bevy_graze2d::prelude::*;
 
 use super::{Adapter, spawn_with, waiting};
 use crate::{
-    queries::{Answers, Batch, CAST_SIZE, Kind, LENGTH, OVERLAP_RADIUS, WALKER},
+    queries::{Answers, Batch, CAST_SIZE, LENGTH, OVERLAP_RADIUS, Question, WALKER},
     scenes::{Body, Shape, Terrain, corners},
 };
 
@@ -54,8 +54,8 @@ impl Adapter for Graze2d {
         ));
     }
 
-    fn ask(&self, world: &mut World, batch: &Batch) -> Answers {
-        world.run_system_cached_with(ask, batch).expect("the plugin was added")
+    fn ask(&self, world: &mut World, batch: &Batch, question: Question) -> Answers {
+        world.run_system_cached_with(ask, (batch, question)).expect("the plugin was added")
     }
 
     fn walk(&self, world: &mut World, batch: &Batch) -> Answers {
@@ -72,18 +72,20 @@ impl Adapter for Graze2d {
     }
 }
 
-fn ask(InRef(batch): InRef<Batch>, spatial: SpatialQuery) -> Answers {
+fn ask(
+    (InRef(batch), In(question)): (InRef<Batch>, In<Question>),
+    spatial: SpatialQuery,
+) -> Answers {
     let (circle, block) =
         (Collider::circle(OVERLAP_RADIUS), Collider::rectangle(CAST_SIZE.x, CAST_SIZE.y));
     let all = &SpatialFilter::default();
-    batch.answer(|origin, direction, found| match batch.kind {
-        Kind::Moves => unreachable!("characters are walked"),
-        Kind::Rays => spatial
+    batch.answer(|origin, direction, found| match question {
+        Question::Rays => spatial
             .cast_ray(origin, direction, LENGTH, all)
             .into_iter()
             .for_each(|hit| found(hit.distance)),
-        Kind::Overlaps => spatial.overlapping(&circle, origin, all).for_each(|_| found(0.0)),
-        Kind::Casts => spatial
+        Question::Overlaps => spatial.overlapping(&circle, origin, all).for_each(|_| found(0.0)),
+        Question::Casts => spatial
             .cast_shape(&block, origin, direction, LENGTH, all)
             .into_iter()
             .for_each(|hit| found(hit.distance)),

@@ -10,7 +10,7 @@ use clap::ValueEnum;
 
 use crate::{
     cases::{Case, Scene},
-    queries::{Answers, Batch},
+    queries::{Answers, Batch, Question},
     scenes::{Body, CHILD_OFFSET, Terrain},
 };
 
@@ -76,7 +76,7 @@ pub trait Adapter {
     fn spawn_terrain(&self, _: &mut World, _: &Terrain) {}
 
     /// Asks the queries one after the other, from one system.
-    fn ask(&self, world: &mut World, batch: &Batch) -> Answers;
+    fn ask(&self, world: &mut World, batch: &Batch, question: Question) -> Answers;
 
     /// Moves the characters one after the other, from one system. Only the tiles block them.
     fn walk(&self, world: &mut World, batch: &Batch) -> Answers;
@@ -97,7 +97,7 @@ impl Adapter for Floor {
         spawn_with(world, body, (), (), None::<()>)
     }
 
-    fn ask(&self, _: &mut World, _: &Batch) -> Answers {
+    fn ask(&self, _: &mut World, _: &Batch, _: Question) -> Answers {
         Answers::default()
     }
 

@@ -5,7 +5,7 @@ use bevy_rapier2d::{prelude::*, rapier};
 
 use super::{Adapter, spawn_with, waiting};
 use crate::{
-    queries::{Answers, Batch, CAST_SIZE, Kind, LENGTH, OVERLAP_RADIUS, WALKER},
+    queries::{Answers, Batch, CAST_SIZE, LENGTH, OVERLAP_RADIUS, Question, WALKER},
     scenes::{Body, Shape, corners},
 };
 
@@ -42,8 +42,8 @@ impl Adapter for Rapier {
         }
     }
 
-    fn ask(&self, world: &mut World, batch: &Batch) -> Answers {
-        world.run_system_cached_with(ask, batch).expect("the plugin was added")
+    fn ask(&self, world: &mut World, batch: &Batch, question: Question) -> Answers {
+        world.run_system_cached_with(ask, (batch, question)).expect("the plugin was added")
     }
 
     fn walk(&self, world: &mut World, batch: &Batch) -> Answers {
@@ -66,22 +66,24 @@ impl Adapter for Rapier {
     }
 }
 
-fn ask(InRef(batch): InRef<Batch>, context: ReadRapierContext) -> Answers {
+fn ask(
+    (InRef(batch), In(question)): (InRef<Batch>, In<Question>),
+    context: ReadRapierContext,
+) -> Answers {
     let (circle, block) =
         (Collider::ball(OVERLAP_RADIUS), Collider::cuboid(CAST_SIZE.x / 2.0, CAST_SIZE.y / 2.0));
     let options = ShapeCastOptions::with_max_time_of_impact(LENGTH);
     let options = ShapeCastOptions { compute_impact_geometry_on_penetration: false, ..options };
     context.single().expect("there is one context").with_query_pipeline(default(), |spatial| {
-        batch.answer(|origin, direction, found| match batch.kind {
-            Kind::Moves => unreachable!("characters are walked"),
-            Kind::Rays => {
+        batch.answer(|origin, direction, found| match question {
+            Question::Rays => {
                 let hit = spatial.cast_ray_and_get_normal(origin, *direction, LENGTH, true);
                 hit.into_iter().for_each(|(_, hit)| found(hit.time_of_impact));
             }
-            Kind::Overlaps => {
+            Question::Overlaps => {
                 spatial.intersect_shape(origin, 0.0, &*circle.raw).for_each(|_| found(0.0))
             }
-            Kind::Casts => {
+            Question::Casts => {
                 let hit = spatial.cast_shape(origin, 0.0, *direction, &*block.raw, options);
                 hit.into_iter().for_each(|(_, hit)| found(hit.time_of_impact));
             }
