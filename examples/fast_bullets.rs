@@ -66,7 +66,7 @@ fn fly(mut bullets: Query<(Entity, &Bullet, &mut Transform)>, mut commands: Comm
 }
 
 fn stop(
-    mut hits: Collisions<With<Bullet>, With<Wall>>,
+    hits: Collisions<With<Bullet>, With<Wall>>,
     mut walls: Query<(&mut Wall, &mut Text2d)>,
     mut commands: Commands,
 ) -> Result {

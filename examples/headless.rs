@@ -65,7 +65,7 @@ fn bounce(collisions: Collisions, mut movers: Query<(Entity, &mut Velocity)>) {
     }
 }
 
-fn print_events(mut collisions: Collisions<With<Velocity>>, names: Query<&Name>) -> Result {
+fn print_events(collisions: Collisions<With<Velocity>>, names: Query<&Name>) -> Result {
     for event in collisions.ended() {
         let [a, b] = names.get_many([event.entity, event.other])?;
         println!("step {:2}  ended    {a} and {b}", event.step);

@@ -71,7 +71,7 @@ fn swing(time: Res<Time>, mut sword: Single<&mut Transform, With<Sword>>) {
 
 /// A typed pair comes the right way round: `entity` is the sword, and `other` the hurtbox.
 fn wound(
-    mut hits: Collisions<With<Sword>, With<Hurtbox>>,
+    hits: Collisions<With<Sword>, With<Hurtbox>>,
     hurtboxes: Query<&Hurtbox>,
     mut dummies: Query<(&mut Wounds, &mut Text2d)>,
 ) -> Result {

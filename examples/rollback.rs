@@ -193,7 +193,7 @@ fn travel(
 fn resolve_hits(
     mut commands: Commands,
     mut duel: ResMut<Duel>,
-    mut hits: Collisions<With<Bullet>>,
+    hits: Collisions<With<Bullet>>,
     keys: Query<&CollisionKey>,
     fighters: Query<&Fighter>,
 ) {

@@ -110,7 +110,7 @@ fn fly(
     });
 }
 
-fn graze(mut grazes: Collisions<With<Halo>, With<Bullet>>, mut score: ResMut<Score>) {
+fn graze(grazes: Collisions<With<Halo>, With<Bullet>>, mut score: ResMut<Score>) {
     score.grazes += grazes.started().count() as u32;
     score.best = score.best.max(score.grazes);
 }

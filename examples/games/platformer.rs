@@ -52,7 +52,7 @@ fn main() {
 
 fn spawn_level(mut commands: Commands, assets: Res<AssetServer>) {
     let rules = LevelRules::new(|item| {
-        Some(Collides::on(match item.class() {
+        Some(Collides::new(match item.class() {
             "coin" => CollisionLayers::new(Layer::Coin, Layer::Hero),
             "spikes" | "slime" => CollisionLayers::new(Layer::Danger, [Layer::Hero, Layer::Sword]),
             _ => CollisionLayers::new(Layer::Level, 0),
@@ -169,7 +169,7 @@ fn lift(time: Res<Time>, mut lifts: Query<(&Lift, &mut Transform)>) {
 }
 
 fn collect(
-    mut touches: Collisions<With<Player>, With<Coin>>,
+    touches: Collisions<With<Player>, With<Coin>>,
     coins: Query<(), With<Coin>>,
     mut status: Single<&mut Text2d, With<Status>>,
     mut commands: Commands,
@@ -178,12 +178,12 @@ fn collect(
     status.0 = format!("{} coins to go", coins.count());
 }
 
-fn strike(mut blows: Collisions<With<Sword>, With<Slime>>, mut commands: Commands) {
+fn strike(blows: Collisions<With<Sword>, With<Slime>>, mut commands: Commands) {
     blows.started().for_each(|blow| commands.entity(blow.other).try_despawn());
 }
 
 fn hurt(
-    mut harms: Collisions<With<Player>, With<Danger>>,
+    harms: Collisions<With<Player>, With<Danger>>,
     start: Res<Start>,
     hero: Single<(&mut Mover, &mut Transform), With<Player>>,
 ) {

@@ -139,7 +139,7 @@ fn burn(
 }
 
 fn wound(
-    mut bites: Collisions<With<Player>, With<Enemy>>,
+    bites: Collisions<With<Player>, With<Enemy>>,
     mut tally: ResMut<Tally>,
     mut status: Single<&mut Text2d, With<Status>>,
 ) {

@@ -51,7 +51,7 @@ pub(crate) fn rules(skipped: Vec<String>, solid: Vec<String>) -> LevelRules {
             |names: &[String]| names.iter().any(|name| item.is_in(name) || item.class() == name);
         match (is_among(&skipped), is_among(&solid)) {
             (true, _) => None,
-            (_, true) => Some(Collides::default().with_whole_tiles()),
+            (_, true) => Some(Collides::default().with_whole_tiles(true)),
             _ => Some(Collides::default()),
         }
     })

@@ -26,7 +26,7 @@ fn fall(mut ball: Single<&mut Transform, With<Ball>>) {
     ball.translation.y -= 3.0;
 }
 
-fn land(mut collisions: Collisions<With<Ball>>, names: Query<&Name>) -> Result {
+fn land(collisions: Collisions<With<Ball>>, names: Query<&Name>) -> Result {
     for hit in collisions.started() {
         let Contact { depth, normal, .. } = hit.contact;
         println!("step {}: {} is hit {depth} deep along {normal}", hit.step, names.get(hit.other)?);

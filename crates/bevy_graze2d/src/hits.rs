@@ -32,6 +32,15 @@ pub struct Hit {
 
 impl Hit {
     /// A hit from outside on a collider that is its own owner, for tests.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use bevy_graze2d::prelude::*;
+    /// let cell = Part::Cell(uvec2(3, 0));
+    /// let hit = Hit::new(Entity::PLACEHOLDER, 0.0, Vec2::ZERO, Vec2::Y);
+    /// let buried = hit.with_part(cell).with_started_inside(true);
+    /// assert_eq!((hit.started_inside, buried.started_inside, buried.part), (false, true, Some(cell)));
+    /// ```
     pub fn new(entity: Entity, distance: f32, point: Vec2, normal: Vec2) -> Self {
         Self { entity, owner: entity, distance, point, normal, started_inside: false, part: None }
     }

@@ -24,7 +24,7 @@ use graze2d::CollisionLayer;
 #[reflect(Resource, Clone, Debug, Default, PartialEq)]
 #[type_path = "bevy_graze2d"]
 pub struct LayerNames {
-    /// By bit. An empty one is no name.
+    /// By index. An empty one is no name.
     names: [String; 32],
 }
 
@@ -32,20 +32,20 @@ impl LayerNames {
     /// The names of a game's own enum of layers.
     pub fn of<Layer: CollisionLayer>() -> Self {
         let mut names = Self::default();
-        Layer::ALL.iter().for_each(|layer| names.set(layer.bit(), layer.name()));
+        Layer::ALL.iter().for_each(|layer| names.set(layer.index(), layer.name()));
         names
     }
 
-    /// Names the layer at `bit`, from 0 to 31. There are no others to name.
-    pub fn set(&mut self, bit: u32, name: impl Into<String>) {
-        if let Some(known) = self.names.get_mut(bit as usize) {
+    /// Names the layer at `index`, from 0 to 31. There are no others to name.
+    pub fn set(&mut self, index: u32, name: impl Into<String>) {
+        if let Some(known) = self.names.get_mut(index as usize) {
             *known = name.into();
         }
     }
 
-    /// The name of the layer at `bit`, if it has one.
-    pub fn get(&self, bit: u32) -> Option<&str> {
-        self.names.get(bit as usize).map(String::as_str).filter(|name| !name.is_empty())
+    /// The name of the layer at `index`, if it has one.
+    pub fn get(&self, index: u32) -> Option<&str> {
+        self.names.get(index as usize).map(String::as_str).filter(|name| !name.is_empty())
     }
 
     /// The layers in `bits`, in words.

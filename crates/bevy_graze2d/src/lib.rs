@@ -19,7 +19,7 @@
 //! #[derive(Component)]
 //! struct Coin;
 //!
-//! fn collect(mut collisions: Collisions<With<Player>, With<Coin>>, mut commands: Commands) {
+//! fn collect(collisions: Collisions<With<Player>, With<Coin>>, mut commands: Commands) {
 //!     for hit in collisions.started() {
 //!         // The normal points from `entity`, the player, to `other`, the coin.
 //!         assert_eq!((hit.contact.normal, hit.contact.depth), (Vec2::X, 2.0));
@@ -177,9 +177,9 @@ pub mod prelude {
         BroadPhase, CandidatePairs, Collider, ColliderDisabled, Collision, CollisionConfig,
         CollisionEnded, CollisionKey, CollisionLayer, CollisionLayers, CollisionOwner,
         CollisionPhase, CollisionPlugin, CollisionStarted, CollisionState, CollisionStats,
-        CollisionSystems, Collisions, Contact, Crowd, Hit, LayerNames, MoveOptions, MoveSystems,
-        Moved, Mover, OneWay, PairFilter, PairFilterSystems, Part, Pose, ShapeError, SpatialFilter,
-        SpatialQuery, Swept, Teleported, Tile, TileGrid, Touching, collision_layers,
+        CollisionSystems, Collisions, Contact, Crowd, Hit, LayerBits, LayerNames, MoveOptions,
+        MoveSystems, Moved, Mover, OneWay, PairFilter, PairFilterSystems, Part, Pose, ShapeError,
+        SpatialFilter, SpatialQuery, Swept, Teleported, Tile, TileGrid, Touching, collision_layers,
         refresh_spatial_query,
     };
 }
@@ -192,7 +192,7 @@ pub mod internal {
     pub use crate::{
         live::{invalid_colliders, is_disabled, owner_of, placed, pose_of},
         plugin::StepSchedule,
-        spawned::{Spawned, respawn},
+        spawned::{Spawned, insert_some, respawn},
         words::{name_of, short},
     };
 }

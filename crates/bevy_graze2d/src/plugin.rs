@@ -129,6 +129,7 @@ pub struct CollisionSystems;
 
 /// The phases of a step, in order. Your own systems can run between them.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum CollisionPhase {
     /// Reads colliders, poses and the configuration. Later edits wait for the next step.
     Update,

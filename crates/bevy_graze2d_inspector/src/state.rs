@@ -12,7 +12,8 @@ use bevy_input::keyboard::KeyCode;
 /// # use bevy::prelude::*;
 /// # use bevy_graze2d_inspector::CollisionInspector;
 /// # let mut app = App::new();
-/// app.insert_resource(CollisionInspector::default().with_open(false).with_toggle_key(KeyCode::F3));
+/// let closed = CollisionInspector::default().with_open(false).with_toggle_key(KeyCode::F3);
+/// app.insert_resource(closed.with_save_path("assets/room.collision.ron"));
 /// ```
 #[derive(Resource, Clone, Debug, PartialEq)]
 #[non_exhaustive]

@@ -26,7 +26,7 @@ pub struct LevelPlugin;
 /// Spawns a level under this entity, once it has loaded and whenever it or its [`LevelRules`] change.
 ///
 /// Children that the level did not spawn are left alone. To unload the level, despawn this entity.
-#[derive(Component, Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Component, FromTemplate, Clone, Debug, Default, PartialEq, Eq)]
 #[require(Transform, LevelRules)]
 #[cfg_attr(feature = "visibility", require(bevy_camera::visibility::Visibility))]
 pub struct LevelRoot(pub Handle<Level>);
@@ -40,6 +40,7 @@ impl Plugin for LevelPlugin {
 }
 
 #[derive(TypePath)]
+#[type_path = "bevy_graze2d_levels"]
 struct LevelLoader;
 
 impl AssetLoader for LevelLoader {
@@ -88,11 +89,7 @@ fn spawn_levels(
         let Some(level) = levels.get(handle).filter(|_| !is_current).cloned() else { continue };
         let (id, rules) = (handle.id(), LevelRules::clone(&rules));
         commands.queue(move |world: &mut World| {
-            respawn(world, root, id, |world| {
-                let top = level.spawn(world, &rules);
-                world.entity_mut(root).add_child(top);
-                vec![top]
-            });
+            respawn(world, root, id, |world| [level.spawn_under(world, &rules, Some(root))]);
         });
     }
 }

@@ -2,7 +2,7 @@
 
 use bevy_asset::Asset;
 use bevy_ecs::prelude::*;
-use bevy_graze2d::{Collider, CollisionOwner, OneWay};
+use bevy_graze2d::{Collider, CollisionOwner, OneWay, internal::insert_some};
 use bevy_reflect::TypePath;
 use bevy_transform::components::Transform;
 
@@ -32,6 +32,7 @@ use crate::{
 /// # Ok::<(), BevyError>(())
 /// ```
 #[derive(Asset, TypePath, Clone, Debug, Default)]
+#[type_path = "bevy_graze2d_levels"]
 pub struct Level {
     pub(crate) layers: Vec<TileLayer>,
     pub(crate) objects: Vec<Object>,
@@ -56,37 +57,43 @@ impl Level {
     ///
     /// The tiles of all layers have one `CollisionOwner`, so they never collide with each other.
     pub fn spawn(&self, world: &mut World, rules: &LevelRules) -> Entity {
-        let root = world.spawn(holder("level")).id();
+        self.spawn_under(world, rules, None)
+    }
+
+    /// An observer of any insertion may despawn the entity, or its parent.
+    pub(crate) fn spawn_under(
+        &self,
+        world: &mut World,
+        rules: &LevelRules,
+        parent: Option<Entity>,
+    ) -> Entity {
+        let mut root = world.spawn(holder("level"));
+        insert_some(&mut root, parent.map(ChildOf));
+        let root = root.id();
         self.spawn_tiles(world, rules, root);
         for (object, collides) in self.chosen_objects(rules) {
-            let name = Name::new(object.name());
-            object.attach(
-                rules,
-                collides,
-                &mut world.spawn((name, object.transform, ChildOf(root))),
-            );
+            let bundle = (Name::new(object.name()), object.transform);
+            let Some(mut entity) = spawn_child(world, root, bundle) else { break };
+            object.attach(rules, collides, &mut entity);
         }
         root
     }
 
-    /// Returns the owner of the tiles, which is a child of `parent`.
+    /// Returns the owner of the tiles, which is a child of `parent`, unless that is gone.
     pub(crate) fn spawn_tiles(
         &self,
         world: &mut World,
         rules: &LevelRules,
         parent: Entity,
-    ) -> Entity {
+    ) -> Option<Entity> {
         self.warnings.iter().for_each(|warning| log::warn!("{warning}"));
-        let owner = world.spawn((holder("tiles"), CollisionOwner, ChildOf(parent))).id();
+        let owner = spawn_child(world, parent, (holder("tiles"), CollisionOwner))?.id();
         let mut room = MOST_LOOSE_TILES;
         let colliders = self.layers.iter().flat_map(|layer| layer.colliders(rules, &mut room));
         for (bundle, is_one_way) in colliders {
-            let mut tiles = world.spawn((bundle, ChildOf(owner)));
-            if is_one_way {
-                tiles.insert(OneWay::default());
-            }
+            insert_some(&mut spawn_child(world, owner, bundle)?, is_one_way.then(OneWay::default));
         }
-        owner
+        Some(owner)
     }
 
     pub(crate) fn chosen_objects(
@@ -95,6 +102,14 @@ impl Level {
     ) -> impl Iterator<Item = (&Object, Collides)> {
         self.objects.iter().filter_map(|object| Some((object, rules.choose(&object.item)?)))
     }
+}
+
+fn spawn_child(
+    world: &mut World,
+    parent: Entity,
+    bundle: impl Bundle,
+) -> Option<EntityWorldMut<'_>> {
+    world.get_entity(parent).is_ok().then(|| world.spawn((bundle, ChildOf(parent))))
 }
 
 /// An entity that only groups others.
@@ -126,17 +141,16 @@ impl Object {
         collides: Collides,
         entity: &mut EntityWorldMut,
     ) {
-        entity.insert(self.item.clone());
         let chosen = self
             .shapes
             .iter()
             .filter(|(item, _)| *item == self.item || rules.choose(item).is_some());
-        match as_one(chosen.map(|(_, collider)| collider), &self.item) {
-            Some(collider) if collides.one_way => {
-                entity.insert((collides.layers, collider, OneWay::default()))
-            }
-            Some(collider) => entity.insert((collides.layers, collider)),
-            None => entity,
+        let item = self.item.clone();
+        let Some(collider) = as_one(chosen.map(|(_, collider)| collider), &item) else {
+            return insert_some(entity, Some(item));
         };
+        insert_some(entity, collides.one_way.then(OneWay::default));
+        // What games observe comes last and together, so that they see all of the entity.
+        insert_some(entity, Some((collides.layers, collider, item)));
     }
 }

@@ -12,7 +12,7 @@
 //! fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
 //!     let rules = LevelRules::new(|item| match item.class() {
 //!         _ if item.is_in("Decoration") => None,
-//!         "coin" => Some(Collides::on(CollisionLayers::on(Layer::Pickup))),
+//!         "coin" => Some(Collides::new(CollisionLayers::on(Layer::Pickup))),
 //!         _ => Some(Collides::default()),
 //!     });
 //!     commands.spawn((LevelRoot(assets.load("cave.tmx")), rules));
@@ -23,8 +23,8 @@
 //! app.add_systems(Startup, spawn);
 //! ```
 //!
-//! Each object becomes an entity with a `Collider`, a `Name` and a [`LevelItem`]. Each layer of tiles
-//! becomes a grid with [`LevelTiles`]. No image is read, and nothing is drawn.
+//! Each object becomes an entity with a `Name`, a [`LevelItem`] and, unless it is a point, a `Collider`.
+//! Tiles become grids or compounds with [`LevelTiles`]. No image is read, and nothing is drawn.
 //!
 //! # Features
 //!

@@ -15,7 +15,7 @@ use crate::LevelItem;
 /// # use bevy_graze2d_levels::prelude::*;
 /// // Tiled: every tile of one layer, with or without a shape, and whatever has a property.
 /// LevelRules::new(|item| {
-///     (item.is_in("Walls") || item.is_set("solid")).then(|| Collides::default().with_whole_tiles())
+///     (item.is_in("Walls") || item.is_set("solid")).then(|| Collides::default().with_whole_tiles(true))
 /// });
 /// // LDtk: two values of one level.
 /// LevelRules::new(|item| {
@@ -54,33 +54,30 @@ impl fmt::Debug for LevelRules {
     }
 }
 
-/// How a thing in a level collides.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
+/// How a thing in a level collides. The default is as it is drawn, on the default layers.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Collides {
-    /// Its collision layers. The tiles of one layer that agree on them become one collider.
-    pub layers: CollisionLayers,
-    /// Whether a tile with no shape drawn on it fills its cell. If not, it is left out.
-    pub whole_tiles: bool,
-    /// Whether it is a `OneWay` platform, solid from above. The property `one_way` also makes it so.
-    pub one_way: bool,
+    pub(crate) layers: CollisionLayers,
+    pub(crate) whole_tiles: bool,
+    pub(crate) one_way: bool,
 }
 
 impl Collides {
-    /// As it is drawn, on `layers`.
-    pub fn on(layers: CollisionLayers) -> Self {
+    /// As it is drawn, with these `layers`. The tiles of one layer of a level that agree on them become
+    /// one collider.
+    pub fn new(layers: CollisionLayers) -> Self {
         Self { layers, ..Self::default() }
     }
 
-    /// Makes it a `OneWay` platform, solid from above.
+    /// Sets whether it is a `OneWay` platform, solid from above. The property `one_way` also makes it so.
     #[must_use]
-    pub fn with_one_way(self) -> Self {
-        Self { one_way: true, ..self }
+    pub fn with_one_way(self, one_way: bool) -> Self {
+        Self { one_way, ..self }
     }
 
-    /// Has a tile with no shape drawn on it fill its cell.
+    /// Sets whether a tile with no shape drawn on it fills its cell. If not, it is left out.
     #[must_use]
-    pub fn with_whole_tiles(self) -> Self {
-        Self { whole_tiles: true, ..self }
+    pub fn with_whole_tiles(self, whole_tiles: bool) -> Self {
+        Self { whole_tiles, ..self }
     }
 }

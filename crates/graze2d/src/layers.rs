@@ -98,7 +98,9 @@ pub trait CollisionLayer: Copy + 'static {
     const ALL: &'static [Self];
 
     /// The position of this layer's bit, from 0 to 31. A higher one stands for no layer.
-    fn bit(self) -> u32;
+    ///
+    /// For the bit itself, as in a mask, use [`LayerBits::layer_bits`].
+    fn index(self) -> u32;
 
     /// The name under which tools show this layer.
     fn name(self) -> &'static str;
@@ -118,7 +120,7 @@ impl LayerBits for u32 {
 
 impl<L: CollisionLayer> LayerBits for L {
     fn layer_bits(self) -> u32 {
-        1_u32.checked_shl(self.bit()).unwrap_or(0)
+        1_u32.checked_shl(self.index()).unwrap_or(0)
     }
 }
 
@@ -140,7 +142,7 @@ impl<L: CollisionLayer, const N: usize> LayerBits for [L; N] {
 ///     pub enum Layer { Wall, Player, Coin }
 /// }
 ///
-/// assert_eq!((Layer::Coin.bit(), Layer::Coin.name()), (2, "Coin"));
+/// assert_eq!((Layer::Coin.index(), Layer::Coin.name()), (2, "Coin"));
 /// ```
 #[macro_export]
 macro_rules! collision_layers {
@@ -155,7 +157,7 @@ macro_rules! collision_layers {
         impl $crate::CollisionLayer for $name {
             const ALL: &'static [Self] = &[$(Self::$layer),+];
 
-            fn bit(self) -> u32 {
+            fn index(self) -> u32 {
                 self as u32
             }
 

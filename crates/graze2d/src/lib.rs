@@ -60,7 +60,7 @@ pub use shape::{
     ShapeError, Tile, TileGrid,
 };
 pub use step::CollisionCounts;
-pub use world::{CollisionWorld, Moved};
+pub use world::{CollisionWorld, Slide, StartedPair};
 
 /// What graze2d's other crates are built on. It may change in any release.
 #[doc(hidden)]

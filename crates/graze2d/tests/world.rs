@@ -62,7 +62,8 @@ fn every_broad_phase_gives_the_contacts_of_testing_all_pairs_in_order() {
             assert!(world.remove(gone) && !world.set_pose(gone, Vec2::ZERO));
             assert_eq!(world.step().contacts, now.len());
             assert!(world.contacts().eq(now.iter().copied()), "step {step}");
-            assert!(world.started().eq(now.iter().copied().filter(|p| lacks(&before, p.0))));
+            let started = world.started().map(|pair| (pair.ids, pair.contact));
+            assert!(started.eq(now.iter().copied().filter(|p| lacks(&before, p.0))));
             assert!(world.ended().eq(before.iter().map(|p| p.0).filter(|&ids| lacks(&now, ids))));
         }
         before = now;
@@ -272,7 +273,8 @@ fn a_swept_bullet_meets_walls_in_the_order_of_time_unless_it_jumps() {
 
     world.set_pose(0, Vec2::X * 1000.0);
     world.step();
-    assert!(world.started().map(|(ids, _)| ids).eq([[0, 2], [0, 1]]));
+    let started = world.started().map(|pair| (pair.ids, (pair.fraction * 1000.0).round()));
+    assert!(started.eq([([0, 2], 299.0), ([0, 1], 599.0)]));
     assert_eq!(world.step().ended, 2);
     assert!(world.teleport(0, Vec2::ZERO) && !world.teleport(3, Vec2::ZERO));
     assert_eq!(world.step().started, 0);
@@ -303,4 +305,22 @@ fn a_move_crosses_the_seams_of_separate_tiles_and_stops_at_a_wall() {
     assert_eq!(ids, [Some(42), Some(7), None]);
     assert!(blocked.hits().any(|(id, hit)| (id, hit.normal) == (7, Vec2::NEG_X)));
     assert!(go(|id| id != 7).offset.abs_diff_eq(Vec2::new(145.0, 0.0), 0.05));
+}
+
+#[test]
+fn new_layers_do_not_hide_a_resting_collider_from_queries() {
+    let mut world = CollisionWorld::default();
+    let place = |id: u32| Vec2::X * 3.0 * id as f32;
+    (0..200).for_each(|id| world.insert(id, &Collider::circle(1.0), place(id)));
+    let found = |world: &CollisionWorld| {
+        (0..200).flat_map(|id| world.at_point(place(id), |_| true)).count()
+    };
+    for _ in 0..20 {
+        world.step();
+        assert_eq!(found(&world), 200);
+    }
+    assert!(
+        world.set_layers(7, CollisionLayers::NONE) && !world.set_layers(200, CollisionLayers::NONE)
+    );
+    assert_eq!(found(&world), 200);
 }

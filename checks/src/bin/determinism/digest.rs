@@ -88,7 +88,7 @@ pub(crate) fn systems() -> ScheduleConfigs<ScheduleSystem> {
     (pairs, queries, movers).chain()
 }
 
-fn pairs(mut digest: ResMut<Digest>, keys: Keys, mut collisions: Collisions) {
+fn pairs(mut digest: ResMut<Digest>, keys: Keys, collisions: Collisions) {
     for pair in collisions.iter() {
         digest.entities(&keys, [pair.entity, pair.other, pair.owner, pair.other_owner]);
         collisions.contacts(pair.entity, pair.other).for_each(|contact| digest.contact(contact));

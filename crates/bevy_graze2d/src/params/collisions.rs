@@ -9,7 +9,7 @@ use bevy_ecs::{
 };
 use graze2d::{Contact, internal::Overlap};
 
-use super::matcher::Matcher;
+use super::{matcher::Matcher, unread::Unread};
 use crate::{
     Collision, CollisionEnded, CollisionStarted,
     step::{Pairs, Sides, Step},
@@ -49,8 +49,8 @@ pub struct Collisions<'w, 's, A: ArchetypeFilter + 'static = (), B: ArchetypeFil
     entities: &'w Entities,
     archetypes: &'w Archetypes,
     matcher: Local<'s, Matcher<A, B>>,
-    started: MessageReader<'w, 's, CollisionStarted>,
-    ended: MessageReader<'w, 's, CollisionEnded>,
+    started: Unread<'w, 's, CollisionStarted>,
+    ended: Unread<'w, 's, CollisionEnded>,
 }
 
 impl<A: ArchetypeFilter, B: ArchetypeFilter> Collisions<'_, '_, A, B> {
@@ -96,7 +96,7 @@ impl<A: ArchetypeFilter, B: ArchetypeFilter> Collisions<'_, '_, A, B> {
     ///
     /// Each is seen once, however often this system and the step run in a frame. `A` and `B` are
     /// matched against the entities as they were when the pair started, so either may be gone.
-    pub fn started(&mut self) -> impl Iterator<Item = CollisionStarted> {
+    pub fn started(&self) -> impl Iterator<Item = CollisionStarted> {
         self.started.read().filter_map(|&event| {
             let now = || archetypes_of(self.entities, event.entity, event.other);
             let sides = event.archetypes.0.or_else(now)?;
@@ -107,7 +107,7 @@ impl<A: ArchetypeFilter, B: ArchetypeFilter> Collisions<'_, '_, A, B> {
     /// The pairs that have ended since this system last read them.
     ///
     /// They are matched as in [`Self::started`], so each pair that starts here also ends here.
-    pub fn ended(&mut self) -> impl Iterator<Item = CollisionEnded> {
+    pub fn ended(&self) -> impl Iterator<Item = CollisionEnded> {
         self.ended.read().filter_map(|&event| {
             let now = || archetypes_of(self.entities, event.entity, event.other);
             let sides = event.archetypes.0.or_else(now)?;

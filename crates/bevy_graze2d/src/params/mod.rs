@@ -6,6 +6,7 @@ mod matcher;
 mod pair_filter;
 mod spatial_filter;
 mod spatial_query;
+mod unread;
 
 pub use candidates::CandidatePairs;
 pub use collisions::Collisions;

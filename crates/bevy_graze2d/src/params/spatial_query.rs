@@ -20,6 +20,8 @@ use crate::{CollisionOwner, Hit, Moved, ShapeOverlap, live::lineage, step::Step}
 /// It can be shared between threads, and conflicts with no `Query<&mut Transform>`. It does read
 /// `CollisionLayers`. Its index is built when first asked, so a game without queries pays nothing.
 ///
+/// An iterator keeps what its pose and its predicate borrow. To change that in the loop, `collect` first.
+///
 /// | Argument | Result |
 /// |---|---|
 /// | A `max_distance` of 0 | Only what is met at once |

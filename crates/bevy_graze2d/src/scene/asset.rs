@@ -36,7 +36,7 @@ pub struct CollisionScenePlugin;
 /// app.add_plugins((CollisionPlugin, CollisionScenePlugin)).add_systems(Startup, spawn);
 /// # app.update();
 /// ```
-#[derive(Component, Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Component, FromTemplate, Clone, Debug, Default, PartialEq, Eq)]
 #[require(Transform)]
 pub struct CollisionSceneRoot(pub Handle<CollisionScene>);
 
@@ -49,6 +49,7 @@ impl Plugin for CollisionScenePlugin {
 }
 
 #[derive(TypePath)]
+#[type_path = "bevy_graze2d"]
 struct SceneLoader;
 
 impl AssetLoader for SceneLoader {

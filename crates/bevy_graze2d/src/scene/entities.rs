@@ -5,7 +5,9 @@ use bevy_transform::components::Transform;
 use graze2d::{Collider, CollisionConfig, CollisionLayers};
 
 use super::{CollisionScene, CollisionSceneRoot, MAX_DEPTH, Node, SceneError, text::too_deep};
-use crate::{ColliderDisabled, CollisionOwner, LayerNames, Swept, live, words::name_of};
+use crate::{
+    ColliderDisabled, CollisionOwner, LayerNames, Swept, live, spawned::insert_some, words::name_of,
+};
 
 /// Marks an entity of a scene that has no collider, such as a spawn point, so that a save keeps it.
 #[derive(Component)]
@@ -28,28 +30,27 @@ pub(super) fn spawn(
 
 /// An observer of any insertion may despawn the entity, or its parent.
 fn spawn_node(node: &Node, world: &mut World, parent: Option<Entity>) -> Option<Entity> {
-    fn insert(entity: &mut EntityWorldMut, component: Option<impl Bundle>) {
-        component.filter(|_| !entity.is_despawned()).map(|component| entity.insert(component));
-    }
-
     if parent.is_some_and(|parent| world.get_entity(parent).is_err()) {
         return None;
     }
     let mut entity = world.spawn(node.transform);
-    insert(&mut entity, parent.map(ChildOf));
-    insert(&mut entity, Some(node.layers).filter(|&layers| layers != CollisionLayers::DEFAULT));
-    insert(&mut entity, node.is_owner.then_some(CollisionOwner));
-    insert(&mut entity, node.is_disabled.then_some(ColliderDisabled));
-    insert(&mut entity, node.is_swept.then_some(Swept));
-    insert(&mut entity, node.one_way);
-    insert(&mut entity, node.key);
+    insert_some(&mut entity, parent.map(ChildOf));
+    insert_some(
+        &mut entity,
+        Some(node.layers).filter(|&layers| layers != CollisionLayers::DEFAULT),
+    );
+    insert_some(&mut entity, node.is_owner.then_some(CollisionOwner));
+    insert_some(&mut entity, node.is_disabled.then_some(ColliderDisabled));
+    insert_some(&mut entity, node.is_swept.then_some(Swept));
+    insert_some(&mut entity, node.one_way);
+    insert_some(&mut entity, node.key);
     // What games observe comes last and together, so that they see all of the entity.
     match (node.collider.clone(), node.name.clone().map(Name::new)) {
-        (Some(collider), Some(name)) => insert(&mut entity, Some((collider, name))),
+        (Some(collider), Some(name)) => insert_some(&mut entity, Some((collider, name))),
         (collider, name) => {
-            insert(&mut entity, collider.is_none().then_some(Landmark));
-            insert(&mut entity, collider);
-            insert(&mut entity, name);
+            insert_some(&mut entity, collider.is_none().then_some(Landmark));
+            insert_some(&mut entity, collider);
+            insert_some(&mut entity, name);
         }
     }
     let entity = (!entity.is_despawned()).then(|| entity.id())?;

@@ -22,6 +22,10 @@ impl SceneError {
         Self { path: None, position: None, cause: cause.to_string() }
     }
 
+    pub(super) fn of_ron(error: ron::error::SpannedError) -> Self {
+        Self { position: Some((error.span.end.line, error.span.end.col)), ..Self::new(error.code) }
+    }
+
     /// Says that the fault follows the text `before`.
     pub(super) fn after(self, before: &str) -> Self {
         let line_so_far = before.rsplit('\n').next().unwrap_or_default();
@@ -31,12 +35,6 @@ impl SceneError {
 
     pub(super) fn in_file(self, path: &Path) -> Self {
         Self { path: Some(path.to_owned()), ..self }
-    }
-}
-
-impl From<ron::error::SpannedError> for SceneError {
-    fn from(error: ron::error::SpannedError) -> Self {
-        Self { position: Some((error.span.end.line, error.span.end.col)), ..Self::new(error.code) }
     }
 }
 

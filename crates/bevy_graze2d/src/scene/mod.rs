@@ -48,6 +48,7 @@ const MAX_DEPTH: usize = 64;
 ///
 /// Saving a scene and loading it again gives the same contacts, bit for bit.
 #[derive(Asset, TypePath, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_graze2d"]
 pub struct CollisionScene {
     config: Option<CollisionConfig>,
     layer_names: LayerNames,

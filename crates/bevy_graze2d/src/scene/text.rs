@@ -45,7 +45,7 @@ pub(super) fn read(text: &str) -> Result<CollisionScene, SceneError> {
 
 fn in_plain_words(error: SpannedError, text: &str) -> SceneError {
     let code = error.code.clone();
-    let error = SceneError::from(error);
+    let error = SceneError::of_ron(error);
     let is_at_end = error.position == SceneError::new("").after(text).position;
     let cause = match code {
         ron::Error::ExceededRecursionLimit => {

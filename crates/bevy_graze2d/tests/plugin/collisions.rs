@@ -31,7 +31,7 @@ fn sides(collisions: impl IntoIterator<Item = Collision>) -> Vec<(Entity, Entity
 #[test]
 fn entity_is_always_the_a_side() {
     let (mut game, [coin, player, wall]) = scene();
-    game.run(move |mut pickups: Pickups| {
+    game.run(move |pickups: Pickups| {
         let pickup = [(player, coin)];
         assert_eq!(sides(pickups.iter()), pickup);
         assert_eq!(sides(pickups.with(player)), pickup);
@@ -70,7 +70,7 @@ fn events_match_what_the_entities_were_when_the_pair_started() {
     assert_eq!(game.run(|pickups: Pickups| sides(pickups.iter())), [(player, wall)]);
     game.set(wall, at(9.0, 0.0));
     game.app.update();
-    game.run(move |mut pickups: Pickups| {
+    game.run(move |pickups: Pickups| {
         assert!(pickups.ended().map(|hit| (hit.entity, hit.other)).eq([(player, coin)]));
         assert_eq!(pickups.ended().count(), 0, "each is seen once");
     });
@@ -81,7 +81,7 @@ fn a_message_written_by_a_test_reaches_collisions() {
     let mut game = Game::new();
     let (coin, player) = (game.add(Coin), game.add(Player));
     game.write_message(CollisionEnded::new(coin, player));
-    let ended = game.run(|mut pickups: Pickups| pickups.ended().collect::<Vec<_>>());
+    let ended = game.run(|pickups: Pickups| pickups.ended().collect::<Vec<_>>());
     assert_eq!(ended, [CollisionEnded::new(player, coin)]);
 }
 
@@ -112,4 +112,21 @@ fn layers_and_disabling_are_not_inherited_and_the_nearest_owner_counts() {
     game.step();
     let [hit] = game.collisions()[..] else { panic!("one pair should collide") };
     assert_eq!((hit.entity, hit.other, hit.owner, hit.other_owner), (hull, helmet, ship, pilot));
+}
+
+#[test]
+fn a_loop_over_events_can_ask_for_more_and_leaves_what_it_does_not_reach() {
+    let mut game = Game::new();
+    game.add_pair();
+    game.add((Collider::circle(1.0), at(2.5, 0.0)));
+    game.app.update();
+    let first_depth = game.register_system(|collisions: Collisions| {
+        let mut started = collisions.started();
+        let event = started.next()?;
+        let depth = collisions.contacts(event.entity, event.other).next()?.depth;
+        drop(started);
+        Some(depth)
+    });
+    let depths = [(); 3].map(|()| game.run_system(first_depth).unwrap());
+    assert_eq!(depths, [Some(1.0), Some(0.5), None]);
 }

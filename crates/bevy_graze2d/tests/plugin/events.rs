@@ -173,7 +173,7 @@ fn ended_names_the_last_owner_even_when_it_is_gone() {
 
     game.despawn(owner);
     game.app.update();
-    let ended = game.run(|mut collisions: Collisions| collisions.ended().collect::<Vec<_>>());
+    let ended = game.run(|collisions: Collisions| collisions.ended().collect::<Vec<_>>());
     assert_eq!(ended, [CollisionEnded::new(a, b).with_owners(a, owner).with_step(3)]);
 }
 

@@ -41,7 +41,7 @@ fn look(mut log: ResMut<Log>, keys: Keys, collisions: Collisions, spatial: Spati
     }
 }
 
-fn listen(mut log: ResMut<Log>, keys: Keys, mut all: Collisions, movers: Query<(&Mover, Entity)>) {
+fn listen(mut log: ResMut<Log>, keys: Keys, all: Collisions, movers: Query<(&Mover, Entity)>) {
     let key = |entity| keys.get(entity).ok().map(|key| key.0);
     for e in all.ended() {
         log.0.push(format!("{} ended {:?}", e.step, [e.entity, e.other, e.owner].map(key)));
@@ -255,7 +255,7 @@ fn a_side_that_was_despawned_before_the_snapshot_still_matches_when_its_pair_end
     let saved = game.resource::<CollisionState>().clone();
     assert_eq!(saved.step(), 1);
 
-    let ended = game.register_system(|mut hits: Collisions<With<Tag>>| {
+    let ended = game.register_system(|hits: Collisions<With<Tag>>| {
         hits.ended().map(|event| (event.entity, event.other, event.step)).collect::<Vec<_>>()
     });
     for _ in 0..3 {

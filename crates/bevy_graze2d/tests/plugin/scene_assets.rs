@@ -67,3 +67,14 @@ fn a_reload_replaces_the_scene_and_a_broken_one_keeps_it() {
     let saved = CollisionScene::capture(&game).unwrap().to_text().unwrap();
     assert!(!saved.contains("children"), "the root is no part of the scene: {saved}");
 }
+
+#[test]
+fn a_root_can_be_built_from_a_template_with_a_path() {
+    let mut game = Game::new();
+    let assets = AssetPlugin { watch_for_changes_override: Some(false), ..default() };
+    game.app.add_plugins((assets, CollisionScenePlugin));
+    let mut template: <CollisionSceneRoot as FromTemplate>::Template = default();
+    template.0 = FILE.into();
+    let root = game.spawn_empty().build_template(&template).unwrap();
+    assert_eq!(root.0.path(), Some(&FILE.into()));
+}

@@ -44,7 +44,7 @@ fn every_reader_sees_each_event_once_however_often_the_step_runs() {
     #[derive(Resource, Default)]
     struct Seen([Vec<(u64, bool)>; 2]);
 
-    fn read<const READER: usize>(mut collisions: Collisions, mut seen: ResMut<Seen>) {
+    fn read<const READER: usize>(collisions: Collisions, mut seen: ResMut<Seen>) {
         seen.0[READER].extend(collisions.started().map(|event| (event.step, true)));
         seen.0[READER].extend(collisions.ended().map(|event| (event.step, false)));
     }

@@ -50,7 +50,7 @@ fn add_colliders(
             let (level, rules) =
                 (level_of(path, project.json_data(), &loaded), rules.cloned().unwrap_or_default());
             commands.queue(move |world: &mut World| {
-                respawn(world, entity, (), |world| vec![level.spawn_tiles(world, &rules, entity)]);
+                respawn(world, entity, (), |world| level.spawn_tiles(world, &rules, entity));
             });
         }
     }

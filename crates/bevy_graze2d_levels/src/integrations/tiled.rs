@@ -46,7 +46,7 @@ fn add_colliders(
         let rules = holders.find_map(|holder| rules.get(holder).ok().cloned()).unwrap_or_default();
         let (level, storage) = (convert(&asset.map, &layout_of(asset, anchor)), storage.clone());
         commands.queue(move |world: &mut World| {
-            respawn(world, root, (), |world| vec![level.spawn_tiles(world, &rules, root)]);
+            respawn(world, root, (), |world| level.spawn_tiles(world, &rules, root));
             for (object, collides) in level.chosen_objects(&rules) {
                 if let Some(Ok(mut entity)) = storage
                     .get_object_entity(object.id())

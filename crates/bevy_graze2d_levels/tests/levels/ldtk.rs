@@ -58,7 +58,7 @@ fn the_game_chooses_its_solid_values_and_levels() {
     let ladders = CollisionLayers::new(0b10, u32::MAX);
     let rules = LevelRules::new(move |item| match (item.value(), item.class()) {
         (Some(1), _) => Some(Collides::default()),
-        (_, "ladder") if item.is_in("B") => Some(Collides::on(ladders)),
+        (_, "ladder") if item.is_in("B") => Some(Collides::new(ladders)),
         _ => None,
     });
     let mut stage = Stage::new();

@@ -138,7 +138,7 @@ fn rules_choose_by_layer_class_and_property_and_those_reach_the_entities() {
         <objectgroup name="Notes"><object id="4" x="30" y="0" width="8" height="8"/></objectgroup>"#;
     let doors = CollisionLayers::new(0b10, 0b1);
     let rules = LevelRules::new(move |item| match item.class() {
-        "door" => Some(Collides::on(doors)),
+        "door" => Some(Collides::new(doors)),
         _ => (item.is_in("World") && item.is_set("solid")).then(Collides::default),
     });
     let mut stage = Stage::of(&map(SQUARE, content), &rules);

@@ -15,7 +15,7 @@ fn tiles(attributes: &str, tileset: &str, tiles: &[u32]) -> Stage {
 }
 
 fn whole_tiles() -> LevelRules {
-    LevelRules::new(|_| Some(Collides::default().with_whole_tiles()))
+    LevelRules::new(|_| Some(Collides::default().with_whole_tiles(true)))
 }
 
 #[test]
@@ -68,7 +68,7 @@ fn a_layer_is_one_grid_that_knows_its_tiles_and_never_meets_another() {
 fn tiles_on_other_collision_layers_get_a_collider_of_their_own() {
     let ice = CollisionLayers::new(0b100, u32::MAX);
     let rules = LevelRules::new(move |item| {
-        Some(if item.class() == "ice" { Collides::on(ice) } else { default() })
+        Some(if item.class() == "ice" { Collides::new(ice) } else { default() })
     });
     let mut stage =
         Stage::of(&map(SQUARE, &format!("{TILESET}{}", layer("Ground", &[2, 3]))), &rules);
@@ -262,7 +262,11 @@ fn one_way_tiles_and_objects_are_marked_by_a_property_or_a_rule() {
     let tileset = TILESET.replace(r#"type="ice">"#, &format!(r#"type="ice">{marked}"#));
     let objects = r#"<objectgroup><object id="1" type="lift" x="40" y="0" width="8" height="8"/></objectgroup>"#;
     let rules = LevelRules::new(|item| {
-        Some(if item.class() == "lift" { Collides::default().with_one_way() } else { default() })
+        Some(if item.class() == "lift" {
+            Collides::default().with_one_way(true)
+        } else {
+            default()
+        })
     });
     let mut stage =
         Stage::of(&map(SQUARE, &format!("{tileset}{}{objects}", layer("", &[2, 3]))), &rules);
@@ -279,7 +283,7 @@ fn one_way_tiles_and_objects_are_marked_by_a_property_or_a_rule() {
 fn a_whole_tile_is_not_moved_by_another_tilesets_offset() {
     let raised = TILESET.replace(r#"firstgid="1""#, r#"firstgid="5""#);
     let raised = raised.replace("<image", r#"<tileoffset x="0" y="-32"/><image"#);
-    let whole = LevelRules::new(|_| Some(Collides::default().with_whole_tiles()));
+    let whole = LevelRules::new(|_| Some(Collides::default().with_whole_tiles(true)));
     let content = format!("{TILESET}{raised}{}", layer("Walls", &[5, 1]));
     Stage::of(&map(SQUARE, &content), &whole)
         .expect(&[(8.0, -24.0), (24.0, 8.0)], &[(8.0, 8.0), (24.0, -24.0)]);

@@ -12,7 +12,7 @@ const STEEPEST: f32 = 0.017_452_4;
 
 /// How a body moves and slides. The default is top-down: there is no up, so every hit is a wall.
 ///
-/// Distances are in the units of the world. Nothing else depends on them.
+/// Distances are in the units of the world. Nothing else depends on them. To reflection it is one value.
 ///
 /// ```
 /// # use graze2d::MoveOptions;
@@ -23,7 +23,7 @@ const STEEPEST: f32 = 0.017_452_4;
 #[cfg_attr(
     feature = "bevy",
     derive(Reflect),
-    reflect(Clone, Debug, Default, PartialEq),
+    reflect(opaque, Clone, Debug, Default, PartialEq, Serialize, Deserialize),
     type_path = "graze2d"
 )]
 pub struct MoveOptions {

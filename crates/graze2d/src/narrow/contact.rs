@@ -62,6 +62,12 @@ impl Contact {
     }
 
     /// Sets the part of the first shape, and that of the second.
+    ///
+    /// ```
+    /// # use graze2d::{Contact, Part, Vec2};
+    /// let contact = Contact::new(Vec2::X, 1.0, Vec2::ZERO).with_parts(None, Some(Part::Index(2)));
+    /// assert_eq!(contact.flipped().part(), Some(Part::Index(2)));
+    /// ```
     #[must_use]
     pub fn with_parts(self, part: Option<Part>, other_part: Option<Part>) -> Self {
         self.with_part_ids([part.into(), other_part.into()])

@@ -1,6 +1,6 @@
 //! Convex hulls.
 
-use std::{fmt, sync::Arc};
+use std::sync::Arc;
 
 #[cfg(feature = "bevy")]
 use bevy_reflect::prelude::*;
@@ -9,6 +9,7 @@ use glam::Vec2;
 use super::{
     Polygon, ShapeError,
     error::{check_size, checked_points},
+    points::known_by_points,
     polygon::{PolygonRef, Stretched},
 };
 use crate::{Bounds, limits::MAX_VERTICES};
@@ -68,31 +69,7 @@ impl ConvexHull {
     }
 }
 
-impl PartialEq for ConvexHull {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.vertices() == other.vertices()
-    }
-}
-
-impl fmt::Debug for ConvexHull {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.vertices().fmt(formatter)
-    }
-}
-
-impl TryFrom<Vec<Vec2>> for ConvexHull {
-    type Error = ShapeError;
-
-    fn try_from(points: Vec<Vec2>) -> Result<Self, ShapeError> {
-        Self::new(points)
-    }
-}
-
-impl From<ConvexHull> for Vec<Vec2> {
-    fn from(hull: ConvexHull) -> Self {
-        hull.vertices().to_vec()
-    }
-}
+known_by_points!(ConvexHull, vertices);
 
 /// Andrew's monotone chain over finite points.
 ///

@@ -11,6 +11,7 @@ mod halves;
 mod hull;
 mod parts;
 mod placed;
+mod points;
 mod polygon;
 
 pub use collider::{Collider, Shape};

@@ -1,16 +1,16 @@
 //! The whole pipeline, for programs without an engine.
 
-mod moved;
 mod queries;
+mod slide;
 
 use std::{collections::BTreeMap, fmt};
 
-pub use moved::Moved;
+pub use slide::Slide;
 
 use crate::{
     Collider, CollisionConfig, CollisionCounts, CollisionLayers, Contact, Pose, ShapeError,
     broad::Slot,
-    pairs::{Overlap, Record, Tracker},
+    pairs::{Overlap, Record, Start, Tracker},
     step::Pipeline,
     threads::OneThread,
 };
@@ -26,7 +26,7 @@ use crate::{
 /// valid find nothing.
 ///
 /// ```
-/// # use graze2d::{Collider, CollisionWorld, Vec2};
+/// # use graze2d::{Collider, CollisionWorld, StartedPair, Vec2};
 /// let (wall, ball) = (1, 2);
 /// let mut world = CollisionWorld::default();
 /// world.insert(wall, &Collider::rectangle(2.0, 50.0), Vec2::ZERO);
@@ -35,7 +35,7 @@ use crate::{
 ///
 /// world.set_pose(ball, Vec2::new(1.5, 0.0));
 /// world.step();
-/// let (ids, contact) = world.started().next().unwrap();
+/// let StartedPair { ids, contact, .. } = world.started().next().unwrap();
 /// assert_eq!((ids, contact.normal, contact.depth), ([wall, ball], Vec2::X, 0.5));
 ///
 /// let (id, hit) = world.cast_ray(Vec2::new(9.0, 0.0), Vec2::NEG_X, 99.0, |id| id != ball).unwrap();
@@ -50,16 +50,37 @@ pub struct CollisionWorld {
     slots: BTreeMap<u32, Slot>,
     /// The id and pose of each slot.
     entries: Vec<(u32, Pose)>,
-    /// By id, the shapes that replace others in the next step. Until then, queries need the old ones.
-    new_shapes: BTreeMap<u32, Collider>,
+    /// By id. Until the next step, queries need the colliders as they were.
+    edits: BTreeMap<u32, Edit>,
     faults: Vec<(u32, ShapeError)>,
+}
+
+/// What the next step changes of a collider, besides its pose.
+#[derive(Default)]
+struct Edit {
+    collider: Option<Collider>,
+    layers: Option<CollisionLayers>,
+    has_jumped: bool,
+}
+
+/// Two colliders of a [`CollisionWorld`] that began to collide.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct StartedPair {
+    /// Their ids, the lower first.
+    pub ids: [u32; 2],
+    /// Their first contact, seen from the lower id.
+    pub contact: Contact,
+    /// When in the step they met, from 0 to 1. It is 1 unless a swept collider met the other on its
+    /// way. The contact is then that at impact, and has no depth.
+    pub fraction: f32,
 }
 
 impl CollisionWorld {
     /// Adds a collider on the default layers, or gives the one with this `id` a new shape and pose.
     pub fn insert(&mut self, id: u32, collider: &Collider, pose: impl Into<Pose>) {
         let slot = *(self.slots.entry(id))
-            .and_modify(|_| drop(self.new_shapes.insert(id, collider.clone())))
+            .and_modify(|_| self.edits.entry(id).or_default().collider = Some(collider.clone()))
             .or_insert_with(|| self.pipeline.store.insert(id, collider))
             as usize;
         self.entries.resize(self.entries.len().max(slot + 1), Default::default());
@@ -68,7 +89,7 @@ impl CollisionWorld {
 
     /// Removes a collider, which ends its pairs. Returns whether there was one with this `id`.
     pub fn remove(&mut self, id: u32) -> bool {
-        self.new_shapes.remove(&id);
+        self.edits.remove(&id);
         self.slots.remove(&id).map(|slot| self.pipeline.store.remove(slot)).is_some()
     }
 
@@ -82,7 +103,7 @@ impl CollisionWorld {
 
     /// Sets a collider's layers. Returns whether there is one with this `id`.
     pub fn set_layers(&mut self, id: u32, layers: CollisionLayers) -> bool {
-        self.slots.get(&id).map(|&slot| self.pipeline.store.set_layers(slot, layers)).is_some()
+        self.edit(id).map(|edit| edit.layers = Some(layers)).is_some()
     }
 
     /// Sets whether a collider is tested along the straight line from where the last step found it, so
@@ -93,15 +114,23 @@ impl CollisionWorld {
 
     /// As [`Self::set_pose`], but the collider jumps there, so that nothing is swept on its way.
     pub fn teleport(&mut self, id: u32, pose: impl Into<Pose>) -> bool {
-        self.slots.get(&id).inspect(|&&slot| self.pipeline.store.teleport(slot));
-        self.set_pose(id, pose)
+        self.edit(id).map(|edit| edit.has_jumped = true).is_some() && self.set_pose(id, pose)
+    }
+
+    fn edit(&mut self, id: u32) -> Option<&mut Edit> {
+        self.slots.contains_key(&id).then(|| self.edits.entry(id).or_default())
     }
 
     /// Finds the pairs that collide now, and how they differ from those of the last step.
     pub fn step(&mut self) -> CollisionCounts {
-        let Self { config, pipeline, tracker, slots, entries, new_shapes, faults } = self;
-        for (id, collider) in std::mem::take(new_shapes) {
-            pipeline.store.set_collider(slots[&id], &collider);
+        let Self { config, pipeline, tracker, slots, entries, edits, faults } = self;
+        for (id, edit) in std::mem::take(edits) {
+            let (store, slot) = (&mut pipeline.store, slots[&id]);
+            edit.collider.inspect(|collider| store.set_collider(slot, collider));
+            edit.layers.inspect(|&layers| store.set_layers(slot, layers));
+            if edit.has_jumped {
+                store.teleport(slot);
+            }
         }
         pipeline.place(config, &OneThread, |slot| entries[slot as usize].1);
         pipeline.begin();
@@ -120,10 +149,10 @@ impl CollisionWorld {
         self.tracker.iter().map(ids_and_contact)
     }
 
-    /// The pairs that began to collide in the last step. Those that met on a swept path come in the
-    /// order of time, with their contact at impact.
-    pub fn started(&self) -> impl Iterator<Item = ([u32; 2], Contact)> {
-        self.tracker.started().map(|(start, &ids)| (ids, start.contact))
+    /// The pairs that began to collide in the last step, in the order of time and then of ids.
+    pub fn started(&self) -> impl Iterator<Item = StartedPair> {
+        let started = self.tracker.started();
+        started.map(|(Start { fraction, contact }, &ids)| StartedPair { ids, contact, fraction })
     }
 
     /// The pairs that ceased to collide in the last step.

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{CollisionWorld, Moved};
+use super::{CollisionWorld, Slide};
 use crate::{
     CollisionLayers, Contact, Impact, MoveOptions, PlacedCollider,
     broad::Slot,
@@ -61,10 +61,10 @@ impl CollisionWorld {
     /// world.step();
     ///
     /// let (hero, fall) = (Collider::circle(1.0).at(Vec2::new(0.0, 3.0))?, Vec2::new(5.0, -9.0));
-    /// let moved = world.move_and_slide(&hero, fall, &MoveOptions::platformer(), |_| true);
-    /// assert!(moved.offset.abs_diff_eq(Vec2::new(5.0, -2.0), 0.01));
-    /// assert_eq!(moved.floor.unwrap().0, floor);
-    /// assert_eq!(moved.clip_velocity(fall), Vec2::new(5.0, 0.0));
+    /// let slide = world.move_and_slide(&hero, fall, &MoveOptions::platformer(), |_| true);
+    /// assert!(slide.offset.abs_diff_eq(Vec2::new(5.0, -2.0), 0.01));
+    /// assert_eq!(slide.floor.unwrap().0, floor);
+    /// assert_eq!(slide.clip_velocity(fall), Vec2::new(5.0, 0.0));
     /// # Ok::<(), graze2d::ShapeError>(())
     /// ```
     pub fn move_and_slide(
@@ -73,9 +73,9 @@ impl CollisionWorld {
         motion: Vec2,
         options: &MoveOptions,
         filter: impl Fn(u32) -> bool,
-    ) -> Moved {
+    ) -> Slide {
         let done = self.query(filter).move_and_slide(shape, motion, options, None);
-        Moved::of(done, |hit| self.with_id(hit))
+        Slide::of(done, |hit| self.with_id(hit))
     }
 
     fn query<F: Fn(u32) -> bool>(

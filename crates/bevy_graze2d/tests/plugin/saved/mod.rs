@@ -109,6 +109,15 @@ fn a_world_that_bevy_saved_opens_whole_and_goes_on() {
 }
 
 #[test]
+fn every_shape_survives_a_binary_format() {
+    let plain = Collider::grid(TileGrid::new(UVec2::ONE, Vec2::ONE).unwrap());
+    for (name, collider) in every_shape().unwrap().into_iter().chain([("plain grid", plain)]) {
+        let bytes = postcard::to_allocvec(&collider).unwrap();
+        assert_eq!(postcard::from_bytes(&bytes), Ok(collider), "{name}");
+    }
+}
+
+#[test]
 fn no_reflected_type_is_named_after_its_module() {
     let game = Game::new();
     let registry = game.resource::<AppTypeRegistry>().read();

@@ -98,7 +98,8 @@ impl fmt::Debug for Compound {
     }
 }
 
-/// A compound for serde: a list of shapes, each with only the fields that it needs.
+/// A compound for serde: a list of shapes, each with only the fields that it needs. A binary format
+/// cannot leave fields out, and has a list of colliders and poses.
 #[cfg(feature = "serde")]
 mod text {
     use glam::Vec2;
@@ -138,6 +139,9 @@ mod text {
 
     impl Serialize for Compound {
         fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            if !serializer.is_human_readable() {
+                return serializer.collect_seq(&self.0.parts);
+            }
             serializer.collect_seq(self.parts().map(|(collider, pose)| Entry {
                 shape: collider.shape.clone(),
                 rounding: collider.rounding,
@@ -151,6 +155,10 @@ mod text {
 
     impl<'de> Deserialize<'de> for Compound {
         fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            if !deserializer.is_human_readable() {
+                let parts = Vec::<(Collider, Pose)>::deserialize(deserializer)?;
+                return Self::new(parts).map_err(Error::custom);
+            }
             let part =
                 |Entry { shape, rounding, offset, position, axes: [x_axis, y_axis], degrees }| {
                     let turn = Pose::new(position, degrees.to_radians(), Vec2::ONE);

@@ -1,6 +1,6 @@
 //! Chains of segments.
 
-use std::{fmt, sync::Arc};
+use std::sync::Arc;
 
 #[cfg(feature = "bevy")]
 use bevy_reflect::prelude::*;
@@ -14,7 +14,10 @@ use super::{
 use crate::{
     ShapeError,
     limits::MAX_VERTICES,
-    shape::error::{check_size, checked_points},
+    shape::{
+        error::{check_size, checked_points},
+        points::known_by_points,
+    },
 };
 
 /// A chain of segments that collides on both sides, and has no inside. Clones share it.
@@ -73,28 +76,4 @@ impl Polyline {
     }
 }
 
-impl PartialEq for Polyline {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || self.points() == other.points()
-    }
-}
-
-impl fmt::Debug for Polyline {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.points().fmt(formatter)
-    }
-}
-
-impl TryFrom<Vec<Vec2>> for Polyline {
-    type Error = ShapeError;
-
-    fn try_from(points: Vec<Vec2>) -> Result<Self, ShapeError> {
-        Self::new(points)
-    }
-}
-
-impl From<Polyline> for Vec<Vec2> {
-    fn from(line: Polyline) -> Self {
-        line.points().to_vec()
-    }
-}
+known_by_points!(Polyline, points);

@@ -43,14 +43,24 @@ impl Serialize for TileGrid {
             .collect();
         let row = |y| (0..self.size().x).map(|x| letter_of(self.get(UVec2::new(x, y)))).collect();
         let rows = (0..self.size().y).rev().map(row).collect();
-        Text { cell_size: self.cell_size(), tiles: tiles.collect(), one_way, rows }
-            .serialize(serializer)
+        let (cell_size, tiles) = (self.cell_size(), tiles.collect());
+        if serializer.is_human_readable() {
+            Text { cell_size, tiles, one_way, rows }.serialize(serializer)
+        } else {
+            // A binary format cannot leave fields out.
+            (cell_size, tiles, one_way, rows).serialize(serializer)
+        }
     }
 }
 
 impl<'de> Deserialize<'de> for TileGrid {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Text { cell_size, tiles, one_way, rows } = Text::deserialize(deserializer)?;
+        let Text { cell_size, tiles, one_way, rows } = if deserializer.is_human_readable() {
+            Text::deserialize(deserializer)?
+        } else {
+            let (cell_size, tiles, one_way, rows) = Deserialize::deserialize(deserializer)?;
+            Text { cell_size, tiles, one_way, rows }
+        };
         let count = |count: usize| u32::try_from(count).unwrap_or(u32::MAX);
         let columns = rows.iter().map(|row| row.chars().count()).max().unwrap_or(0);
         let size = UVec2::new(count(columns), count(rows.len()));

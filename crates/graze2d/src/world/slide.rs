@@ -13,10 +13,10 @@ use crate::{
 /// with its collider's id.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Moved {
+pub struct Slide {
     /// How far the shape went.
     pub offset: Vec2,
-    /// The floor that it ends on, whether or not it moved against that.
+    /// The floor that it ends on, whether or not it slide against that.
     pub floor: Option<(u32, Impact)>,
     /// The wall that it ends at, or else the last that it hit.
     pub wall: Option<(u32, Impact)>,
@@ -28,7 +28,7 @@ pub struct Moved {
     planes: Planes,
 }
 
-impl Moved {
+impl Slide {
     /// All that blocked or pushed the shape, in order.
     pub fn hits(&self) -> impl Iterator<Item = (u32, Impact)> + '_ {
         self.hits.iter().copied()
