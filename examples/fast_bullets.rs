@@ -52,7 +52,7 @@ fn fire(walls: Query<(&Wall, &Transform)>, mut shots: Local<u32>, mut commands: 
         // Bullets ignore each other.
         let bullet =
             (Bullet { per_step }, Collider::circle(7.0), CollisionLayers::new(2, 1), muzzle);
-        commands.spawn(bullet).insert_if(Swept, || wall.is_swept);
+        commands.spawn(bullet).insert_if(SweptFrom(muzzle.translation.xy()), || wall.is_swept);
     }
 }
 

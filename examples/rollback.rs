@@ -166,10 +166,11 @@ fn fight(
         let target = spatial.cast_ray(position, aim, 400.0, &SpatialFilter::for_entity(entity));
         duel.note((position.x.to_bits(), target.map(|hit| hit.distance.to_bits())));
         if fires {
+            let muzzle = position + aim * 12.0;
             commands.spawn((
-                (Rollback, Bullet(aim * 30.0), duel.key(), Swept),
+                (Rollback, Bullet(aim * 30.0), duel.key(), SweptFrom(muzzle)),
                 Collider::circle(2.0),
-                Transform::from_translation((position + aim * 12.0).extend(0.0)),
+                Transform::from_translation(muzzle.extend(0.0)),
                 CollisionLayers::new(Layer::Bullet, [Layer::Level, Layer::Fighter]),
             ));
         }

@@ -16,8 +16,8 @@ fn place_of<Marker: Component>(app: &mut App) -> Vec2 {
 #[test]
 fn the_player_collects_two_coins_and_stops_at_the_wall_on_either_timestep() {
     for mut app in [without_a_window(game), without_a_window(fixed_game)] {
-        let seen = app.world_mut().run_system_once(look_right).unwrap();
-        assert_eq!(seen.map(|hit: Hit| hit.distance), Some(142.0));
+        let seen = app.world_mut().run_system_once(wall_ahead).unwrap();
+        assert_eq!(seen.map(|hit: Hit| hit.distance), Some(400.0));
 
         app.world_mut().resource_mut::<ButtonInput<KeyCode>>().press(KeyCode::ArrowRight);
         run(&mut app, 100);
@@ -65,15 +65,12 @@ fn a_ball_bounces_off_the_wall() {
 }
 
 #[test]
-fn a_bullet_is_spent_on_the_first_of_two_walls() {
+fn a_bullet_is_spent_in_its_first_move_through_two_walls() {
     let mut app = without_a_window(game);
     let world = app.world_mut();
     world.spawn((Collider::rectangle(1.0, 99.0), Transform::from_xyz(200.0, 0.0, 0.0)));
     fire(&mut world.commands(), Transform::IDENTITY);
     world.flush();
-    app.update();
-
-    let world = app.world_mut();
     let mut bullets = world.query_filtered::<&mut Transform, With<Swept>>();
     bullets.single_mut(world).unwrap().translation.x = 5000.0;
     app.update();

@@ -1,7 +1,7 @@
 //! Markers that change how a collider takes part.
 
 use bevy_ecs::prelude::*;
-use bevy_math::Dir2;
+use bevy_math::{Dir2, Vec2};
 use bevy_reflect::prelude::*;
 
 /// Switches off the collider on this entity, and not those of its children.
@@ -56,7 +56,7 @@ pub struct CollisionKey(pub u64);
 /// travels its own path in the same time, so only their relative motion counts.
 ///
 /// A collider is not swept in a step in which it was spawned, enabled, mended or [`Teleported`]. To
-/// others it then stands still where it is.
+/// others it then stands still where it is. So give a new bullet a [`SweptFrom`].
 /// Nothing is ever moved back: to stop a bullet where it hit, see [`Teleported`].
 ///
 /// ```
@@ -78,6 +78,30 @@ pub struct CollisionKey(pub u64);
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[type_path = "bevy_graze2d"]
 pub struct Swept;
+
+/// Says where in the world this entity's path begins, for the next step, which removes it. It also makes
+/// the collider [`Swept`].
+///
+/// Spawn bullets with it. A path otherwise begins where the first step finds the collider, so one that has
+/// moved by then can skip a wall. From the shooter's centre, it even meets a wall that the muzzle pokes through.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_graze2d::prelude::*;
+/// let mut app = App::new();
+/// app.add_plugins(CollisionPlugin);
+/// app.world_mut().spawn((Collider::rectangle(2.0, 50.0), Transform::from_xyz(10.0, 0.0, 0.0)));
+/// app.world_mut().spawn((Collider::circle(1.0), SweptFrom(Vec2::ZERO), Transform::from_xyz(50.0, 0.0, 0.0)));
+///
+/// app.update();
+/// assert_eq!(app.world().resource::<Messages<CollisionStarted>>().len(), 1);
+/// ```
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[component(storage = "SparseSet")]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_graze2d"]
+#[require(Swept)]
+pub struct SweptFrom(pub Vec2);
 
 /// Says that this entity and its descendants jumped to where the next step finds them, and did not
 /// travel there. [`Swept`] colliders then meet nothing along that line. That step removes it.

@@ -70,7 +70,8 @@
 //! # Rays and bullets
 //!
 //! [`SpatialQuery`] asks what is at a place or along a path. A collider with [`Swept`] is tested along
-//! its whole way since the last step, so that it skips nothing.
+//! its whole way since the last step, so that it skips nothing. Spawn a bullet with [`SweptFrom`], which
+//! covers its first move too.
 //!
 //! ```
 //! # use bevy::prelude::*;
@@ -98,7 +99,7 @@
 //! | Cast rays and shapes, or ask what is at a place | [`SpatialQuery`] |
 //! | Walk without going through walls | [`Mover`], [`SpatialQuery::move_and_slide`], [`OneWay`] |
 //! | Keep a crowd from overlapping | [`Crowd`] |
-//! | Keep fast things from passing through others | [`Swept`] |
+//! | Keep fast things from passing through others | [`Swept`], [`SweptFrom`] |
 //! | Switch a collider off | [`ColliderDisabled`] |
 //! | Step on a fixed timestep | [`CollisionPlugin::in_schedule`] |
 //! | Play over a network, or roll back | [`CollisionKey`], [`CollisionState`] |
@@ -139,7 +140,9 @@ mod spawned;
 mod step;
 mod words;
 
-pub use components::{ColliderDisabled, CollisionKey, CollisionOwner, OneWay, Swept, Teleported};
+pub use components::{
+    ColliderDisabled, CollisionKey, CollisionOwner, OneWay, Swept, SweptFrom, Teleported,
+};
 pub use diagnostics::CollisionStats;
 pub use events::{Collision, CollisionEnded, CollisionStarted};
 pub use explain::{Explanation, Reason, explain_pair};
@@ -179,8 +182,8 @@ pub mod prelude {
         CollisionPhase, CollisionPlugin, CollisionStarted, CollisionState, CollisionStats,
         CollisionSystems, Collisions, Contact, Crowd, Hit, LayerBits, LayerNames, MoveOptions,
         MoveSystems, Moved, Mover, OneWay, PairFilter, PairFilterSystems, Part, Pose, ShapeError,
-        SpatialFilter, SpatialQuery, Swept, Teleported, Tile, TileGrid, Touching, collision_layers,
-        refresh_spatial_query,
+        SpatialFilter, SpatialQuery, Swept, SweptFrom, Teleported, Tile, TileGrid, Touching,
+        collision_layers, refresh_spatial_query,
     };
 }
 

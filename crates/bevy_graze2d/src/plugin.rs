@@ -11,7 +11,7 @@ use graze2d::{Collider, CollisionConfig, CollisionLayers};
 use crate::{
     ColliderDisabled, Collision, CollisionEnded, CollisionKey, CollisionOwner, CollisionStarted,
     CollisionState, CollisionStats, Hit, LayerNames, MoveSystems, OneWay, ShapeOverlap, Swept,
-    Teleported, diagnostics, movers, step,
+    SweptFrom, Teleported, diagnostics, movers, step,
 };
 
 /// Finds collisions once a frame, in `PostUpdate`, after animation and before transform propagation.
@@ -104,7 +104,7 @@ impl Plugin for ScheduledCollisionPlugin {
 
 fn register_types(app: &mut App) {
     app.register_type::<(Collider, ColliderDisabled, CollisionLayers, CollisionOwner)>()
-        .register_type::<(CollisionKey, Swept, Teleported, OneWay)>()
+        .register_type::<(CollisionKey, Swept, SweptFrom, Teleported, OneWay)>()
         .register_type::<(CollisionConfig, CollisionState, CollisionStats, LayerNames)>()
         .register_type::<(Collision, CollisionStarted, CollisionEnded, Hit, ShapeOverlap)>();
 }

@@ -2,8 +2,8 @@
 
 use bevy_app::{App, Plugin, SpawnScene};
 use bevy_asset::{
-    AssetApp, AssetEvent, AssetId, AssetLoader, AssetPath, Assets, AsyncReadExt, Handle,
-    LoadContext, io::Reader,
+    AssetApp, AssetEvent, AssetId, AssetLoader, AssetPath, AssetServer, Assets, AsyncReadExt,
+    Handle, LoadContext, io::Reader,
 };
 use bevy_ecs::prelude::*;
 use bevy_graze2d::internal::{Spawned, respawn};
@@ -33,6 +33,10 @@ pub struct LevelRoot(pub Handle<Level>);
 
 impl Plugin for LevelPlugin {
     fn build(&self, app: &mut App) {
+        assert!(
+            app.world().contains_resource::<AssetServer>(),
+            "add `LevelPlugin` after `DefaultPlugins`, or after `AssetPlugin`"
+        );
         app.init_asset::<Level>()
             .register_asset_loader(LevelLoader)
             .add_systems(SpawnScene, spawn_levels);

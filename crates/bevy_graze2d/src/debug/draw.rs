@@ -122,7 +122,7 @@ impl Scene<'_, '_> {
                 };
                 pen.shape(collider.shape, color);
                 if let Some(side) = self.step.pipeline.store.one_way(collider.slot) {
-                    pen.arrow(collider.bounds.min.midpoint(collider.bounds.max), side, 0.0, color);
+                    pen.solid_side(collider.shape, side, color);
                 }
             }
         }

@@ -48,6 +48,14 @@ impl Pen<'_> {
         }
     }
 
+    /// An arrow on each piece, since the middle of a grid or a compound may be empty.
+    pub(super) fn solid_side(&mut self, shape: &PlacedCollider, side: Vec2, color: Color) {
+        for piece in shape.pieces(self.view.bounds) {
+            let Bounds { min, max } = piece.bounds();
+            self.arrow(min.midpoint(max), side, 0.0, color);
+        }
+    }
+
     pub(super) fn bounds(&mut self, Bounds { min, max }: Bounds, color: Color) {
         self.gizmos.lineloop_2d([min, max.with_y(min.y), max, min.with_y(max.y)], color);
     }

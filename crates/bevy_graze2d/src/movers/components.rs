@@ -86,6 +86,16 @@ impl Mover {
         self.moved.floor.is_some()
     }
 
+    /// Whether its last move hit a wall, or ended at one.
+    pub fn is_on_wall(&self) -> bool {
+        self.moved.wall.is_some()
+    }
+
+    /// Whether its last move hit a ceiling, or ended at one.
+    pub fn is_on_ceiling(&self) -> bool {
+        self.moved.ceiling.is_some()
+    }
+
     /// Has its next move drop through the [`OneWay`](crate::OneWay) platform that it stands on.
     pub fn drop_through(&mut self) {
         self.drops = true;

@@ -55,6 +55,8 @@ impl SpatialFilter {
 
 impl<Predicate> SpatialFilter<Predicate> {
     /// Keeps only colliders that are on one of `layers`, whatever those accept themselves.
+    ///
+    /// After [`for_entity`](SpatialFilter::for_entity), this takes the place of that entity's layers.
     #[must_use]
     pub fn with_layers(mut self, layers: impl LayerBits) -> Self {
         self.layers = Some(layers.layer_bits());

@@ -224,7 +224,9 @@ impl<'w, 's> SpatialQuery<'w, 's> {
         self.step.pipeline.query(layers, move |slot, layers| {
             let side = self.step.registry.get(slot);
             actor.is_none_or(|(entity, owner, own)| {
-                own.meets(layers) && side.owner != owner && side.entity != entity
+                (filter.layers.is_some() || own.meets(layers))
+                    && side.owner != owner
+                    && side.entity != entity
             }) && !filter.excluded.contains(&side.entity)
                 && !filter.excluded_owners.contains(&side.owner)
                 && self.entities.get_spawned(side.entity).is_ok()

@@ -2,8 +2,8 @@
 
 use bevy_app::{App, Plugin, SpawnScene};
 use bevy_asset::{
-    AssetApp, AssetEvent, AssetId, AssetLoader, Assets, AsyncReadExt, Handle, LoadContext,
-    io::Reader,
+    AssetApp, AssetEvent, AssetId, AssetLoader, AssetServer, Assets, AsyncReadExt, Handle,
+    LoadContext, io::Reader,
 };
 use bevy_ecs::prelude::*;
 use bevy_reflect::TypePath;
@@ -42,6 +42,10 @@ pub struct CollisionSceneRoot(pub Handle<CollisionScene>);
 
 impl Plugin for CollisionScenePlugin {
     fn build(&self, app: &mut App) {
+        assert!(
+            app.world().contains_resource::<AssetServer>(),
+            "add `CollisionScenePlugin` after `DefaultPlugins`, or after `AssetPlugin`"
+        );
         app.init_asset::<CollisionScene>()
             .register_asset_loader(SceneLoader)
             .add_systems(SpawnScene, spawn_scenes);

@@ -38,7 +38,7 @@ pub(crate) struct Step {
     pub(crate) registry: Registry,
     /// Those of the step that is under way.
     stats: CollisionStats,
-    /// The entities whose `Teleported` this step has heeded, and removes when it ends.
+    /// The entities whose `Teleported` or `SweptFrom` this step has heeded, and removes when it ends.
     jumped: Vec<Entity>,
 }
 

@@ -10,7 +10,7 @@ use graze2d::{
 
 use super::{ComputeThreads, Refusals, Step, observers::trigger_observers, state::StateSync};
 use crate::{
-    Collision, CollisionEnded, CollisionStarted, CollisionStats, Teleported,
+    Collision, CollisionEnded, CollisionStarted, CollisionStats, SweptFrom, Teleported,
     events::StartArchetypes,
 };
 
@@ -104,7 +104,7 @@ pub(crate) fn report_collisions(
     }
 
     for entity in jumped.drain(..) {
-        commands.entity(entity).try_remove::<Teleported>();
+        commands.entity(entity).try_remove::<(Teleported, SweptFrom)>();
     }
     if counts.started + counts.ended > 0 {
         ended.write_batch(pairs.ended());

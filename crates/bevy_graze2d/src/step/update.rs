@@ -22,7 +22,7 @@ use super::{
     tables::{Place, Tables},
     warnings::Warnings,
 };
-use crate::{OneWay, Teleported};
+use crate::{OneWay, SweptFrom, Teleported};
 
 /// What the phase remembers of the world.
 #[derive(Resource, Default)]
@@ -65,22 +65,30 @@ struct Inputs<'w, 's> {
 }
 
 pub(crate) fn update_system() -> ScheduleConfigs<ScheduleSystem> {
-    (ParamBuilder, ParamBuilder, even_if_disabled(), even_if_disabled(), even_if_disabled())
+    (
+        ParamBuilder,
+        ParamBuilder,
+        even_if_disabled(),
+        even_if_disabled(),
+        even_if_disabled(),
+        ParamBuilder,
+    )
         .build_system(update_colliders)
         .into_configs()
 }
 
 fn update_colliders(
     mut step: ResMut<Step>,
-    inputs: Inputs,
+    mut inputs: Inputs,
     ancestors: Ancestors,
     teleported: Query<Entity, With<Teleported>>,
     children: Query<&Children>,
+    launched: Query<(Entity, &SweptFrom, &Transform, Option<&ChildOf>)>,
 ) {
     let start = Instant::now();
     // Children that form a loop would never end.
     let most = inputs.entities.len() as usize;
-    read_colliders(&mut step, inputs, &ancestors);
+    read_colliders(&mut step, &mut inputs, &ancestors);
 
     let Step { pipeline, registry, stats, jumped } = &mut *step;
     jumped.clear();
@@ -90,6 +98,13 @@ fn update_colliders(
             if let Some(slot) = registry.slot_of(&pipeline.store, entity) {
                 pipeline.store.teleport(slot);
             }
+        }
+    }
+    for (entity, &SweptFrom(from), transform, parent) in &launched {
+        jumped.push(entity);
+        if let Some(slot) = registry.slot_of(&pipeline.store, entity) {
+            let parent = parent.and_then(|parent| inputs.memory.hierarchy.get(parent.parent()));
+            pipeline.store.set_motion(slot, pose_of(transform, parent).translation - from);
         }
     }
     pipeline.begin();
@@ -128,9 +143,9 @@ pub fn refresh_spatial_query(world: &mut World) {
 }
 
 pub(crate) fn refresh_system() -> impl System<In = (), Out = ()> {
-    let refresh = |mut step: ResMut<Step>, inputs: Inputs, ancestors: Ancestors| {
+    let refresh = |mut step: ResMut<Step>, mut inputs: Inputs, ancestors: Ancestors| {
         if !step.pipeline.is_stepping() {
-            read_colliders(&mut step, inputs, &ancestors);
+            read_colliders(&mut step, &mut inputs, &ancestors);
         }
     };
     let parameters = (ParamBuilder, ParamBuilder, even_if_disabled());
@@ -140,13 +155,13 @@ pub(crate) fn refresh_system() -> impl System<In = (), Out = ()> {
 #[derive(Resource)]
 struct Refresher(SystemId);
 
-fn read_colliders(step: &mut Step, mut inputs: Inputs, ancestors: &Ancestors) {
-    place_colliders(step, &mut inputs, ancestors);
-    let Inputs { memory, mut pairs, mut state, mut warnings, .. } = inputs;
+fn read_colliders(step: &mut Step, inputs: &mut Inputs, ancestors: &Ancestors) {
+    place_colliders(step, inputs, ancestors);
+    let Inputs { memory, pairs, state, warnings, .. } = inputs;
     if step.pipeline.reorder(&mut pairs.0) {
         warnings.check_keys(step);
     }
-    state.restore_if_replaced(step, &mut pairs);
+    state.restore_if_replaced(step, pairs);
 
     for &(slot, fault) in step.pipeline.store.new_faults() {
         let parent = ancestors.get(step.registry.get(slot).entity).ok().and_then(|parts| parts.1);

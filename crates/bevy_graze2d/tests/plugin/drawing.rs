@@ -148,3 +148,15 @@ fn a_grid_is_drawn_only_where_it_is_exposed_and_in_view() {
     assert_eq!(points.len(), 2 * 2 * 11);
     assert!(points.iter().all(|point| point.x.abs() < 24.0 && [0.0, 12.0].contains(&point.y)));
 }
+
+#[test]
+fn the_arrow_of_a_one_way_grid_is_on_its_tile() {
+    let mut game = game();
+    let mut grid = TileGrid::new(UVec2::splat(8), Vec2::splat(2.0)).unwrap();
+    grid.set(UVec2::ZERO, Tile::SOLID).unwrap();
+    game.add((Collider::grid(grid), OneWay(Dir2::Y)));
+    game.step();
+    let points = drawn(&game, |colors| colors.free);
+    assert!(points.iter().any(|point| point.abs_diff_eq(Vec2::ONE, 1e-4)), "{points:?}");
+    assert!(points.iter().all(|point| point.is_nan() || point.x <= 2.0), "{points:?}");
+}

@@ -131,11 +131,12 @@ fn check_queries(game: &mut Game, colliders: &[Described], rng: &mut Rng, side: 
     let spatial = state.get(game).unwrap();
     for _ in 0..[0, 1, 1, 4][rng.usize(..4)].min(colliders.len()) {
         let (actor, owner, own_layers, _) = colliders[rng.usize(..colliders.len())];
-        let (kind, is_odd) = (rng.u8(..4), |entity: Entity| entity.index_u32() % 2 == 1);
+        let (kind, is_odd) = (rng.u8(..5), |entity: Entity| entity.index_u32() % 2 == 1);
         let filter = match kind {
             0 => SpatialFilter::default(),
             1 => SpatialFilter::for_entity(actor),
             2 => SpatialFilter::default().with_layers(0b10).without_entities([actor]),
+            4 => SpatialFilter::for_entity(actor).with_layers(0b10),
             _ => SpatialFilter::default().without_owner(owner),
         };
         let filter = filter.with_predicate(|entity| kind != 3 || is_odd(entity));
@@ -144,6 +145,7 @@ fn check_queries(game: &mut Game, colliders: &[Described], rng: &mut Rng, side: 
                 0 => true,
                 1 => its_owner != owner && layers.meets(own_layers),
                 2 => layers.memberships & 0b10 != 0 && entity != actor,
+                4 => layers.memberships & 0b10 != 0 && its_owner != owner,
                 _ => its_owner != owner && is_odd(entity),
             })
         };

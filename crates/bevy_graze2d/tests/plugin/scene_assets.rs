@@ -78,3 +78,9 @@ fn a_root_can_be_built_from_a_template_with_a_path() {
     let root = game.spawn_empty().build_template(&template).unwrap();
     assert_eq!(root.0.path(), Some(&FILE.into()));
 }
+
+#[test]
+#[should_panic(expected = "or after `AssetPlugin`")]
+fn the_plugin_says_that_it_needs_assets() {
+    Game::new().app.add_plugins(CollisionScenePlugin);
+}

@@ -283,3 +283,33 @@ fn a_shape_with_parts_meets_one_that_is_larger_or_smaller_where_its_tip_does() {
         assert_eq!(parts, [1, 0].map(|index| Some(Part::Index(index))));
     }
 }
+
+#[test]
+fn a_new_bullet_is_swept_from_its_muzzle_once() {
+    let (mut game, old, wall) = range();
+    game.despawn(old);
+    // Its origin goes from -100 to 296 in the world, and its centre from -96 to 300.
+    let parent = game.add(at(96.0, 0.0).with_scale(Vec3::splat(2.0)));
+    let shape = Collider::circle(0.5).offset(vec2(2.0, 0.0));
+    let bullet = game.add((shape, SweptFrom(vec2(-100.0, 0.0)), at(100.0, 0.0), ChildOf(parent)));
+    game.run(refresh_spatial_query);
+    let [hit] = starts(&mut game)[..] else { panic!("it should hit once") };
+    assert_eq!((hit.entity, hit.other, hit.contact.points()), (wall, bullet, &[Vec2::ZERO][..]));
+    assert!((hit.fraction - 95.0 / 396.0).abs() < 1e-6, "{hit:?}");
+
+    assert!(game.get::<SweptFrom>(bullet).is_none() && game.get::<Swept>(bullet).is_some());
+    assert_eq!([game.step(), game.step()], [vec![Ended(wall, bullet)], vec![]]);
+}
+
+#[test]
+fn a_bullet_that_is_used_again_takes_only_its_new_path() {
+    let (mut game, bullet, wall) = range();
+    for from in [vec2(50.0, 0.0), Vec2::NAN, Vec2::INFINITY] {
+        game.set(bullet, (Teleported, at(-100.0, 0.0)));
+        game.step();
+        game.set(bullet, (SweptFrom(from), at(100.0, 0.0)));
+        assert_eq!(game.step(), [], "{from}");
+    }
+    game.set(bullet, (Teleported, SweptFrom(vec2(-50.0, 0.0))));
+    assert_eq!(game.step(), [Started(bullet, wall)]);
+}

@@ -32,6 +32,14 @@ impl Store {
         self.flags[slot as usize] |= flag::HAS_START;
     }
 
+    /// Says that a collider has travelled by `motion` to where it has just been placed.
+    pub fn set_motion(&mut self, slot: Slot, motion: Vec2) {
+        if let Some(shape) = self.shape(slot) {
+            self.starts[slot as usize] = shape.map.translation - motion;
+            self.flags[slot as usize] |= flag::HAS_START | flag::CHANGED;
+        }
+    }
+
     /// How far each swept collider that moved in the last step did so.
     pub fn paths(&self) -> &[(Slot, Vec2)] {
         &self.paths
