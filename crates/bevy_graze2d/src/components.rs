@@ -7,6 +7,19 @@ use bevy_reflect::prelude::*;
 /// Switches off the collider on this entity, and not those of its children.
 ///
 /// Its collisions end in the next step. Bevy's `Disabled` does the same.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_graze2d::prelude::*;
+/// # let mut app = App::new();
+/// # app.add_plugins(CollisionPlugin);
+/// let [_, door] = [(); 2].map(|()| app.world_mut().spawn(Collider::circle(1.0)).id());
+/// app.update();
+///
+/// app.world_mut().entity_mut(door).insert(ColliderDisabled);
+/// app.update();
+/// assert_eq!(app.world().resource::<Messages<CollisionEnded>>().len(), 1);
+/// ```
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[type_path = "bevy_graze2d"]
@@ -40,6 +53,18 @@ pub struct CollisionOwner;
 /// a key come before those without. Two with one key go by index, and the log warns of them.
 ///
 /// Any number will do, such as a network id or a count of spawns.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_graze2d::prelude::*;
+/// # let mut app = App::new();
+/// # app.add_plugins(CollisionPlugin);
+/// let [guest, host] = [2, 1].map(|id| app.world_mut().spawn((Collider::circle(1.0), CollisionKey(id))).id());
+/// app.update();
+///
+/// let hit = app.world_mut().resource_mut::<Messages<CollisionStarted>>().drain().next().unwrap();
+/// assert_eq!((hit.entity, hit.other), (host, guest));
+/// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect)]
 #[reflect(Component, Clone, Debug, PartialEq, Hash)]
 #[type_path = "bevy_graze2d"]

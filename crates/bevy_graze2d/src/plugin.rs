@@ -127,7 +127,8 @@ fn register_types(app: &mut App) {
 #[derive(SystemSet, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct CollisionSystems;
 
-/// The phases of a step, in order. Your own systems can run between them.
+/// The phases of a step, in order. Your own systems can run between them, as the example of
+/// [`CandidatePairs`](crate::CandidatePairs) does.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum CollisionPhase {

@@ -26,6 +26,20 @@ pub struct LevelPlugin;
 /// Spawns a level under this entity, once it has loaded and whenever it or its [`LevelRules`] change.
 ///
 /// Children that the level did not spawn are left alone. To unload the level, despawn this entity.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_graze2d::prelude::*;
+/// # use bevy_graze2d_levels::prelude::*;
+/// fn spawn(mut commands: Commands, assets: Res<AssetServer>) {
+///     commands.spawn((LevelRoot(assets.load("cave.tmx")), Transform::from_xyz(-320.0, 180.0, 0.0)));
+/// }
+///
+/// # let mut app = App::new();
+/// # app.add_plugins((MinimalPlugins, AssetPlugin::default()));
+/// app.add_plugins((CollisionPlugin, LevelPlugin)).add_systems(Startup, spawn);
+/// # app.update();
+/// ```
 #[derive(Component, FromTemplate, Clone, Debug, Default, PartialEq, Eq)]
 #[require(Transform, LevelRules)]
 #[cfg_attr(feature = "visibility", require(bevy_camera::visibility::Visibility))]

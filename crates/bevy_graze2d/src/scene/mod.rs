@@ -47,6 +47,19 @@ const MAX_DEPTH: usize = 64;
 /// Colliders with their names, poses, parents and layers, and the configuration.
 ///
 /// Saving a scene and loading it again gives the same contacts, bit for bit.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_graze2d::prelude::*;
+/// let mut world = World::new();
+/// world.spawn((Name::new("ball"), Collider::circle(16.0)));
+/// let text = CollisionScene::capture(&world)?.to_text()?;
+///
+/// let mut other = World::new();
+/// let ball = CollisionScene::from_text(&text)?.spawn(&mut other)[0];
+/// assert_eq!(other.get(ball), Some(&Collider::circle(16.0)));
+/// # Ok::<(), BevyError>(())
+/// ```
 #[derive(Asset, TypePath, Clone, Debug, Default, PartialEq)]
 #[type_path = "bevy_graze2d"]
 pub struct CollisionScene {

@@ -50,6 +50,15 @@ pub struct Collider {
 }
 
 /// The kind and sizes of a [`Collider`].
+///
+/// ```
+/// # use graze2d::{Collider, Shape};
+/// let mut blast = Collider::circle(8.0);
+/// if let Shape::Circle { radius } = &mut blast.shape {
+///     *radius *= 2.0;
+/// }
+/// assert_eq!(blast, Collider::circle(16.0));
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(
     feature = "serde",
