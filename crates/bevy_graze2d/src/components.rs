@@ -65,8 +65,8 @@ pub struct CollisionOwner;
 /// let hit = app.world_mut().resource_mut::<Messages<CollisionStarted>>().drain().next().unwrap();
 /// assert_eq!((hit.entity, hit.other), (host, guest));
 /// ```
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect)]
-#[reflect(Component, Clone, Debug, PartialEq, Hash)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect)]
+#[reflect(Component, Clone, Debug, Default, PartialEq, Hash)]
 #[type_path = "bevy_graze2d"]
 pub struct CollisionKey(pub u64);
 

@@ -1,4 +1,4 @@
-//! Colliders from Bevy's primitives, and through reflection.
+//! Colliders from Bevy's primitives, from templates, and through reflection.
 
 use std::any::TypeId;
 
@@ -8,6 +8,22 @@ use bevy_graze2d::prelude::*;
 use bevy_world_serialization::{DynamicWorldBuilder, serde::WorldDeserializer};
 
 use crate::game::{Game, Heard::Ended, at, take_warnings};
+
+/// This compiles only if each component can be written in `bsn!`.
+const _: () = {
+    const fn has_a_template<T: FromTemplate<Template: Default>>() {}
+    has_a_template::<Collider>();
+    has_a_template::<ColliderDisabled>();
+    has_a_template::<CollisionKey>();
+    has_a_template::<CollisionLayers>();
+    has_a_template::<CollisionOwner>();
+    has_a_template::<Crowd>();
+    has_a_template::<Mover>();
+    has_a_template::<OneWay>();
+    has_a_template::<Swept>();
+    has_a_template::<SweptFrom>();
+    has_a_template::<Teleported>();
+};
 
 #[test]
 fn a_collider_has_the_outline_of_its_primitive() {
