@@ -19,14 +19,19 @@ fn what_asks_for_too_much_is_refused() {
     let infinite = format!(r#"{SQUARE} infinite="1""#);
     let in_layer =
         |data: &str| format!(r#"<layer width="4" height="4"><data {data}</data></layer>"#);
-    // A window of a terabyte, and one block.
-    let zstd = STANDARD.encode([0x28, 0xb5, 0x2f, 0xfd, 0, 30 << 3, 0x0b, 0, 0, 0]);
+    let zstd = |window_log: u8, blocks: &[u8]| {
+        let frame = [&[0x28, 0xb5, 0x2f, 0xfd, 0, (window_log - 10) << 3], blocks].concat();
+        in_layer(&format!(r#"encoding="base64" compression="zstd">{}"#, STANDARD.encode(frame)))
+    };
+    // Eight zeros, then one block of 100 matches that are each 128 KiB long.
+    let matches = [&[0x42, 0, 0, 0, 0x7d, 6, 0, 0, 100, 0x54, 0, 0, 52][..], &[0xff; 200], &[1]];
     let attributes: String = (0..100).map(|index| format!(r#" a{index}="""#)).collect();
     let chunk = r#"<chunk a:x="0" x="2147483647" y="0" width="1" height="1">1</chunk>"#;
     for (content, cause) in [
         (TILESET.replace(r#"tilecount="4""#, r#"a:tilecount="4" tilecount="4000000000""#), "tiles"),
         (in_layer(&format!(r#"encoding="csv">{chunk}"#)), "from the origin"),
-        (in_layer(&format!(r#"encoding="base64" compression="zstd">{zstd}"#)), "window"),
+        (zstd(40, &[0x0b, 0, 0, 0]), "window"),
+        (zstd(20, &matches.concat()), "one block"),
         (format!("<group{attributes}/>"), "more than 64 attributes"),
         (r#"<tileset firstgid="1" source="set.tsx"/>"#.repeat(5000), "at most 4096 tilesets"),
         (
