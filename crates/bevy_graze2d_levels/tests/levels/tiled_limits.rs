@@ -31,7 +31,7 @@ fn what_asks_for_too_much_is_refused() {
         (TILESET.replace(r#"tilecount="4""#, r#"a:tilecount="4" tilecount="4000000000""#), "tiles"),
         (in_layer(&format!(r#"encoding="csv">{chunk}"#)), "from the origin"),
         (zstd(40, &[0x0b, 0, 0, 0]), "window"),
-        (zstd(20, &matches.concat()), "one block"),
+        (zstd(20, &matches.concat()), "TooManyBytes"),
         (format!("<group{attributes}/>"), "more than 64 attributes"),
         (r#"<tileset firstgid="1" source="set.tsx"/>"#.repeat(5000), "at most 4096 tilesets"),
         (
