@@ -14,6 +14,10 @@ pub enum Scene {
     Horde,
     /// The horde, each of them in a `Crowd`. Only graze2d runs it.
     Crowd,
+    /// The crowd as `Mover`s, which pillars block. Only graze2d runs it.
+    Walkers,
+    /// `Mover`s that block each other, among the same pillars. Only graze2d runs it.
+    Jostle,
     Bullets,
     /// Bullets, each of them `Swept`. Only graze2d runs it.
     Swept,
@@ -50,6 +54,11 @@ pub struct Case {
 impl Scene {
     pub fn has_terrain(self) -> bool {
         matches!(self, Self::Grid | Self::Outline)
+    }
+
+    /// Whether it is the plugin that moves the bodies.
+    pub fn has_movers(self) -> bool {
+        matches!(self, Self::Walkers | Self::Jostle)
     }
 
     pub fn usual_case(self) -> Case {

@@ -128,6 +128,9 @@ fn take_turn(case: Case, steps: u32, result: &mut Measured) {
             *world.get_mut(entities[index]).expect("every body has a transform") =
                 simulation.bodies[index].transform();
         }
+        if case.scene.has_movers() {
+            adapter.steer(world);
+        }
 
         let start = Instant::now();
         for index in replaced {

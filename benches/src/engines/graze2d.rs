@@ -11,6 +11,12 @@ use crate::{
 
 pub struct Graze2d(pub BroadPhase);
 
+const TICKS_A_SECOND: f32 = 64.0;
+
+/// The velocity that a `Mover` is given before each step.
+#[derive(Component)]
+struct Heading(Vec2);
+
 impl Adapter for Graze2d {
     fn add_plugins(&self, app: &mut App) {
         app.add_plugins(CollisionPlugin);
@@ -28,7 +34,13 @@ impl Adapter for Graze2d {
             Shape::Capsule { radius, length } => Collider::capsule(radius, length),
         };
         let layers = body.layers.map(|(on, accepts)| CollisionLayers::new(on, accepts));
-        if body.is_swept {
+        if let Some(blocked_by) = body.blocked_by {
+            let parts = (collider, Mover::new(blocked_by), Heading(body.velocity * TICKS_A_SECOND));
+            match body.is_in_crowd {
+                true => spawn_with(world, body, Crowd::default(), parts, layers),
+                false => spawn_with(world, body, (), parts, layers),
+            }
+        } else if body.is_swept {
             spawn_with(world, body, (), (collider, Swept), layers)
         } else if body.is_in_crowd {
             spawn_with(world, body, Crowd::default(), collider, layers)
@@ -52,6 +64,12 @@ impl Adapter for Graze2d {
             collider.expect("the terrain is within the limits"),
             CollisionLayers::new(1, 2),
         ));
+    }
+
+    fn steer(&self, world: &mut World) {
+        for (mut mover, heading) in world.query::<(&mut Mover, &Heading)>().iter_mut(world) {
+            mover.velocity = heading.0;
+        }
     }
 
     fn ask(&self, world: &mut World, batch: &Batch, question: Question) -> Answers {

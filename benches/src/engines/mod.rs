@@ -45,7 +45,8 @@ impl Engine {
 
     pub fn runs(self, case: Case) -> bool {
         let has_peers = !matches!(case.scene, Scene::Strays | Scene::Swept | Scene::Crowd)
-            && !case.scene.has_terrain();
+            && !case.scene.has_terrain()
+            && !case.scene.has_movers();
         match self {
             Self::Graze2d | Self::Sweep | Self::Tree => true,
             Self::Floor => case.queries.is_none(),
@@ -74,6 +75,9 @@ pub trait Adapter {
 
     /// Only an engine that [runs](Engine::runs) the scenes with terrain does anything here.
     fn spawn_terrain(&self, _: &mut World, _: &Terrain) {}
+
+    /// The same for the scenes with `Mover`s, whose velocities it sets.
+    fn steer(&self, _: &mut World) {}
 
     /// Asks the queries one after the other, from one system.
     fn ask(&self, world: &mut World, batch: &Batch, question: Question) -> Answers;

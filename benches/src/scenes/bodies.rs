@@ -45,6 +45,8 @@ pub struct Body {
     pub is_mover: bool,
     pub is_swept: bool,
     pub is_in_crowd: bool,
+    /// The layers that block it, if it is a `Mover`.
+    pub blocked_by: Option<u32>,
     pub blocks_characters: bool,
     /// Whether its transform is that of a parent, whose child has the collider.
     pub is_child: bool,
@@ -52,7 +54,7 @@ pub struct Body {
     pub(super) home: Vec2,
     pub(super) position: Vec2,
     pub(super) angle: f32,
-    pub(super) velocity: Vec2,
+    pub velocity: Vec2,
     pub(super) spin: f32,
 }
 

@@ -28,10 +28,11 @@ impl Simulation {
             | Scene::Churn
             | Scene::Children
             | Scene::Layers
+            | Scene::Jostle
             | Scene::Hulls => side(24.0),
             Scene::Clusters => side(24.0) / (CLUSTERS as f32).sqrt(),
             Scene::Row => Vec2::new(6.0 * count as f32, 96.0),
-            Scene::Horde | Scene::Crowd => side(14.0),
+            Scene::Horde | Scene::Crowd | Scene::Walkers => side(14.0),
             Scene::Bullets | Scene::Swept => side(16.0),
             Scene::Level | Scene::Waking => side(32.0),
             Scene::Sizes => side(48.0),
@@ -56,7 +57,8 @@ impl Simulation {
         };
         simulation.bodies = (0..movers).map(|_| simulation.mover()).collect();
         match scene {
-            Scene::Level | Scene::Waking => simulation.add_tiles(queries == Some(Kind::Moves)),
+            Scene::Level | Scene::Waking => simulation.add_tiles(4, queries == Some(Kind::Moves)),
+            Scene::Walkers | Scene::Jostle => simulation.add_tiles(32, true),
             Scene::Strays => simulation.make_strays(),
             Scene::Grid => simulation.terrain = Some(simulation.grid()),
             Scene::Outline => simulation.terrain = Some(simulation.outline(count)),
@@ -80,6 +82,7 @@ impl Simulation {
                 (self.mixed_shape(), 2.0, Some((1 << layer, self.filters[layer])))
             }
             Scene::Horde | Scene::Crowd => (Shape::Circle { radius: 8.0 }, 1.0, None),
+            Scene::Walkers | Scene::Jostle => (Shape::Circle { radius: 8.0 }, 1.0, Some((2, 3))),
             Scene::Bullets | Scene::Swept if self.rng.u32(..100) > 0 => {
                 (Shape::Circle { radius: 2.0 }, 6.0, Some((1, 2)))
             }
@@ -96,7 +99,12 @@ impl Simulation {
             layers,
             is_mover: true,
             is_swept: self.scene == Scene::Swept && matches!(shape, Shape::Circle { .. }),
-            is_in_crowd: self.scene == Scene::Crowd,
+            is_in_crowd: matches!(self.scene, Scene::Crowd | Scene::Walkers),
+            blocked_by: match self.scene {
+                Scene::Walkers => Some(1),
+                Scene::Jostle => Some(3),
+                _ => None,
+            },
             blocks_characters: false,
             is_child: self.scene == Scene::Children,
             home: self.home(),
@@ -149,16 +157,17 @@ impl Simulation {
         }
     }
 
-    /// Fills a random quarter of a grid with tiles that ignore each other.
-    fn add_tiles(&mut self, blocks_characters: bool) {
+    /// Fills one cell in `spacing` of a grid, at random, with tiles that ignore each other.
+    fn add_tiles(&mut self, spacing: u32, blocks_characters: bool) {
         let cells = (self.arena.x / 16.0) as u32;
-        for cell in (0..cells * cells).filter(|_| self.rng.u32(..4) == 0) {
+        for cell in (0..cells * cells).filter(|_| self.rng.u32(..spacing) == 0) {
             self.bodies.push(Body {
                 shape: Shape::Rectangle { width: 16.0, height: 16.0 },
                 layers: Some((1, 2)),
                 is_mover: false,
                 is_swept: false,
                 is_in_crowd: false,
+                blocked_by: None,
                 blocks_characters,
                 is_child: false,
                 home: Vec2::ZERO,

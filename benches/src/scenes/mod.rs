@@ -54,7 +54,8 @@ impl Simulation {
 
     /// The indices of the bodies that the last step moved.
     pub fn moved(&self) -> impl Iterator<Item = usize> {
-        (0..self.movers).chain(self.awake.iter().copied())
+        let by_hand = if self.scene.has_movers() { 0 } else { self.movers };
+        (0..by_hand).chain(self.awake.iter().copied())
     }
 
     fn stir_tiles(&mut self) {
