@@ -154,7 +154,9 @@ pub use graze2d::{
 };
 pub use hits::{Hit, ShapeOverlap};
 pub use layer_names::LayerNames;
-pub use movers::{Crowd, MoveSystems, Moved, Mover};
+pub use movers::{
+    Blocking, Crowd, MoveSystems, Moved, Mover, MoverFilter, MoverFilterSystems, Pushable,
+};
 pub use params::{CandidatePairs, Collisions, PairFilter, SpatialFilter, SpatialQuery};
 pub use plugin::{
     CollisionPhase, CollisionPlugin, CollisionSystems, PairFilterSystems, ScheduledCollisionPlugin,
@@ -181,9 +183,9 @@ pub mod prelude {
         CollisionEnded, CollisionKey, CollisionLayer, CollisionLayers, CollisionOwner,
         CollisionPhase, CollisionPlugin, CollisionStarted, CollisionState, CollisionStats,
         CollisionSystems, Collisions, Contact, Crowd, Hit, LayerBits, LayerNames, MoveOptions,
-        MoveSystems, Moved, Mover, OneWay, PairFilter, PairFilterSystems, Part, Pose, ShapeError,
-        SpatialFilter, SpatialQuery, Swept, SweptFrom, Teleported, Tile, TileGrid, Touching,
-        collision_layers, refresh_spatial_query,
+        MoveSystems, Moved, Mover, MoverFilter, MoverFilterSystems, OneWay, PairFilter,
+        PairFilterSystems, Part, Pose, Pushable, ShapeError, SpatialFilter, SpatialQuery, Swept,
+        SweptFrom, Teleported, Tile, TileGrid, Touching, collision_layers, refresh_spatial_query,
     };
 }
 

@@ -2,6 +2,8 @@
 
 use glam::Vec2;
 
+use crate::Pose;
+
 /// An upright box around a shape.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Bounds {
@@ -35,6 +37,33 @@ impl Bounds {
     #[inline]
     pub(crate) fn grown(self, margin: Vec2) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    #[inline]
+    pub(crate) fn moved(self, offset: Vec2) -> Self {
+        Self { min: self.min + offset, max: self.max + offset }
+    }
+
+    /// The bounds of the box on its way by `motion`.
+    #[inline]
+    pub(crate) fn along(self, motion: Vec2) -> Self {
+        Self { min: self.min + motion.min(Vec2::ZERO), max: self.max + motion.max(Vec2::ZERO) }
+    }
+
+    /// The bounds of what `pose` makes of the box.
+    #[inline]
+    pub(crate) fn mapped(self, pose: &Pose) -> Self {
+        Self::of_points(self.corners().map(|corner| pose.transform_point(corner)))
+    }
+
+    #[inline]
+    pub(crate) fn corners(&self) -> [Vec2; 4] {
+        [self.min, self.min.with_x(self.max.x), self.max, self.min.with_y(self.max.y)]
+    }
+
+    #[inline]
+    pub(crate) fn contains(&self, other: &Self) -> bool {
+        self.min.cmple(other.min).all() && self.max.cmpge(other.max).all()
     }
 
     #[inline]

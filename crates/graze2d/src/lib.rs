@@ -31,8 +31,11 @@ mod bits;
 mod bounds;
 mod broad;
 mod config;
+#[cfg(feature = "serde")]
+mod grown;
 mod layers;
 pub mod limits;
+mod motion;
 mod mover;
 mod narrow;
 mod pairs;
@@ -72,11 +75,14 @@ pub mod internal {
     pub use crate::{
         bits::ones,
         broad::{Pair, Slot},
-        mover::{Crowding, Foothold, Move, Planes},
+        motion::Motion,
+        mover::{Body, Crowding, Momentum, Move, Movers, Past, Planes},
         pairs::{Overlap, OverlapList, Record, Start, Tracker},
         query::{Overlapping, Query, Traveller},
         step::{ColliderView, Pipeline},
-        store::Store,
+        store::{LastPose, Store},
         threads::{OneThread, Threads, share, useful_threads},
     };
+    #[cfg(feature = "serde")]
+    pub use crate::{grown::Grown, mover::OldPlanes};
 }

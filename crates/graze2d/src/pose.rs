@@ -67,6 +67,23 @@ impl Pose {
         Self::of_axes(axes, self.transform_point(local.translation))
     }
 
+    /// The pose that `other` has in this one's local space.
+    #[inline]
+    pub(crate) fn relative(&self, other: &Self) -> Self {
+        let linear = Self { translation: Vec2::ZERO, ..*self };
+        Self {
+            x_axis: linear.inverse_transform_point(other.x_axis),
+            y_axis: linear.inverse_transform_point(other.y_axis),
+            translation: self.inverse_transform_point(other.translation),
+        }
+    }
+
+    /// Takes the outward normal of a surface into the world, at any length.
+    #[inline]
+    pub(crate) fn transform_normal(&self, normal: Vec2) -> Vec2 {
+        self.transform_vector(normal.perp()).perp() * -self.winding()
+    }
+
     /// The X axis, and then the Y axis.
     #[inline]
     pub(crate) fn axes(&self) -> Vec4 {

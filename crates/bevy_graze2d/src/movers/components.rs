@@ -11,9 +11,12 @@ use super::Moved;
 /// Moves its entity by `velocity` before each step, sliding along what blocks it. Set the velocity, and
 /// read the footing.
 ///
-/// It rides and is pushed by moving platforms. Its own and its owner's colliders never block it. While
-/// its `Collider` is missing, disabled or invalid, nothing does. Several movers move at once, each among
-/// the others as they were, so use [`Crowd`] and not `blocked_by` to keep them apart.
+/// This is the kinematic character controller. It rides, and is pushed by, whatever blocks it and moves.
+/// Movers that block each other never overlap or pass.
+///
+/// Its shape is its own [`Collider`](crate::Collider) or, if it has none, those of its descendants. Its own,
+/// its descendants' and its owner's colliders never block it. While its shape is missing, disabled or
+/// invalid, nothing does. Setting its translation puts it there, and it rides nothing in that step.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -47,6 +50,8 @@ use super::Moved;
 #[doc(alias("KinematicCharacterController", "character"))]
 pub struct Mover {
     /// In the world's units for each second. Each move [clips](Moved::clip_velocity) it.
+    ///
+    /// On a floor it is relative to that. A part that is not finite is set to 0, with a warning.
     pub velocity: Vec2,
     /// The layers that block it, whatever its own `CollisionLayers` and theirs accept.
     pub blocked_by: u32,
@@ -101,6 +106,33 @@ impl Mover {
         self.drops = true;
     }
 }
+
+/// Lets a [`Mover`] that this one blocks push it along, as a hero does a crate.
+///
+/// The pusher keeps its own speed, also behind a row of them, until the last can go no further. Standing on
+/// one does not push it. It has no mass and gains no velocity, so add gravity to its `Mover` as to any other.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_graze2d::prelude::*;
+/// collision_layers! {
+///     enum Layer { Level, Player, Crate }
+/// }
+///
+/// # let mut world = World::new();
+/// let blocked_by = [Layer::Level, Layer::Player, Layer::Crate];
+/// world.spawn((
+///     Pushable,
+///     Collider::rectangle(16.0, 16.0),
+///     CollisionLayers::on(Layer::Crate),
+///     Mover::new(blocked_by).with_options(MoveOptions::platformer()),
+/// ));
+/// ```
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[reflect(Component, Clone, Debug, Default, PartialEq)]
+#[require(Mover)]
+#[type_path = "bevy_graze2d"]
+pub struct Pushable;
 
 /// Pushes this collider and others with this component apart, wherever they collide.
 ///

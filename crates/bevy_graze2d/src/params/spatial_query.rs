@@ -4,7 +4,7 @@ use bevy_ecs::{entity::Entities, entity_disabling::Disabled, prelude::*, system:
 use bevy_math::{Dir2, Rect, Vec2};
 use graze2d::{
     Bounds, Collider, CollisionLayers, MoveOptions, Pose,
-    internal::{self, Slot, Traveller},
+    internal::{self, Move, Past, Slot, Traveller},
 };
 
 use super::SpatialFilter;
@@ -189,11 +189,11 @@ impl<'w, 's> SpatialQuery<'w, 's> {
         options: &MoveOptions,
         filter: &SpatialFilter<impl Fn(Entity) -> bool>,
     ) -> Moved {
-        self.ride_and_slide(&Moved::default(), shape, pose, motion, options, filter)
+        self.move_after(None, shape, pose.into(), motion, options, filter)
     }
 
     /// As [`Self::move_and_slide`], but first follows the floor that the `last` move ended on, however
-    /// that has moved or turned since.
+    /// that has moved or turned since. A shape that is no longer where that move left it follows nothing.
     pub fn ride_and_slide(
         &self,
         last: &Moved,
@@ -203,11 +203,31 @@ impl<'w, 's> SpatialQuery<'w, 's> {
         options: &MoveOptions,
         filter: &SpatialFilter<impl Fn(Entity) -> bool>,
     ) -> Moved {
-        let pose = pose.into();
-        let Ok(shape) = shape.at(pose) else { return Moved::unblocked(pose.translation, motion) };
-        let done =
-            self.query(filter).move_and_slide(&shape, motion, options, last.ride(&self.step));
-        Moved::of(done, pose.translation, &self.step)
+        self.move_after(Some(last), shape, pose.into(), motion, options, filter)
+    }
+
+    #[inline]
+    fn move_after(
+        &self,
+        last: Option<&Moved>,
+        shape: &Collider,
+        pose: Pose,
+        motion: Vec2,
+        options: &MoveOptions,
+        filter: &SpatialFilter<impl Fn(Entity) -> bool>,
+    ) -> Moved {
+        let past = last.map(|last| Past { position: Some(last.position), ..last.past(&self.step) });
+        let done = match shape.at(pose) {
+            Ok(shape) => {
+                let last = past.as_ref().map(|past| (past, last.and_then(|last| last.floor_pose)));
+                self.query(filter).move_and_slide((&shape, pose.translation), motion, options, last)
+            }
+            Err(_) => Move::unblocked(motion),
+        };
+        let floor_pose = done.floor.and_then(|(slot, _)| self.step.pipeline.store.pose(slot));
+        let mut moved = Moved::of(done, pose.translation, &self.step);
+        moved.floor_pose = floor_pose;
+        moved
     }
 
     #[inline]

@@ -21,11 +21,11 @@ use crate::CollisionOwner;
 type AncestorParts = (Option<&'static Transform>, Option<&'static ChildOf>, Has<CollisionOwner>);
 
 /// An ancestor without a `Transform` does not move its children.
-pub(super) type Ancestors<'w, 's> = Query<'w, 's, AncestorParts>;
+pub(crate) type Ancestors<'w, 's> = Query<'w, 's, AncestorParts>;
 
 /// A disabled ancestor still places its children, whichever component disables it. Bevy hides it
 /// only from queries that do not mention that component.
-pub(super) fn even_if_disabled<D: QueryData + 'static, F: QueryFilter + 'static>()
+pub(crate) fn even_if_disabled<D: QueryData + 'static, F: QueryFilter + 'static>()
 -> impl SystemParamBuilder<Query<'static, 'static, D, F>> {
     QueryParamBuilder::new(|query: &mut QueryBuilder<D, F>| {
         let filters = query.world().get_resource::<DefaultQueryFilters>();
@@ -42,7 +42,8 @@ pub(super) fn even_if_disabled<D: QueryData + 'static, F: QueryFilter + 'static>
 /// What an entity passes on to its children.
 #[derive(Clone, Copy)]
 pub(super) struct Node {
-    entity: Entity,
+    pub(super) entity: Entity,
+    pub(super) parent: Option<Entity>,
     pub(super) frame: Frame,
     pub(super) owner: Option<Entity>,
     /// Whether the chain of ancestors never ends. The frame is then NaN.
@@ -55,6 +56,7 @@ pub(super) struct Node {
 impl Node {
     const ROOT: Self = Self {
         entity: Entity::PLACEHOLDER,
+        parent: None,
         frame: Frame::IDENTITY,
         owner: None,
         is_looped: false,
@@ -92,6 +94,11 @@ impl Hierarchy {
         self.0.iter().find_map(|lineage| lineage.get(entity))
     }
 
+    /// Every node. An ancestor that several shares have comes once for each.
+    pub(super) fn nodes(&self) -> impl Iterator<Item = &Node> {
+        self.0.iter().flat_map(|lineage| &lineage.nodes)
+    }
+
     /// The share that has a row of a table.
     #[inline]
     pub(super) fn share_of(row: u32) -> usize {
@@ -107,6 +114,8 @@ pub(super) struct Lineage {
     pub(super) moved: Vec<Slot>,
     /// The same for a new owner, if there is one above them.
     pub(super) new_owners: Vec<(Slot, Option<Entity>)>,
+    /// The ancestors that are new to this share, or have a new parent.
+    pub(super) rehung: Vec<Entity>,
     nodes: Vec<Node>,
     last_nodes: Vec<Node>,
     /// By entity index, a place in either list. It counts only if the node there is that entity's.
@@ -162,7 +171,7 @@ impl Lineage {
 
     #[inline(always)]
     fn compose(
-        &self,
+        &mut self,
         entity: Entity,
         last_place: usize,
         frame: Frame,
@@ -173,6 +182,10 @@ impl Lineage {
         let last = self.last_nodes.get(last_place).filter(|last| last.entity == entity);
         let has_moved = last.is_none_or(|last| last.frame != frame);
         let has_new_owner = last.is_none_or(|last| last.owner != owner);
-        Node { entity, frame, owner, is_looped: above.is_looped, has_moved, has_new_owner }
+        let parent = (above.entity != Entity::PLACEHOLDER).then_some(above.entity);
+        if last.is_none_or(|last| last.parent != parent) {
+            self.rehung.push(entity);
+        }
+        Node { entity, parent, frame, owner, is_looped: above.is_looped, has_moved, has_new_owner }
     }
 }

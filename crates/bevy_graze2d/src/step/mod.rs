@@ -3,8 +3,10 @@
 //! Each takes a `NonSendMarker` to run on the main thread. That thread only waits while systems
 //! run elsewhere, so this gives the step one more core than Bevy's compute pool has.
 
+mod ancestry;
 mod changes;
 mod hierarchy;
+mod jumps;
 mod observers;
 mod registry;
 mod report;
@@ -15,6 +17,7 @@ mod threads;
 mod update;
 mod warnings;
 
+use ancestry::Ancestry;
 use bevy_app::App;
 use bevy_ecs::{change_detection::CheckChangeTicks, prelude::*, system::NonSendMarker};
 use bevy_platform::time::Instant;
@@ -22,12 +25,15 @@ use graze2d::{
     Impact,
     internal::{Pair, Pipeline, Slot},
 };
+pub(crate) use hierarchy::{Ancestors, even_if_disabled};
+pub(crate) use jumps::AllChildren;
 use registry::Registry;
 pub(crate) use report::{Pairs, Sides, report_collisions};
 pub use state::CollisionState;
 use threads::ComputeThreads;
 pub use update::refresh_spatial_query;
 pub(crate) use update::{Memory, refresh_system, update_system};
+pub(crate) use warnings::Warnings;
 
 use crate::{CollisionStats, Hit};
 
@@ -36,6 +42,9 @@ use crate::{CollisionStats, Hit};
 pub(crate) struct Step {
     pub(crate) pipeline: Pipeline,
     pub(crate) registry: Registry,
+    pub(crate) ancestry: Ancestry,
+    /// How long the step takes that the colliders were last read for.
+    pub(crate) seconds: f32,
     /// Those of the step that is under way.
     stats: CollisionStats,
     /// The entities whose `Teleported` or `SweptFrom` this step has heeded, and removes when it ends.

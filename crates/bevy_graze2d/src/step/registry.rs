@@ -1,5 +1,7 @@
 //! Which entity each of the pipeline's slots stands for.
 
+use std::collections::BTreeMap;
+
 use bevy_ecs::prelude::*;
 use graze2d::{
     Collider, Contact,
@@ -24,6 +26,10 @@ pub(crate) struct Registry {
     identities: Vec<Identity>,
     /// By entity index. A slot counts only if its identity is that entity's.
     slots: Vec<Slot>,
+    /// By slot, as far as the last that has had one.
+    parents: Vec<Option<Entity>>,
+    /// The parents in the last step, of the colliders that may have had another since.
+    pub(super) last_parents: BTreeMap<Slot, Option<Entity>>,
     /// Whether a collider that may be in a pair has had its owner changed since the last report.
     pub(super) has_new_owners: bool,
 }
@@ -85,6 +91,34 @@ impl Registry {
             self.slots.resize(self.slots.len().max(index + 1), 0);
             self.slots[index] = slot;
         }
+    }
+
+    #[inline]
+    pub(super) fn parent(&self, slot: Slot) -> Option<Entity> {
+        self.parents.get(slot as usize).copied().flatten()
+    }
+
+    pub(super) fn last_parent(&self, slot: Slot) -> Option<Entity> {
+        self.last_parents.get(&slot).copied().unwrap_or(self.parent(slot))
+    }
+
+    /// Sets the parent of a collider, which had another in the last step unless it `is_new`.
+    #[inline]
+    pub(super) fn set_parent(&mut self, slot: Slot, parent: Option<Entity>, is_new: bool) {
+        let last = self.parent(slot);
+        if last != parent {
+            self.parents.resize(self.parents.len().max(slot as usize + 1), None);
+            self.parents[slot as usize] = parent;
+            if !is_new {
+                self.last_parents.entry(slot).or_insert(last);
+            }
+        }
+    }
+
+    /// The colliders that have another parent than in the last step.
+    pub(super) fn reparented(&self) -> impl Iterator<Item = Slot> {
+        let changed = self.last_parents.iter().filter(|&(&slot, &last)| last != self.parent(slot));
+        changed.map(|(&slot, _)| slot)
     }
 
     pub(super) fn set_owner(&mut self, store: &mut Store, slot: Slot, owner: Entity) {

@@ -207,7 +207,8 @@ impl Scan<'_, '_, '_> {
         let parent = edit.parent.map(|parent| lineage.resolve(parent.parent(), self.ancestors));
         let owner =
             parent.and_then(|parent| parent.owner).filter(|_| !edit.is_owner).unwrap_or(entity);
-        let slot = match self.registry.slot_of(self.store, entity) {
+        let known = self.registry.slot_of(self.store, entity);
+        let slot = match known {
             Some(slot) => {
                 if edit.is_new_shape || self.store.is_leaving(slot) {
                     self.store.set_collider(slot, edit.collider);
@@ -218,6 +219,7 @@ impl Scan<'_, '_, '_> {
             }
             None => self.registry.insert(self.store, Identity { entity, owner }, edit.collider),
         };
+        self.registry.set_parent(slot, edit.parent.map(ChildOf::parent), known.is_none());
         self.store.set_layers(slot, edit.layers.copied().unwrap_or_default());
         self.store.set_key(slot, edit.key.map(|key| key.0));
         self.store.set_swept(slot, edit.is_swept);

@@ -12,11 +12,11 @@ use bevy_math::Vec2;
 use bevy_reflect::prelude::*;
 use graze2d::{
     Contact,
-    internal::{Overlap, Pair, Slot},
+    internal::{LastPose, Overlap, Pair, Slot},
 };
 use serde::{Deserialize, Serialize};
 
-use super::{Pairs, Sides, Step};
+use super::{Pairs, Sides, Step, ancestry::Record};
 
 /// All that a step remembers for the next: its number, its pairs, and where each collider was.
 ///
@@ -31,7 +31,7 @@ use super::{Pairs, Sides, Step};
 ///   [`SpatialQuery`](crate::SpatialQuery) or [`Collisions`](crate::Collisions) before the step.
 /// - Messages are not rolled back, so read them after the step in the same tick, or use observers.
 ///
-/// It holds no shape and no index: 16 bytes for a collider, and about 120 for a pair.
+/// It holds no shape and no index: 64 bytes for a collider or an ancestor of one, and about 120 for a pair.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -48,23 +48,48 @@ use super::{Pairs, Sides, Step};
 ///     assert_eq!((stats.step, stats.counts.started), (1, 1));
 /// }
 /// ```
-#[derive(Resource, Clone, Debug, Reflect, Serialize, Deserialize)]
+#[derive(Resource, Clone, Debug, Reflect)]
 #[component(map_entities)]
 #[reflect(opaque, Resource, Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
 #[type_path = "bevy_graze2d"]
 pub struct CollisionState {
     step: u64,
+    colliders: Vec<Record>,
+    ancestors: Vec<Record>,
+    /// Release 0.1 knew only the centre of each collider's shape.
     centers: Vec<(Entity, Vec2)>,
     pairs: Vec<SavedPair>,
     /// The world in which the pairs' archetypes mean something.
+    world: Option<WorldId>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "CollisionState", rename = "CollisionState", deny_unknown_fields)]
+struct Fields {
+    step: u64,
+    #[serde(default)]
+    colliders: Vec<Record>,
+    #[serde(default)]
+    ancestors: Vec<Record>,
+    centers: Vec<(Entity, Vec2)>,
+    pairs: Vec<SavedPair>,
     #[serde(skip)]
     world: Option<WorldId>,
 }
 
+graze2d::grown!(CollisionState, Fields, {
+    type First = u64;
+    type Rest = (Vec<(Entity, Vec2)>, Vec<SavedPair>);
+    const MARK: u64 = u64::MAX;
+
+    fn upgrade(step: u64, (centers, pairs): Self::Rest) -> Self {
+        Self { step, centers, pairs, ..Self::empty() }
+    }
+});
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct SavedPair {
+pub struct SavedPair {
     entities: [Entity; 2],
     owners: [Entity; 2],
     /// A side that is despawned by the next step still has its place in the order of events.
@@ -82,11 +107,22 @@ impl CollisionState {
         self.step
     }
 
-    fn save(&mut self, Step { pipeline, registry, .. }: &Step, pairs: &Pairs) {
+    fn empty() -> Self {
+        let (colliders, ancestors, centers, pairs) = Default::default();
+        Self { step: 0, colliders, ancestors, centers, pairs, world: None }
+    }
+
+    fn save(&mut self, Step { pipeline, registry, ancestry, .. }: &Step, pairs: &Pairs) {
         let store = &pipeline.store;
         self.step = pairs.0.step();
         self.centers.clear();
-        self.centers.extend(store.last_centers().map(|(slot, at)| (registry.get(slot).entity, at)));
+        self.colliders.clear();
+        self.colliders.extend(store.last_poses().map(|(slot, last)| Record {
+            entity: registry.get(slot).entity,
+            parent: registry.last_parent(slot),
+            last,
+        }));
+        self.ancestors.clone_from(&ancestry.records);
         self.pairs.clear();
         self.pairs.extend(pairs.0.all().map(|(overlap, sides)| {
             let entities = overlap.pair.slots.map(|slot| registry.get(slot).entity);
@@ -104,7 +140,7 @@ impl CollisionState {
 
     /// The colliders must have just been read.
     fn restore(&self, step: &mut Step, pairs: &mut Pairs, entities: &Entities, world: WorldId) {
-        let Step { pipeline, registry, .. } = step;
+        let Step { pipeline, registry, ancestry, .. } = step;
         let store = &mut pipeline.store;
         // What has gone since that step needs a slot again, to leave from.
         let mut gone = EntityHashMap::<Slot>::new();
@@ -116,7 +152,14 @@ impl CollisionState {
                     .or_insert_with(|| registry.insert_leaving(store, entity, exists))
             })
         };
-        let centers: Vec<_> = self.centers.iter().map(|&(e, at)| (slot_of(store, e), at)).collect();
+        let slots: Vec<Slot> =
+            self.colliders.iter().map(|saved| slot_of(store, saved.entity)).collect();
+        let mut poses: Vec<_> =
+            slots.iter().zip(&self.colliders).map(|(&slot, saved)| (slot, saved.last)).collect();
+        for &(entity, center) in &self.centers {
+            let slot = slot_of(store, entity);
+            poses.push((slot, LastPose::still(store.pose_around(slot, center))));
+        }
 
         let archetype = |entity| {
             entities.get_spawned(entity).map_or(ArchetypeId::EMPTY, |place| place.archetype_id)
@@ -137,17 +180,20 @@ impl CollisionState {
         };
         let overlaps: Vec<_> = self.pairs.iter().map(restore_pair).collect();
 
+        let parents = slots.into_iter().zip(self.colliders.iter().map(|saved| saved.parent));
+        registry.last_parents =
+            parents.filter(|&(slot, parent)| parent != registry.parent(slot)).collect();
+        ancestry.restore(&self.ancestors);
         registry.has_new_owners = true;
         pipeline.reorder(&mut pairs.0);
-        pipeline.rewind(&mut pairs.0, self.step, centers, overlaps);
+        pipeline.rewind(&mut pairs.0, self.step, poses, overlaps);
     }
 }
 
 impl FromWorld for CollisionState {
     /// What the world's last step remembers.
     fn from_world(world: &mut World) -> Self {
-        let (centers, pairs) = Default::default();
-        let mut state = Self { step: 0, centers, pairs, world: Some(world.id()) };
+        let mut state = Self { world: Some(world.id()), ..Self::empty() };
         if let Some((step, pairs)) = world.get_resource().zip(world.get_resource()) {
             state.save(step, pairs);
         }
@@ -157,6 +203,8 @@ impl FromWorld for CollisionState {
 
 impl MapEntities for CollisionState {
     fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
+        self.colliders.map_entities(mapper);
+        self.ancestors.map_entities(mapper);
         self.centers.iter_mut().for_each(|(entity, _)| entity.map_entities(mapper));
         for pair in &mut self.pairs {
             pair.entities.map_entities(mapper);
@@ -179,6 +227,10 @@ pub(crate) struct StateSync<'w> {
 }
 
 impl StateSync<'_> {
+    pub(super) fn is_kept(&self) -> bool {
+        self.state.is_some()
+    }
+
     pub(super) fn save(&mut self, step: &Step, pairs: &Pairs) {
         if let Some(state) = &mut self.state {
             state.save(step, pairs);

@@ -10,19 +10,24 @@ use bevy_ecs::{
     },
 };
 use bevy_platform::time::Instant;
+use bevy_time::Time;
 use bevy_transform::components::Transform;
-use graze2d::{CollisionConfig, Pose, ShapeError};
+use graze2d::{
+    CollisionConfig, Pose, ShapeError,
+    internal::{Frame, Motion},
+};
 
 use super::{
     ComputeThreads, Pairs, Step,
     changes::{Changes, Run},
     hierarchy::{Ancestors, Hierarchy, Node, even_if_disabled},
+    jumps::{AllChildren, Jumps, mark_jumps},
     scan::{Colliders, PoseColumns, Scan},
     state::StateSync,
     tables::{Place, Tables},
     warnings::Warnings,
 };
-use crate::{OneWay, SweptFrom, Teleported};
+use crate::{Mover, OneWay, SweptFrom};
 
 /// What the phase remembers of the world.
 #[derive(Resource, Default)]
@@ -43,9 +48,42 @@ impl Memory {
         self.last_scan.take_if(|last| now.get().wrapping_sub(last.get()) > Tick::MAX.get() / 2);
     }
 
-    /// The pose of a collider's parent, as the colliders were last read.
-    pub(crate) fn pose_of_parent(&self, parent: &ChildOf) -> Option<Pose> {
-        Some(self.hierarchy.get(parent.parent())?.frame.pose)
+    /// The pose of a collider's ancestor, as the colliders were last read.
+    pub(crate) fn pose_of(&self, ancestor: Entity) -> Option<Pose> {
+        Some(self.hierarchy.get(ancestor)?.frame.pose)
+    }
+
+    /// The frame of any entity.
+    pub(crate) fn resolve(&mut self, entity: Entity, ancestors: &Ancestors) -> Frame {
+        let known = self.hierarchy.get(entity).copied();
+        known.unwrap_or_else(|| self.hierarchy.0[0].resolve(entity, ancestors)).frame
+    }
+
+    /// An entity that has been resolved and its ancestors, nearest first, unless they form a loop.
+    pub(crate) fn lineage(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+        let first = self.hierarchy.get(entity).filter(|node| !node.is_looped);
+        std::iter::successors(first, |node| self.hierarchy.get(node.parent?))
+            .map(|node| node.entity)
+    }
+
+    /// Whether an entity may have a collider among its descendants, and they form no loop.
+    #[inline]
+    pub(crate) fn has_colliders_below(&self, entity: Entity) -> bool {
+        self.hierarchy.get(entity).is_some_and(|node| !node.is_looped)
+    }
+
+    /// The path of a collider's ancestor since the last step, if it has moved.
+    pub(crate) fn motion(&self, step: &Step, ancestor: Entity) -> Option<Motion> {
+        step.ancestry.motion(&self.hierarchy, ancestor)
+    }
+
+    /// Works out the paths of the colliders on `layers`, and returns whether any has moved.
+    pub(crate) fn trace(&self, step: &mut Step, layers: u32) -> bool {
+        let Step { pipeline, registry, ancestry, .. } = step;
+        !pipeline.is_stepping()
+            && pipeline.store.trace(layers, |slot, chain| {
+                ancestry.chain(&self.hierarchy, registry.parent(slot), chain);
+            })
     }
 }
 
@@ -54,7 +92,9 @@ struct Inputs<'w, 's> {
     _main_thread: NonSendMarker,
     memory: ResMut<'w, Memory>,
     config: Res<'w, CollisionConfig>,
+    time: Option<Res<'w, Time>>,
     colliders: Colliders<'w, 's>,
+    movers: Query<'w, 's, (), With<Mover>>,
     one_ways:
         Query<'w, 's, (Entity, &'static OneWay, &'static Transform, Option<&'static ChildOf>)>,
     pairs: ResMut<'w, Pairs>,
@@ -81,33 +121,25 @@ fn update_colliders(
     mut step: ResMut<Step>,
     mut inputs: Inputs,
     ancestors: Ancestors,
-    teleported: Query<Entity, With<Teleported>>,
-    children: Query<&Children>,
-    launched: Query<(Entity, &SweptFrom, &Transform, Option<&ChildOf>)>,
+    teleported: Jumps,
+    children: AllChildren,
+    launched: Query<(Entity, &SweptFrom)>,
 ) {
     let start = Instant::now();
-    // Children that form a loop would never end.
-    let most = inputs.entities.len() as usize;
-    read_colliders(&mut step, &mut inputs, &ancestors);
+    read_colliders(&mut step, &mut inputs, &ancestors, (&teleported, &children));
 
-    let Step { pipeline, registry, stats, jumped } = &mut *step;
+    let Step { pipeline, registry, ancestry, stats, jumped, .. } = &mut *step;
     jumped.clear();
     jumped.extend(&teleported);
-    for &top in jumped.iter() {
-        for entity in [top].into_iter().chain(children.iter_descendants(top).take(most)) {
-            if let Some(slot) = registry.slot_of(&pipeline.store, entity) {
-                pipeline.store.teleport(slot);
-            }
-        }
-    }
-    for (entity, &SweptFrom(from), transform, parent) in &launched {
+    for (entity, &SweptFrom(from)) in &launched {
         jumped.push(entity);
         if let Some(slot) = registry.slot_of(&pipeline.store, entity) {
-            let parent = parent.and_then(|parent| inputs.memory.hierarchy.get(parent.parent()));
-            pipeline.store.set_motion(slot, pose_of(transform, parent).translation - from);
+            pipeline.store.set_start(slot, from);
         }
     }
     pipeline.begin();
+    ancestry.record(&inputs.memory.hierarchy);
+    registry.last_parents.clear();
     stats.update_time = start.elapsed();
 }
 
@@ -143,25 +175,43 @@ pub fn refresh_spatial_query(world: &mut World) {
 }
 
 pub(crate) fn refresh_system() -> impl System<In = (), Out = ()> {
-    let refresh = |mut step: ResMut<Step>, mut inputs: Inputs, ancestors: Ancestors| {
+    let refresh = |mut step: ResMut<Step>,
+                   mut inputs: Inputs,
+                   ancestors: Ancestors,
+                   teleported: Jumps,
+                   children: AllChildren| {
         if !step.pipeline.is_stepping() {
-            read_colliders(&mut step, &mut inputs, &ancestors);
+            read_colliders(&mut step, &mut inputs, &ancestors, (&teleported, &children));
         }
     };
-    let parameters = (ParamBuilder, ParamBuilder, even_if_disabled());
+    let parameters =
+        (ParamBuilder, ParamBuilder, even_if_disabled(), even_if_disabled(), even_if_disabled());
     IntoSystem::into_system(parameters.build_system(refresh))
 }
 
 #[derive(Resource)]
 struct Refresher(SystemId);
 
-fn read_colliders(step: &mut Step, inputs: &mut Inputs, ancestors: &Ancestors) {
+fn read_colliders(
+    step: &mut Step,
+    inputs: &mut Inputs,
+    ancestors: &Ancestors,
+    jumps: (&Jumps, &AllChildren),
+) {
+    if inputs.state.is_kept() || !inputs.movers.is_empty() {
+        step.pipeline.store.keep_paths();
+    }
     place_colliders(step, inputs, ancestors);
-    let Inputs { memory, pairs, state, warnings, .. } = inputs;
+    let Inputs { memory, pairs, state, warnings, time, entities, .. } = inputs;
+    step.seconds = time.as_ref().map_or(0.0, |time| time.delta_secs());
     if step.pipeline.reorder(&mut pairs.0) {
         warnings.check_keys(step);
     }
     state.restore_if_replaced(step, pairs);
+    for lineage in &mut memory.hierarchy.0 {
+        step.ancestry.suspects.append(&mut lineage.rehung);
+    }
+    mark_jumps(step, &memory.hierarchy, jumps, entities.len() as usize);
 
     for &(slot, fault) in step.pipeline.store.new_faults() {
         let parent = ancestors.get(step.registry.get(slot).entity).ok().and_then(|parts| parts.1);

@@ -1,7 +1,7 @@
 //! What a step tells the log. Each thing is said once, when it begins.
 
 use bevy_ecs::{entity_disabling::Disabled, prelude::*, system::SystemParam};
-use graze2d::{ShapeError, internal::Slot};
+use graze2d::{ShapeError, Vec2, internal::Slot};
 
 use super::Step;
 use crate::words::short;
@@ -23,6 +23,14 @@ impl Warnings<'_, '_> {
     pub(super) fn sits_out(&self, step: &Step, slot: Slot, fault: ShapeError) {
         let name = self.name(step, slot);
         log::warn!("The collider of {name} sits out until it is mended: {fault}");
+    }
+
+    pub(crate) fn bad_velocity(&self, entity: Entity, velocity: Vec2) {
+        let name = self.name_of(entity);
+        log::warn!(
+            "The Mover of {name} has the velocity {velocity}. What is not finite is set to 0. If it comes \
+             from `normalize`, use `normalize_or_zero`."
+        );
     }
 
     pub(super) fn check_keys(&mut self, step: &Step) {
@@ -59,7 +67,10 @@ impl Warnings<'_, '_> {
     }
 
     fn name(&self, step: &Step, slot: Slot) -> String {
-        let entity = step.registry.get(slot).entity;
+        self.name_of(step.registry.get(slot).entity)
+    }
+
+    fn name_of(&self, entity: Entity) -> String {
         self.names.get(entity).map_or(entity.to_string(), |name| format!("{entity} ({name})"))
     }
 }

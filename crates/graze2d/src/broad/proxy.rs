@@ -46,15 +46,13 @@ pub(crate) mod flag {
     pub(crate) const LEAVING: u8 = 16;
     /// It is tested along its path.
     pub(crate) const SWEPT: u8 = 32;
-    /// Where its path began has been noted since the last step.
-    pub(crate) const HAS_START: u8 = 64;
     /// It is in the queries' lasting tree, and has not changed since, unless [`CHANGED`] says so.
     pub(crate) const INDEXED: u8 = 128;
 
     /// How many slots are ruled out at once.
     pub(crate) const RUN: usize = 64;
 
-    /// One bit for each of a run of `flags` that has `flag`.
+    /// One bit for each of a run of `flags` that has all of `flag`.
     #[inline]
     pub(crate) fn which(flags: &[u8], flag: u8) -> u64 {
         let flag = wide::u8x16::splat(flag);

@@ -3,33 +3,54 @@
 //! The body keeps a small gap, its *skin*, from all that it touches. It therefore floats over the seams
 //! between colliders, and a move never ends in an overlap. One move is:
 //!
-//! 1. Follow the floor that it stood on, and yield to what has moved into it.
-//! 2. [`recover`] from any overlap that is left.
-//! 3. [`slide`]: sweep, stop a skin short, and turn what is left of the motion along all [`planes`]
-//!    that touch. Then try to [step up or snap down](ground).
-//! 4. [`settle`]: restore the skin, and say what touches.
+//! 1. Let the world move: the floor carries the body, and [`pushers`] are swept against it.
+//! 2. Get out of the way of what found no room to push it into, or else be [crushed](crush).
+//! 3. [`recover`] from any overlap that is left.
+//! 4. [`slide`]: sweep, stop a skin short, and turn what is left of the motion along all [`planes`]
+//!    that touch. Slip past [`corners`], and try to [step up or snap down](ground).
+//! 5. [`settle`]: restore the skin, and report the [`footing`].
 //!
-//! All of that works on the convex [`obstacles`] nearby, in a frame whose origin is where it began.
+//! All of that works on the convex [`obstacles`] nearby, in a frame whose origin is where it began. The
+//! [`bodies`] that block each other take those stages in turns, as a [`group`].
 
+mod bodies;
+mod by_hand;
+mod corners;
 mod crowd;
+mod crush;
+mod footing;
 mod ground;
+mod group;
+mod momentum;
 mod obstacles;
+mod one_way;
 mod options;
 mod planes;
+mod pushers;
 mod recover;
+#[cfg(feature = "serde")]
+mod saved;
 mod settle;
 mod slide;
+mod view;
 
+pub use bodies::{Body, Movers};
 pub use crowd::Crowding;
+use crush::Pressed;
+pub use footing::Move;
 use glam::Vec2;
-pub use ground::Foothold;
-use obstacles::Obstacles;
+pub use momentum::Momentum;
+use obstacles::{Obstacles, Scene};
 pub use options::MoveOptions;
+use planes::Plane;
 pub use planes::Planes;
-use planes::{Plane, Role};
+use pushers::Carrier;
+#[cfg(feature = "serde")]
+pub use saved::OldPlanes;
+use settle::AllNear;
 use smallvec::SmallVec;
 
-use crate::{CollisionLayers, Impact, PlacedCollider, broad::Slot, query::Query, shape::PartId};
+use crate::{Bounds, broad::Slot, motion::Motion, shape::PartId};
 
 /// The skin, as a fraction of the body's smaller side.
 const SKIN: f32 = 1.0 / 512.0;
@@ -40,28 +61,21 @@ const THINNEST: f32 = 1.0 / 16.0;
 /// The skin is also at least this fraction of the coordinates: eight roundings.
 const LEAST_SKIN: f32 = 8.0 * f32::EPSILON;
 
+/// Distances that differ by less than this many skins are the same.
+const SLACK: f32 = 1.0 / 64.0;
+
 /// No motion is longer, so that its square is finite.
 const LONGEST: f32 = 1e18;
 
-/// What one move did. Everything is in world space.
-#[derive(Default)]
-pub struct Move {
-    /// How far the body went.
-    pub offset: Vec2,
-    /// What blocked or pushed it, in order.
-    pub hits: SmallVec<[(Slot, Impact); 4]>,
-    /// The floor that it ends on.
-    pub floor: Option<(Slot, Impact)>,
-    /// The wall that it ends at, or else the last that it hit.
-    pub wall: Option<(Slot, Impact)>,
-    /// The same for a ceiling.
-    pub ceiling: Option<(Slot, Impact)>,
-    /// Whether it overlaps something, and has no room to get out.
-    pub is_crushed: bool,
-    /// All that it hit or touches.
-    pub planes: Planes,
-    /// Where it stands on that floor.
-    pub foothold: Option<Foothold>,
+/// What a body's last move leaves for its next.
+#[derive(Clone, Default)]
+pub struct Past {
+    /// Where the body's origin was in the last step, unless it is new or has jumped.
+    pub position: Option<Vec2>,
+    /// The floor that it ended on, and the point underfoot.
+    pub floor: Option<(Slot, Vec2)>,
+    /// What it ended crushed by, each with the direction in which that pushed.
+    pub crushers: SmallVec<[(Slot, Vec2); 1]>,
 }
 
 /// Where the body meets or nearly meets an obstacle, in the frame.
@@ -76,62 +90,128 @@ struct Touch {
     is_one_way: bool,
 }
 
-/// A move that is under way.
-struct Walk<'a, F> {
-    obstacles: Obstacles<'a, F>,
-    options: &'a MoveOptions,
-    at: Vec2,
+/// What has happened to a body so far in one step.
+#[derive(Clone, Default)]
+struct Log {
+    origin: Origin,
     travelled: f32,
-    hits: SmallVec<[Touch; 4]>,
+    hits: SmallVec<[Touch; 3]>,
+    pressed: Vec<Pressed>,
+    /// Whether it overlaps something that it could not be freed from.
+    is_stuck: bool,
+    /// How far its floor has asked it to go, other than with its parent. `None` if it rides nothing.
+    carried: Option<Vec2>,
+    /// How far it has been pushed. A push takes the place of as much of any motion that way.
+    pushed: Vec2,
+    /// Its own motion, and how far that took it.
+    wanted: Vec2,
+    walked: Vec2,
 }
 
-impl<F: Fn(Slot, CollisionLayers) -> bool> Query<'_, F> {
-    /// Moves `shape` by `motion`, sliding along what it meets. If it stood on a collider after its last
-    /// move, it first follows that.
-    pub fn move_and_slide(
-        &self,
-        shape: &PlacedCollider,
-        motion: Vec2,
-        options: &MoveOptions,
-        ride: Option<(Slot, &Foothold)>,
-    ) -> Move {
-        let motion = within_reason(motion);
-        let obstacles = Obstacles::new(self, shape, options, motion);
-        let mut walk =
-            Walk { obstacles, options, at: Vec2::ZERO, travelled: 0.0, hits: SmallVec::new() };
-        if let Some((slot, foothold)) = ride {
-            walk.ride(slot, foothold);
-        }
-        walk.yield_to_what_moved();
-        let mut near = walk.near();
-        let is_crushed = !walk.recover(&mut near);
-        let stood = near
-            .iter()
-            .find(|near| walk.touches(near) && near.touch.plane.is_floor())
-            .map(|near| near.touch);
+/// How a body came to be where the step finds it.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Origin {
+    /// It is where its last move left it, or where its ancestors have taken it from there.
+    Continued,
+    /// The game has moved it a little, or nothing is known of it.
+    #[default]
+    Shifted,
+    /// It is new, or has been put somewhere else.
+    Placed,
+}
 
-        if motion != Vec2::ZERO || options.drops {
-            near = walk.walk(motion, stood);
-        }
-        walk.settle(&mut near);
-        walk.finish(&near, motion, is_crushed)
-    }
+/// Where another collider stopped the body, and how much of the motion was then left.
+#[derive(Clone, Copy)]
+struct Block {
+    slot: Slot,
+    plane: Plane,
+    left: Vec2,
+}
+
+/// A move that is under way.
+struct Walk<'a> {
+    obstacles: Obstacles<'a>,
+    options: &'a MoveOptions,
+    at: Vec2,
+    log: Log,
+    /// They are listed only for a body whose blockers can be asked to make way.
+    blocks: Option<Vec<Block>>,
 }
 
 /// What is not finite is no motion.
+#[inline]
 fn within_reason(motion: Vec2) -> Vec2 {
     let excess = (motion.abs().max_element() / LONGEST).max(1.0);
     if motion.is_finite() { motion / excess } else { Vec2::ZERO }
 }
 
-impl<F: Fn(Slot, CollisionLayers) -> bool> Walk<'_, F> {
+/// The skin of a body of `size` whose coordinates are as large as `coordinates`.
+#[inline]
+fn skin_of(size: Vec2, coordinates: f32) -> f32 {
+    (SKIN * size.min_element().max(THINNEST * size.max_element()))
+        .max(LEAST_SKIN * coordinates)
+        .max(crate::limits::MIN_SIZE * SKIN)
+}
+
+impl Past {
+    /// How a body that is now at `position`, within `bounds`, got there. Its parent took the path `parent`.
+    #[inline]
+    fn origin(&self, position: Vec2, bounds: Bounds, parent: Option<&Motion>) -> Origin {
+        let Some(last) = self.position else { return Origin::Placed };
+        let size = bounds.max - bounds.min;
+        let travel = parent.map_or(Vec2::ZERO, |parent| parent.travel_to(position));
+        let coordinates = bounds.magnitude().max(last.abs().max_element());
+        let limit = pushers::LEAP * size.max_element();
+        match (position - travel).distance(last) {
+            _ if parent.is_some_and(|parent| parent.leaps(position, bounds, limit)) => {
+                Origin::Placed
+            }
+            moved if moved <= 0.5 * skin_of(size, coordinates) => Origin::Continued,
+            moved if moved <= 0.25 * size.max_element() => Origin::Shifted,
+            _ => Origin::Placed,
+        }
+    }
+}
+
+impl<'a> Walk<'a> {
+    #[inline]
+    fn new(obstacles: Obstacles<'a>, options: &'a MoveOptions, at: Vec2, log: Log) -> Self {
+        Self { obstacles, options, at, log, blocks: None }
+    }
+
+    /// The whole move of a body that no other has to make way for.
+    #[inline]
+    fn run(&mut self, past: &Past, carrier: &Carrier, motion: Vec2) -> Move {
+        self.obstacles.cover(self.obstacles.area(self.at, Vec2::ZERO, settle::NEAR * self.skin()));
+        if self.obstacles.has_moving || carrier.moves() || !past.crushers.is_empty() {
+            self.at = carrier.start();
+            self.let_the_world_move(past, carrier);
+            self.escape(None);
+        }
+        let near = self.go(motion);
+        self.finish(&near)
+    }
+
+    /// Makes the body's own `motion`, and returns what is then near.
+    #[inline]
+    fn go(&mut self, motion: Vec2) -> AllNear {
+        let motion = self.log.less_pushes(within_reason(motion));
+        let mut near = self.near();
+        self.recover(&mut near);
+        self.mount_one_way(motion, &mut near);
+        let start = self.at;
+        if motion != Vec2::ZERO || self.options.drops {
+            near = self.walk(motion, self.floor_among(&near));
+        }
+        self.log.wanted += motion;
+        self.log.walked += self.at - start;
+        self.settle(&mut near);
+        near
+    }
+
     #[inline]
     fn skin(&self) -> f32 {
-        let size = self.obstacles.size();
-        let coordinates = (self.obstacles.origin.abs() + self.at.abs()).max_element();
-        (SKIN * size.min_element().max(THINNEST * size.max_element()))
-            .max(LEAST_SKIN * coordinates)
-            .max(crate::limits::MIN_SIZE * SKIN)
+        skin_of(self.obstacles.size(), (self.obstacles.origin.abs() + self.at.abs()).max_element())
     }
 
     /// Lists `touch` among the hits, unless it is there already.
@@ -139,61 +219,30 @@ impl<F: Fn(Slot, CollisionLayers) -> bool> Walk<'_, F> {
         let is_same = |hit: &Touch| {
             (hit.slot, hit.part) == (touch.slot, touch.part) && hit.plane.is_like(&touch.plane)
         };
-        if !self.hits.iter().any(is_same) {
-            self.hits.push(touch);
+        if !self.log.hits.iter().any(is_same) {
+            self.log.hits.push(touch);
         }
     }
 
-    fn finish(&self, near: &[settle::Near], motion: Vec2, is_crushed: bool) -> Move {
-        let touching = || near.iter().filter(|near| self.touches(near)).map(|near| near.touch);
-        let with_role = |role: Role| move |touch: &Touch| touch.plane.role == role;
-        let most = |touches: &mut dyn Iterator<Item = Touch>, way: Vec2| {
-            touches.reduce(
-                |a, b| if b.plane.normal.dot(way) > a.plane.normal.dot(way) { b } else { a },
-            )
-        };
-        let in_the_way = |role| {
-            most(&mut touching().filter(with_role(role)), -motion).or(self
-                .hits
-                .iter()
-                .copied()
-                .rfind(with_role(role)))
-        };
-        let up = self.options.up.unwrap_or_default();
-        let floor =
-            most(&mut touching().filter(|touch| touch.plane.is_floor()), up).or_else(|| {
-                // Two steep slopes that hold it between them are a floor too.
-                let slopes =
-                    || touching().filter(|touch| touch.plane.normal.dot(up) > planes::LEVEL);
-                let leans =
-                    |sign: f32| slopes().any(|touch| sign * touch.plane.normal.perp_dot(up) > 0.0);
-                most(&mut slopes(), up).filter(|_| leans(1.0) && leans(-1.0))
-            });
-
-        let origin = self.obstacles.origin;
-        let in_world = |touch: Touch| {
-            let impact = Impact {
-                distance: touch.travelled,
-                point: origin + touch.point,
-                normal: touch.plane.normal + Vec2::ZERO,
-                started_inside: false,
-                part: touch.part.get(),
-                own_part: PartId::NONE,
-            };
-            (touch.slot, impact)
-        };
-        Move {
-            offset: self.at,
-            hits: self.hits.iter().copied().map(in_world).collect(),
-            floor: floor.map(in_world),
-            wall: in_the_way(Role::Wall).map(in_world),
-            ceiling: in_the_way(Role::Ceiling).map(in_world),
-            is_crushed,
-            planes: Planes::new(
-                self.options,
-                self.hits.iter().copied().chain(touching()).map(|touch| touch.plane),
-            ),
-            foothold: floor.and_then(|floor| self.foothold(&floor)),
+    /// Notes that `touch` stopped the body with `left` still to go.
+    fn note_block(&mut self, touch: Touch, left: Vec2) {
+        self.note(touch);
+        if let Some(blocks) = &mut self.blocks {
+            blocks.push(Block { slot: touch.slot, plane: touch.plane, left });
         }
+    }
+}
+
+impl Log {
+    /// What is left to do of `motion`, after the pushes that went its way. Those are then used up.
+    #[inline]
+    fn less_pushes(&mut self, motion: Vec2) -> Vec2 {
+        if self.pushed == Vec2::ZERO {
+            return motion;
+        }
+        let (way, length) = self.pushed.normalize_and_length();
+        let done = way * motion.dot(way).min(length).max(0.0);
+        self.pushed -= done;
+        motion - done
     }
 }

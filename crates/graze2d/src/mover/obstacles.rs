@@ -8,15 +8,30 @@ use smallvec::SmallVec;
 
 use super::MoveOptions;
 use crate::{
-    Bounds, CollisionLayers, PlacedCollider,
+    Bounds, PlacedCollider,
     broad::Slot,
+    motion::Motion,
     narrow::{Convex, Core},
-    query::Query,
     shape::{PartId, PlacedParts},
+    store::Store,
 };
 
-/// A one-way obstacle blocks only with normals within 60° of its solid side, whose cosine this is.
-const ONE_WAY: f32 = 0.5;
+/// Colliders, each with how far it is from where the store has it.
+pub(super) type Slots = SmallVec<[(Slot, Vec2); 8]>;
+
+/// The world as one body sees it.
+pub(super) trait Scene {
+    fn store(&self) -> &Store;
+
+    /// The colliders that block the body and may reach into `area`, in the order of their ids.
+    fn colliders(&self, area: Bounds) -> Slots;
+
+    /// Whether one of them may have a [`Self::motion`].
+    fn has_moved(&self, slot: Slot) -> bool;
+
+    /// The path by which it came to where it is.
+    fn motion(&self, slot: Slot) -> Option<Motion>;
+}
 
 pub(super) struct Obstacle<'a> {
     pub(super) shape: Convex<'a>,
@@ -25,62 +40,57 @@ pub(super) struct Obstacle<'a> {
     pub(super) part: PartId,
     /// The outward normal of its only solid side.
     pub(super) one_way: Option<Vec2>,
+    /// The outward normal, if it is a straight edge of a collider with parts.
+    pub(super) face: Option<Vec2>,
 }
 
-impl Obstacle<'_> {
-    #[inline]
-    pub(super) fn blocks_with(&self, normal: Vec2) -> bool {
-        self.one_way.is_none_or(|side| side.dot(normal) >= ONE_WAY)
-    }
-}
-
-pub(super) struct Obstacles<'a, F> {
-    pub(super) query: &'a Query<'a, F>,
+pub(super) struct Obstacles<'a> {
+    pub(super) scene: &'a dyn Scene,
     /// Where the frame's origin is in the world.
     pub(super) origin: Vec2,
     /// The body's pieces, and its bounds, at that origin.
     body: SmallVec<[Convex<'a>; 1]>,
     bounds: Bounds,
-    /// A collider that does not block for now.
-    pub(super) ignored: Option<Slot>,
     pub(super) heeds_one_way: bool,
     /// What has been gathered, in the order of ids, and from where.
     list: SmallVec<[Obstacle<'a>; 8]>,
-    solids: SmallVec<[(Slot, &'a PlacedParts); 2]>,
+    solids: SmallVec<[(Slot, &'a PlacedParts, Vec2); 2]>,
     covered: Bounds,
+    /// Whether any of that has moved.
+    pub(super) has_moving: bool,
     /// How much more is gathered than is asked for, so that most moves gather once.
     margin: f32,
 }
 
-impl<'a, F: Fn(Slot, CollisionLayers) -> bool> Obstacles<'a, F> {
+impl<'a> Obstacles<'a> {
+    /// `None` if `shapes` are nothing that could be blocked.
     #[inline]
     pub(super) fn new(
-        query: &'a Query<'a, F>,
-        shape: &'a PlacedCollider,
+        scene: &'a dyn Scene,
+        shapes: impl IntoIterator<Item = &'a PlacedCollider>,
         options: &MoveOptions,
         motion: Vec2,
-    ) -> Self {
-        let origin = shape.map.translation;
-        let body = shape.convex_pieces(origin);
-        let bounds = body
-            .iter()
-            .map(|piece| piece.core().bounds())
-            .fold(Bounds::of_point(Vec2::ZERO), Bounds::union);
+    ) -> Option<Self> {
+        let mut shapes = shapes.into_iter();
+        let first = shapes.next()?;
+        let origin = first.map.translation;
+        let mut body = first.convex_pieces(origin);
+        shapes.for_each(|shape| body.extend(shape.convex_pieces(origin)));
+        let bounds = body.iter().map(|piece| piece.core().bounds()).reduce(Bounds::union)?;
         let size = 2.0 * bounds.half_size().max_element();
-        let reach = motion.abs().element_sum()
-            + options.step_height.max(options.snap.unwrap_or(0.0)).max(0.0);
-        Self {
-            query,
+        let reach = motion.abs().element_sum() + options.reach();
+        Some(Self {
+            scene,
             origin,
             body,
             bounds,
-            ignored: None,
             heeds_one_way: true,
             list: SmallVec::new(),
             solids: SmallVec::new(),
             covered: Bounds::NOWHERE,
+            has_moving: false,
             margin: reach.min(size) + size / 64.0,
-        }
+        })
     }
 
     #[inline]
@@ -88,58 +98,65 @@ impl<'a, F: Fn(Slot, CollisionLayers) -> bool> Obstacles<'a, F> {
         self.bounds.max - self.bounds.min
     }
 
+    /// The middle of the bounds of the body at `at`.
+    #[inline]
+    pub(super) fn middle(&self, at: Vec2) -> Vec2 {
+        at + self.bounds.center()
+    }
+
+    /// The pieces of the body at `at`.
+    #[inline]
+    pub(super) fn body(&self, at: Vec2) -> impl Iterator<Item = Core<'_>> {
+        self.body.iter().map(move |piece| piece.core().moved(at))
+    }
+
     /// The least `point.dot(axis)` of the body at `at`.
     pub(super) fn lowest(&self, at: Vec2, axis: Vec2) -> f32 {
-        at.dot(axis)
-            + self.body.iter().map(|piece| piece.core().shadow(axis)[0]).fold(f32::MAX, f32::min)
+        self.body(at).map(|piece| piece.shadow(axis)[0]).fold(f32::MAX, f32::min)
     }
 
     /// The bounds of the body on its way from `at` by `motion`, and `margin` more.
     #[inline]
     pub(super) fn area(&self, at: Vec2, motion: Vec2, margin: f32) -> Bounds {
-        let (min, max) = (at + motion.min(Vec2::ZERO), at + motion.max(Vec2::ZERO));
-        Bounds { min: self.bounds.min + min, max: self.bounds.max + max }.grown(Vec2::splat(margin))
+        self.bounds.moved(at).along(motion).grown(Vec2::splat(margin))
     }
 
     /// Makes sure that all in `area` has been gathered.
     #[inline]
     pub(super) fn cover(&mut self, area: Bounds) {
-        if !(self.covered.min.cmple(area.min).all() && self.covered.max.cmpge(area.max).all()) {
+        if !self.covered.contains(&area) {
             self.gather(area.grown(Vec2::splat(self.margin)));
         }
     }
 
     fn gather(&mut self, area: Bounds) {
-        let (origin, store) = (self.origin, self.query.store);
+        let (scene, origin) = (self.scene, self.origin);
         self.list.clear();
         self.solids.clear();
         self.covered = area;
-        let in_world = Bounds { min: area.min + origin, max: area.max + origin };
-        for slot in self.query.admitted_in(in_world.grown(origin.abs() * (2.0 * f32::EPSILON))) {
-            let shape = store.placed(slot);
-            let (whole, first) = (store.one_way(slot), self.list.len());
-            self.solids
-                .extend(shape.parts().filter(|_| whole.is_none()).map(|parts| (slot, parts)));
-            shape.visit_boundary(origin, area, |piece, part, face| {
-                let one_way = whole.or_else(|| shape.parts()?.one_way(part));
-                let obstacle =
-                    Obstacle { bounds: piece.core().bounds(), shape: piece, slot, part, one_way };
-                // An edge has two sides, and the underside of a platform must not catch what is within it.
-                if face.is_none_or(|face| obstacle.blocks_with(face)) {
-                    self.list.push(obstacle);
-                }
-            });
+        for (slot, shift) in self.colliders(area) {
+            let (store, first) = (scene.store(), self.list.len());
+            self.has_moving |= scene.has_moved(slot);
+            if let Some(parts) = store.placed(slot).parts() {
+                self.solids.extend(store.one_way(slot).is_none().then_some((slot, parts, shift)));
+            }
+            visit_obstacles(store, slot, origin - shift, area, |obstacle| self.list.push(obstacle));
             self.list[first..].sort_by_key(|obstacle| obstacle.part);
         }
+    }
+
+    /// The colliders that may reach into `area` of the frame.
+    #[inline]
+    pub(super) fn colliders(&self, area: Bounds) -> Slots {
+        let rounding = self.origin.abs() * (2.0 * f32::EPSILON);
+        self.scene.colliders(area.moved(self.origin).grown(rounding))
     }
 
     /// The obstacles that block, of those in `area`, which has been covered.
     #[inline]
     pub(super) fn within(&self, area: Bounds) -> impl Iterator<Item = &Obstacle<'a>> {
         self.list.iter().filter(move |obstacle| {
-            obstacle.bounds.intersects(&area)
-                && Some(obstacle.slot) != self.ignored
-                && (self.heeds_one_way || obstacle.one_way.is_none())
+            obstacle.bounds.intersects(&area) && (self.heeds_one_way || obstacle.one_way.is_none())
         })
     }
 
@@ -150,24 +167,23 @@ impl<'a, F: Fn(Slot, CollisionLayers) -> bool> Obstacles<'a, F> {
         at: Vec2,
         area: Bounds,
     ) -> impl Iterator<Item = (Core<'_>, &Obstacle<'a>)> {
-        self.within(area).flat_map(move |obstacle| {
-            self.body.iter().map(move |piece| (piece.core().moved(at), obstacle))
-        })
+        self.within(area).flat_map(move |obstacle| self.body(at).map(move |body| (body, obstacle)))
     }
 
     /// A point that is inside the body at `at`.
     #[inline]
     pub(super) fn center(&self, at: Vec2) -> Vec2 {
-        at + self.body.first().map_or(Vec2::ZERO, |piece| piece.core().inner_point())
+        at + self.body[0].core().inner_point()
     }
 
-    /// A collider of several parts that holds `point`, which has been covered, in a part that is solid.
+    /// The colliders of several parts that hold `point`, which has been covered, in a part that is solid.
+    /// Each comes with how far it is from where the store has it.
     #[inline]
-    pub(super) fn solid_around(&self, point: Vec2) -> Option<Slot> {
+    pub(super) fn solids_around(&self, point: Vec2) -> impl Iterator<Item = (Slot, Vec2)> {
         self.solids
             .iter()
-            .find(|(_, parts)| parts.blocks_at(self.origin, point))
-            .map(|&(slot, _)| slot)
+            .filter(move |(_, parts, shift)| parts.blocks_at(self.origin - shift, point))
+            .map(|&(slot, _, shift)| (slot, shift))
     }
 
     /// A bound on the numbers that obstacles were computed from.
@@ -175,4 +191,25 @@ impl<'a, F: Fn(Slot, CollisionLayers) -> bool> Obstacles<'a, F> {
     pub(super) fn coordinates(&self) -> Vec2 {
         2.0 * self.origin.abs()
     }
+}
+
+/// Visits what the collider in `slot` has near `area` of the frame around `origin`.
+#[inline]
+pub(super) fn visit_obstacles<'a>(
+    store: &'a Store,
+    slot: Slot,
+    origin: Vec2,
+    area: Bounds,
+    mut visit: impl FnMut(Obstacle<'a>),
+) {
+    let (shape, whole) = (store.placed(slot), store.one_way(slot));
+    shape.visit_boundary(origin, area, |piece, part, face| {
+        let one_way = whole.or_else(|| shape.parts()?.one_way(part));
+        let obstacle =
+            Obstacle { bounds: piece.core().bounds(), shape: piece, slot, part, one_way, face };
+        // An edge has two sides, and the underside of a platform must not catch what is within it.
+        if face.is_none_or(|face| obstacle.is_solid_towards(face)) {
+            visit(obstacle);
+        }
+    });
 }

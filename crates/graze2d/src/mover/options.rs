@@ -19,7 +19,6 @@ const STEEPEST: f32 = 0.017_452_4;
 /// let on_stairs = MoveOptions::platformer().with_step_height(8.0).with_snap_distance(8.0);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default))]
 #[cfg_attr(
     feature = "bevy",
     derive(Reflect),
@@ -35,6 +34,8 @@ pub struct MoveOptions {
     pub(super) snap: Option<f32>,
     pub(super) step_height: f32,
     pub(super) drops: bool,
+    pub(super) corner_nudge: f32,
+    pub(super) keeps_floor_velocity: bool,
 }
 
 impl Default for MoveOptions {
@@ -55,6 +56,8 @@ impl MoveOptions {
             snap: None,
             step_height: 0.0,
             drops: false,
+            corner_nudge: 0.0,
+            keeps_floor_velocity: false,
         }
     }
 
@@ -79,7 +82,7 @@ impl MoveOptions {
 
     /// Has a body that walks off a floor go down on to any other within `distance`, as down stairs.
     ///
-    /// With 0 it leaves the ground at every crest. One that moves upwards is never pulled down.
+    /// It still follows slopes at any speed, but with 0 it leaves the ground at every crest. One that moves upwards is never pulled down.
     #[must_use]
     pub fn with_snap_distance(self, distance: f32) -> Self {
         Self { snap: Some(distance), ..self }
@@ -91,15 +94,43 @@ impl MoveOptions {
         Self { step_height: height, ..self }
     }
 
+    /// Has a body slip past a corner that it clips by up to `distance`, and not stop at it: the edge of a
+    /// ceiling in a jump, or the side of a doorway. It is never nudged off a floor, nor up a step.
+    #[must_use]
+    pub fn with_corner_nudge(self, distance: f32) -> Self {
+        Self { corner_nudge: distance, ..self }
+    }
+
+    /// Sets whether a `Mover` that jumps or walks off a moving floor keeps that floor's velocity.
+    ///
+    /// The part along up is added to its `velocity`. The part across moves it, besides its `velocity`, until
+    /// it lands or meets a wall. So it lasts even if the game sets the velocity across in every step.
+    #[must_use]
+    pub fn with_floor_velocity_kept(self, keeps_floor_velocity: bool) -> Self {
+        Self { keeps_floor_velocity, ..self }
+    }
+
     /// Sets whether one-way platforms let the body through. One move is enough to drop off one.
     #[must_use]
     pub fn with_drop_through(self, drops: bool) -> Self {
         Self { drops, ..self }
     }
 
+    /// How much further than its motion a move can take a body.
+    #[inline]
+    pub(super) fn reach(&self) -> f32 {
+        self.step_height.max(self.snap.unwrap_or(0.0)).max(self.corner_nudge).max(0.0)
+    }
+
+    /// Whether a surface with this `normal` is a floor.
+    #[inline]
+    pub(super) fn is_floor(&self, normal: Vec2) -> bool {
+        self.up.is_some_and(|up| self.is_walkable(normal.dot(up)))
+    }
+
     /// Whether a surface whose normal rises by `rise` is a floor.
     #[inline]
-    pub(super) fn is_walkable(&self, rise: f32) -> bool {
+    fn is_walkable(&self, rise: f32) -> bool {
         rise >= self.cosine.max(STEEPEST) - SLOPE_SLACK
     }
 

@@ -31,10 +31,10 @@ pub(super) struct Plane {
 impl Plane {
     #[inline]
     pub(super) fn new(normal: Vec2, options: &MoveOptions) -> Self {
-        let role = match options.up.map(|up| normal.dot(up)) {
-            Some(rise) if options.is_walkable(rise) => Role::Floor,
-            Some(rise) if options.is_walkable(-rise) => Role::Ceiling,
-            _ => Role::Wall,
+        let role = match () {
+            () if options.is_floor(normal) => Role::Floor,
+            () if options.is_floor(-normal) => Role::Ceiling,
+            () => Role::Wall,
         };
         Self { normal, role }
     }
@@ -47,6 +47,17 @@ impl Plane {
     #[inline]
     pub(super) fn is_like(&self, other: &Self) -> bool {
         self.normal.abs_diff_eq(other.normal, LEVEL)
+    }
+
+    /// The direction in which it pushes a body that stays on its floor.
+    #[inline]
+    pub(super) fn push_axis(&self, up: Option<Vec2>) -> Vec2 {
+        match up {
+            Some(up) if self.role == Role::Wall => {
+                self.normal.reject_from_normalized(up).normalize_or(self.normal)
+            }
+            _ => self.normal,
+        }
     }
 
     #[inline]
@@ -87,16 +98,34 @@ pub(super) fn deflect(motion: Vec2, planes: &[Plane], up: Option<Vec2>, creeps: 
     ways.find(|&way| !planes.iter().any(|plane| plane.opposes(way))).unwrap_or_default()
 }
 
-/// The shortest push that goes at least each distance along its normal, within `slack`, if any does.
-pub(super) fn least_push(needs: &[(Vec2, f32)], slack: f32) -> Option<Vec2> {
-    let singles = needs.iter().map(|&(normal, need)| normal * need);
-    let pairs = needs.iter().enumerate().flat_map(|(index, &(a, need_a))| {
-        let crossing = needs[..index].iter().filter(move |(b, _)| a.perp_dot(*b).abs() > LEVEL);
-        crossing.map(move |&(b, need_b)| (a.perp() * need_b - b.perp() * need_a) / a.perp_dot(b))
+/// How far a body must go along the normal of a plane, at least.
+#[derive(Clone, Copy)]
+pub(super) struct Need {
+    pub(super) plane: Plane,
+    pub(super) distance: f32,
+}
+
+impl Need {
+    #[inline]
+    pub(super) fn is_met_by(&self, push: Vec2, slack: f32) -> bool {
+        push.dot(self.plane.normal)
+            >= self.distance - slack - 4.0 * f32::EPSILON * push.abs().max_element()
+    }
+}
+
+/// The shortest push that meets all `needs`, within `slack`, if any does.
+pub(super) fn least_push(needs: &[Need], slack: f32) -> Option<Vec2> {
+    let singles = needs.iter().map(|need| need.plane.normal * need.distance);
+    let pairs = needs.iter().enumerate().flat_map(|(index, first)| {
+        needs[..index].iter().filter_map(move |second| {
+            let (a, b) = (first.plane.normal, second.plane.normal);
+            (a.perp_dot(b).abs() > LEVEL)
+                .then(|| (a.perp() * second.distance - b.perp() * first.distance) / a.perp_dot(b))
+        })
     });
     let pushes = [Vec2::ZERO].into_iter().chain(singles).chain(pairs);
     pushes
-        .filter(|push| needs.iter().all(|&(normal, need)| push.dot(normal) >= need - slack))
+        .filter(|&push| needs.iter().all(|need| need.is_met_by(push, slack)))
         .reduce(|a, b| if b.length_squared() < a.length_squared() { b } else { a })
 }
 
@@ -108,29 +137,72 @@ pub struct Planes {
     list: SmallVec<[Plane; 3]>,
     up: Option<Vec2>,
     creeps: bool,
+    /// How many at the end of the list moved away from the body, and the share of its motion that they let it make.
+    #[cfg_attr(feature = "serde", serde(default))]
+    receding: (u32, f32),
 }
 
 impl Planes {
-    pub(super) fn new(options: &MoveOptions, planes: impl Iterator<Item = Plane>) -> Self {
-        let mut list = SmallVec::<[Plane; 3]>::new();
-        for plane in planes {
-            if !list.iter().any(|known| known.is_like(&plane)) {
-                list.push(plane);
+    /// Each plane comes with the share of the body's motion that it gave way to.
+    #[inline]
+    pub(super) fn new(options: &MoveOptions, planes: impl Iterator<Item = (Plane, f32)>) -> Self {
+        let (mut list, mut receding) =
+            (SmallVec::<[Plane; 3]>::new(), SmallVec::<[Plane; 3]>::new());
+        let mut least = 1.0_f32;
+        for (plane, give) in planes {
+            let known = if give > 0.0 { &mut receding } else { &mut list };
+            if !known.iter().any(|known| known.is_like(&plane)) {
+                known.push(plane);
             }
+            least = if give > 0.0 { least.min(give) } else { least };
         }
-        Self { list, up: options.up, creeps: options.creeps }
+        let count = receding.len() as u32;
+        list.extend(receding);
+        Self {
+            list,
+            up: options.up,
+            creeps: options.creeps,
+            receding: (count, if count > 0 { least } else { 0.0 }),
+        }
     }
 
-    /// What is left of `velocity`. A floor takes only its fall, so a slope never throws a body.
+    /// What is left of `velocity`.
+    #[inline]
     pub fn clip(&self, velocity: Vec2) -> Vec2 {
+        if self.list.is_empty() {
+            return velocity + Vec2::ZERO;
+        }
+        let (count, give) = self.receding;
+        let by_all = || self.clip_by(velocity, &self.list);
+        let by_firm =
+            || self.clip_by(velocity, &self.list[..self.list.len().saturating_sub(count as usize)]);
+        match give {
+            1.0 => by_firm(),
+            0.0 => by_all(),
+            _ => by_all() * (1.0 - give) + by_firm() * give,
+        }
+    }
+
+    /// A floor takes only the fall, so a slope never throws a body. A wall, however it leans, takes none
+    /// of the fall or the rise: that would be lost, step after step, in a game that sets the rest anew.
+    fn clip_by(&self, velocity: Vec2, planes: &[Plane]) -> Vec2 {
+        let Some(up) = self.up else {
+            return deflect(velocity, planes, None, self.creeps) + Vec2::ZERO;
+        };
         let holds = |plane: &Plane| plane.is_floor() && !self.creeps;
-        let fall = self
-            .up
-            .filter(|_| self.list.iter().any(holds))
-            .map(|up| up * velocity.dot(up).min(0.0));
-        let level = fall.and(self.up).map(|normal| Plane { normal, role: Role::Floor });
-        let others: SmallVec<[Plane; 4]> =
-            self.list.iter().copied().filter(|plane| !holds(plane)).chain(level).collect();
-        deflect(velocity - fall.unwrap_or_default(), &others, self.up, self.creeps) + Vec2::ZERO
+        let level = planes.iter().any(holds).then_some(Plane { normal: up, role: Role::Floor });
+        let velocity = velocity - level.map_or(Vec2::ZERO, |_| up * velocity.dot(up).min(0.0));
+        let planes: SmallVec<[Plane; 4]> =
+            planes.iter().copied().filter(|plane| !holds(plane)).chain(level).collect();
+        let deflected = |velocity| deflect(velocity, &planes, self.up, self.creeps);
+
+        let mut opposing = planes.iter().filter(|plane| plane.opposes(velocity)).peekable();
+        if opposing.peek().is_none() || opposing.any(|plane| plane.role != Role::Wall) {
+            return deflected(velocity) + Vec2::ZERO;
+        }
+        let (climb, across) = (up * velocity.dot(up), velocity.reject_from_normalized(up));
+        let share = (deflected(velocity).dot(across) / across.length_squared()).clamp(0.0, 1.0);
+        let climb = if deflected(climb) == Vec2::ZERO { Vec2::ZERO } else { climb };
+        climb + if share > 0.0 { across * share } else { Vec2::ZERO } + Vec2::ZERO
     }
 }

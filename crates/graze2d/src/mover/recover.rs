@@ -1,11 +1,16 @@
-//! Freeing a body that overlaps something, or that something has moved into.
+//! Freeing a body that overlaps something which did not move into it: it was put there, or one of the two
+//! has appeared or changed its shape.
 
 use glam::Vec2;
 use smallvec::SmallVec;
 
-use super::{Touch, Walk, planes::least_push, settle::AllNear};
+use super::{
+    Origin, Pressed, SLACK, Walk,
+    planes::{Need, least_push},
+    settle::AllNear,
+    slide::GRAZING,
+};
 use crate::{
-    CollisionLayers,
     broad::Slot,
     narrow::{Core, Grazing, Path},
 };
@@ -13,8 +18,7 @@ use crate::{
 /// A push out of some obstacles can lead into others, and is then solved again with those too.
 const MOST_PUSHES: usize = 4;
 
-/// A body that is not buried is pushed at most this many of its sizes, as out of a narrow wedge. What
-/// has moved further than that in one step has jumped, and pushes nothing.
+/// A body that is not buried is pushed at most this many of its sizes, as out of a narrow wedge.
 const FURTHEST: f32 = 2.0;
 
 /// It also tries straight ways out of up to this many times its deepest overlap. In a floor of separate
@@ -25,72 +29,47 @@ const STRAIGHT_PER_DEPTH: f32 = 4.0;
 const MOST_STRIDES: usize = 96;
 const GROWTH: f32 = 1.15;
 
-impl<F: Fn(Slot, CollisionLayers) -> bool> Walk<'_, F> {
-    /// Has each obstacle that moved into the body since the last step push it ahead. Its overlap alone
-    /// would not tell from which side it came, and that of a one-way platform would not count.
-    pub(super) fn yield_to_what_moved(&mut self) {
-        let (area, skin) = (self.obstacles.area(self.at, Vec2::ZERO, 0.0), self.skin());
-        self.obstacles.cover(area);
-        let mut hardest: Option<(f32, Touch)> = None;
-        for (body, obstacle) in self.obstacles.pairs(self.at, area) {
-            let Some(motion) = self.obstacles.query.store.motion(obstacle.slot) else { continue };
-            let path = Path::new(-motion, motion.length())
-                .filter(|path| path.length <= FURTHEST * self.obstacles.size().max_element());
-            let (core, grazing) = (obstacle.shape.core(), Grazing::Shape { seams: [false; 2] });
-            if let Some(path) = path
-                && let Some(impact) =
-                    path.between(body.moved(motion), core, self.obstacles.coordinates(), grazing)
-                && !impact.started_inside
-                && obstacle.blocks_with(impact.normal)
-            {
-                let depth = (impact.distance - path.length) * impact.normal.dot(path.direction);
-                let touch = self.touch(
-                    obstacle,
-                    self.at + impact.normal * depth,
-                    impact.normal,
-                    impact.point,
-                );
-                hardest = hardest.filter(|&(deepest, _)| deepest >= depth).or(Some((depth, touch)));
-            }
-        }
-        if let Some((depth, touch)) = hardest {
-            self.note(touch);
-            let way =
-                self.options.up.filter(|_| touch.plane.is_floor()).unwrap_or(touch.plane.normal);
-            self.slide_ignoring(touch.slot, way * ((depth + skin) / way.dot(touch.plane.normal)));
-        }
-    }
-
-    pub(super) fn slide_ignoring(&mut self, slot: Slot, motion: Vec2) {
-        self.obstacles.ignored = Some(slot);
-        self.slide(motion);
-        self.obstacles.ignored = None;
-    }
-
+impl Walk<'_> {
     /// Moves the body to the nearest place where it overlaps nothing, and brings `near` up to date.
-    /// Returns `false`, and leaves it where it is, if there is no room.
+    /// If there is no room, it stays where it is, and is stuck.
     #[inline]
-    pub(super) fn recover(&mut self, near: &mut AllNear) -> bool {
+    pub(super) fn recover(&mut self, near: &mut AllNear) {
+        self.log.is_stuck = false;
         if self.overlaps(near) {
-            return self.recover_from_overlap(near);
-        }
-        if near.first().is_some_and(|nearest| nearest.gap < 0.0) {
+            self.recover_from_overlap(near);
+        } else if near.first().is_some_and(|nearest| nearest.gap < 0.0) {
             self.settle(near);
         }
-        true
+    }
+
+    /// A collider of several parts that holds the body's centre, and does not press it.
+    #[inline]
+    fn solid_around(&self) -> Option<(Slot, Vec2)> {
+        let presses =
+            |slot: Slot| self.log.pressed.iter().any(|pressed| pressed.touch.slot == slot);
+        self.obstacles
+            .solids_around(self.obstacles.center(self.at))
+            .find(|&(slot, _)| !presses(slot))
     }
 
     /// Whether the body, which `near` is of, is in deeper than settling can mend.
     fn overlaps(&self, near: &AllNear) -> bool {
         near.first().is_some_and(|nearest| nearest.gap < -self.skin())
-            || self.obstacles.solid_around(self.obstacles.center(self.at)).is_some()
+            || self.solid_around().is_some()
+    }
+
+    /// Whether it overlaps nothing, but for rounding.
+    fn is_free(&self, near: &AllNear) -> bool {
+        let rounding =
+            2.0 * SLACK * self.skin() + f32::EPSILON * self.obstacles.coordinates().max_element();
+        near.first().is_none_or(|nearest| nearest.gap >= -rounding) && self.solid_around().is_none()
     }
 
     #[cold]
-    fn recover_from_overlap(&mut self, near: &mut AllNear) -> bool {
+    fn recover_from_overlap(&mut self, near: &mut AllNear) {
         let (start, center, size) =
             (self.at, self.obstacles.center(self.at), self.obstacles.size().max_element());
-        let solid = self.obstacles.solid_around(center);
+        let solid = self.solid_around();
         let holds_center = |core: Core| core.contact_within(&Core::point(center), 0.0).is_some();
         let area = self.obstacles.area(start, Vec2::ZERO, 0.0);
         let is_buried = solid.is_some()
@@ -104,8 +83,11 @@ impl<F: Fn(Slot, CollisionLayers) -> bool> Walk<'_, F> {
 
         let mut places: SmallVec<[Vec2; 8]> = self.pushed_out(near).into_iter().collect();
         places.retain(|place| is_buried || place.distance(start) <= FURTHEST * size);
-        if places.is_empty() || near.len() > 1 || solid.is_some() {
-            let from_solid = solid.and_then(|slot| self.way_out_of(slot, center));
+        if places.first().is_none_or(|&place| self.crosses_something(start, place - start))
+            || near.len() > 1
+            || solid.is_some()
+        {
+            let from_solid = solid.and_then(|(slot, shift)| self.way_out_of(slot, center - shift));
             let axes =
                 [self.options.up.unwrap_or(Vec2::Y), Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y];
             let ways =
@@ -115,12 +97,18 @@ impl<F: Fn(Slot, CollisionLayers) -> bool> Walk<'_, F> {
             }
         }
 
-        // It must not be put through a wall, unless it is buried and there is no other way.
+        // It is never put through a wall. Only one that was itself put deep within what rests, where nothing
+        // tells which side it belongs on, may be if there is no other way.
+        let scene = self.obstacles.scene;
+        let overlapped = near.iter().filter(|near| near.gap < 0.0).map(|near| near.touch.slot);
+        let may_cross = is_buried
+            && self.log.origin != Origin::Continued
+            && self.log.pressed.is_empty()
+            && !overlapped.chain(solid.map(|(slot, _)| slot)).any(|slot| scene.has_moved(slot));
         let mut best: Option<((bool, f32), Vec2)> = None;
         for place in places {
-            let rank =
-                (self.crosses_something(start, place - start, is_buried), place.distance(start));
-            if (is_buried || !rank.0)
+            let rank = (self.crosses_something(start, place - start), place.distance(start));
+            if (may_cross || !rank.0)
                 && best.is_none_or(|(best, _)| rank < (best.0, best.1 - self.skin()))
             {
                 best = Some((rank, place));
@@ -128,33 +116,43 @@ impl<F: Fn(Slot, CollisionLayers) -> bool> Walk<'_, F> {
         }
         self.at = best.map_or(start, |(_, place)| place);
         *near = self.near();
-        let push = self.at - start;
-        let pushing =
-            near.iter().filter(|near| near.touch.plane.normal.dot(push) > 0.0 || near.gap < 0.0);
-        pushing.for_each(|near| self.note(near.touch));
-        best.is_some()
+        let (push, skin) = (self.at - start, self.skin());
+        self.log.is_stuck = best.is_none();
+        for near in near.iter() {
+            if near.touch.plane.normal.dot(push) > 0.0 || near.gap < 0.0 {
+                self.note(near.touch);
+            }
+            if near.gap < -skin && scene.has_moved(near.touch.slot) {
+                let level = Some(self.at.dot(near.touch.plane.normal) - near.gap);
+                self.log.pressed.push(Pressed { touch: near.touch, level });
+            }
+        }
     }
 
     /// Where the least push that satisfies every plane leads, if there is one.
     fn pushed_out(&mut self, near: &AllNear) -> Option<Vec2> {
         let (start, skin, mut near) = (self.at, self.skin(), near.clone());
-        let (mut needs, mut place) = (SmallVec::<[(Vec2, f32); 8]>::new(), None);
+        let (mut needs, mut place) = (SmallVec::<[Need; 8]>::new(), None);
         for _ in 0..MOST_PUSHES {
             let gone = self.at - start;
-            needs.extend(near.iter().map(|near| {
-                (near.touch.plane.normal, gone.dot(near.touch.plane.normal) - near.gap)
+            needs.extend(near.iter().map(|near| Need {
+                plane: near.touch.plane,
+                distance: gone.dot(near.touch.plane.normal) - near.gap,
             }));
             let with_gap = |gap: f32| {
-                needs.iter().map(|&(normal, need)| (normal, need + gap)).collect::<Vec<_>>()
+                needs
+                    .iter()
+                    .map(|&need| Need { distance: need.distance + gap, ..need })
+                    .collect::<Vec<_>>()
             };
             let Some(push) =
-                [skin, 0.0].into_iter().find_map(|gap| least_push(&with_gap(gap), skin / 64.0))
+                [skin, 0.0].into_iter().find_map(|gap| least_push(&with_gap(gap), SLACK * skin))
             else {
                 break;
             };
             self.at = start + push;
             near = self.near();
-            if !self.overlaps(&near) {
+            if self.is_free(&near) {
                 place = Some(self.at);
                 break;
             }
@@ -165,18 +163,21 @@ impl<F: Fn(Slot, CollisionLayers) -> bool> Walk<'_, F> {
 
     /// The first free place from `start` along `way`, within `reach`.
     fn straight_out(&mut self, start: Vec2, way: Vec2, reach: f32) -> Option<Vec2> {
-        let travelled = self.travelled;
+        let travelled = self.log.travelled;
         let (mut distance, mut stride) =
             (0.0, (self.obstacles.size().max_element() / 4.0).max(4.0 * self.skin()));
         let mut place = None;
         for _ in 0..MOST_STRIDES {
-            distance = (distance + stride).min(reach + self.skin());
+            // It does not stride over the first place that is clear of all that it overlaps.
+            self.at = start + way * distance;
+            let step = self.way_off_overlaps(way).map_or(stride, |way_off| way_off.min(stride));
+            distance = (distance + step).min(reach + self.skin());
             self.at = start + way * distance;
             let near = self.near();
-            if !self.overlaps(&near) {
+            if self.is_free(&near) {
                 // It comes back until it touches what it has left.
                 self.obstacles.heeds_one_way = false;
-                self.advance(way * -stride.min(distance));
+                self.advance(way * -step.min(distance));
                 self.obstacles.heeds_one_way = true;
                 place = Some(self.at);
             }
@@ -185,31 +186,65 @@ impl<F: Fn(Slot, CollisionLayers) -> bool> Walk<'_, F> {
             }
             stride *= GROWTH;
         }
-        (self.at, self.travelled) = (start, travelled);
+        (self.at, self.log.travelled) = (start, travelled);
         place
+    }
+
+    /// How far along `way` the body is a skin beyond all that it overlaps, if it overlaps any edge.
+    fn way_off_overlaps(&mut self, way: Vec2) -> Option<f32> {
+        let (area, skin) = (self.obstacles.area(self.at, Vec2::ZERO, 0.0), self.skin());
+        self.obstacles.cover(area);
+        let pairs = self
+            .obstacles
+            .pairs(self.at, area)
+            .map(|(body, obstacle)| (body, obstacle.shape.core()));
+        let overlaps = pairs.filter(|(body, core)| {
+            core.contact_within(body, 0.0).is_some_and(|it| it.depth > SLACK * skin)
+        });
+        overlaps
+            .map(|(body, core)| core.shadow(way)[1] - body.shadow(way)[0] + skin)
+            .reduce(f32::max)
     }
 
     /// The direction from `point` to the nearest exposed edge of the collider in `slot`.
     fn way_out_of(&self, slot: Slot, point: Vec2) -> Option<Vec2> {
         let dot = crate::Collider::circle(0.0).at(self.obstacles.origin + point).ok()?;
-        Some(self.obstacles.query.store.shape(slot)?.separation(&dot).normal)
+        Some(self.obstacles.scene.store().shape(slot)?.separation(&dot).normal)
     }
 
-    /// Whether the body's centre meets anything solid on its way from `start` by `motion`. What a body
-    /// that `is_buried` already overlaps does not count.
-    fn crosses_something(&mut self, start: Vec2, motion: Vec2, is_buried: bool) -> bool {
+    /// Whether the body goes through anything on its way from `start` by `motion`: something that it was clear
+    /// of, or something that it overlapped but that its centre was outside of.
+    fn crosses_something(&mut self, start: Vec2, motion: Vec2) -> bool {
         let (area, center) =
-            (self.obstacles.area(start, motion, 0.0), Core::point(self.obstacles.center(start)));
+            (self.obstacles.area(start, motion, 0.0), self.obstacles.center(start));
         self.obstacles.cover(area);
         let Some(path) = Path::new(motion, motion.length()) else { return false };
-        self.obstacles.pairs(start, area).any(|(body, obstacle)| {
-            let core = obstacle.shape.core();
-            obstacle.one_way.is_none()
-                && path.between(center, core, Vec2::ZERO, Grazing::Ray).is_some()
-                && !(is_buried
-                    && core
-                        .contact_within(&body, 0.0)
-                        .is_some_and(|contact| contact.depth > self.skin()))
-        })
+        let around: SmallVec<[Slot; 2]> =
+            self.obstacles.solids_around(center).map(|(slot, _)| slot).collect();
+        let (center, skin) = (Core::point(center), self.skin());
+        self.obstacles.pairs(start, area).filter(|(_, obstacle)| obstacle.one_way.is_none()).any(
+            |(body, obstacle)| {
+                let core = obstacle.shape.core();
+                // The centre leaves a solid that holds it through the back of an edge.
+                let is_way_out = around.contains(&obstacle.slot)
+                    && obstacle.face.is_none_or(|face| face.dot(motion) >= 0.0);
+                let by_center = || {
+                    path.between(center, core, Vec2::ZERO, Grazing::Ray)
+                        .is_some_and(|hit| hit.distance > skin)
+                };
+                let by_body = || {
+                    let hit = path.between(body, core, self.obstacles.coordinates(), GRAZING);
+                    hit.is_some_and(|hit| {
+                        !hit.started_inside
+                            && (hit.distance - path.length) * hit.normal.dot(path.direction) > skin
+                    })
+                };
+                !is_way_out
+                    && (by_center()
+                        || (self.log.origin == Origin::Continued
+                            && !around.contains(&obstacle.slot)
+                            && by_body()))
+            },
+        )
     }
 }

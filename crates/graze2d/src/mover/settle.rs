@@ -3,11 +3,17 @@
 use glam::Vec2;
 use smallvec::SmallVec;
 
-use super::{Touch, Walk, planes::least_push};
-use crate::{CollisionLayers, broad::Slot};
+use super::{
+    SLACK, Touch, Walk,
+    planes::{Need, least_push},
+};
+use crate::narrow::Core;
 
-/// In skins: what is this near touches, and what is a skin further could be reached by settling.
-const TOUCHING: f32 = 2.0;
+/// In skins: what is this near touches.
+pub(super) const TOUCHING: f32 = 2.0;
+
+/// In skins: what is this near could be reached by settling.
+pub(super) const NEAR: f32 = TOUCHING + 1.0;
 
 /// A gap of less than this many skins is widened again.
 const TOO_NEAR: f32 = 0.25;
@@ -28,7 +34,7 @@ pub(super) struct Near {
 
 pub(super) type AllNear = SmallVec<[Near; 4]>;
 
-impl<F: Fn(Slot, CollisionLayers) -> bool> Walk<'_, F> {
+impl Walk<'_> {
     #[inline]
     pub(super) fn touches(&self, near: &Near) -> bool {
         near.gap <= TOUCHING * self.skin()
@@ -38,36 +44,82 @@ impl<F: Fn(Slot, CollisionLayers) -> bool> Walk<'_, F> {
     /// out: the corner of the next floor tile is no wall.
     pub(super) fn near(&mut self) -> AllNear {
         let skin = self.skin();
-        let margin = (TOUCHING + 1.0) * skin;
+        let margin = NEAR * skin;
         let area = self.obstacles.area(self.at, Vec2::ZERO, margin);
         self.obstacles.cover(area);
         let mut found = SmallVec::<[_; 4]>::new();
         for (body, obstacle) in self.obstacles.pairs(self.at, area) {
             let contact = obstacle.shape.core().contact_within(&body, margin);
             let counts = |contact: &crate::Contact| {
-                obstacle.one_way.is_none()
-                    || (contact.depth <= skin && obstacle.blocks_with(contact.normal))
+                (obstacle.one_way.is_none() || contact.depth <= skin)
+                    && self.is_blocked_by(obstacle, &body, contact.normal)
+                    && !self.has_passed_into(obstacle, &obstacle.shape.core(), contact.normal)
             };
-            found.extend(contact.filter(counts).map(|contact| (contact, obstacle)));
+            found.extend(contact.filter(counts).map(|contact| (contact, body, obstacle)));
         }
         found.sort_by(|a, b| b.0.depth.total_cmp(&a.0.depth));
 
         let mut near = AllNear::new();
-        for (contact, obstacle) in found {
+        for (contact, body, obstacle) in found {
+            let (core, gap) = (obstacle.shape.core(), -contact.depth);
+            let on_obstacle = contact.points()[0] + contact.normal * (0.5 * contact.depth);
+            let mut touch = self.touch(obstacle, self.at, contact.normal, on_obstacle);
+            if touch.plane.is_floor() {
+                touch.point = self.underfoot(&touch, &core, &body);
+            }
             let hides = |nearer: &Near| {
                 let normal = nearer.touch.plane.normal;
-                obstacle.shape.core().shadow(normal)[1]
-                    <= nearer.touch.point.dot(normal) + 0.5 * skin
+                let is_opposite = gap >= 0.0 && normal.dot(contact.normal) < -0.5;
+                !is_opposite
+                    && core.shadow(normal)[1] <= nearer.touch.point.dot(normal) + 0.5 * skin
             };
-            if near.len() < MOST_NEAR && !near.iter().any(hides) {
-                let on_obstacle = contact.points()[0] + contact.normal * (0.5 * contact.depth);
-                near.push(Near {
-                    touch: self.touch(obstacle, self.at, contact.normal, on_obstacle),
-                    gap: -contact.depth,
-                });
+            let Some(nearer) = near.iter().position(hides) else {
+                near.extend((near.len() < MOST_NEAR).then_some(Near { touch, gap }));
+                continue;
+            };
+            // Of the pieces of one flat floor, the body stands on that under its middle.
+            let (nearer, middle) = (&mut near[nearer], self.obstacles.middle(self.at));
+            let aside = |touch: &Touch| self.across(touch.point - middle).length();
+            let is_flush =
+                touch.plane.is_like(&nearer.touch.plane) && gap <= nearer.gap + 0.5 * skin;
+            if is_flush && touch.plane.is_floor() && aside(&touch) < aside(&nearer.touch) {
+                nearer.touch = touch;
             }
         }
         near
+    }
+
+    /// The point at which `body` touches `floor` that is nearest to being under the body's middle.
+    fn underfoot(&self, touch: &Touch, floor: &Core, body: &Core) -> Vec2 {
+        let (normal, tolerance) = (touch.plane.normal, 0.25 * self.skin());
+        let along = normal.perp();
+        let (top, foot) = (
+            floor.side_facing(normal, along, tolerance).1,
+            body.side_facing(-normal, along, tolerance).1,
+        );
+        let [from, to] = [top[0].max(foot[0]), top[1].min(foot[1])];
+        let place = self.obstacles.middle(self.at).dot(along).max(from).min(to);
+        if from < to { touch.point + along * (place - touch.point.dot(along)) } else { touch.point }
+    }
+
+    /// The part of `vector` that is neither up nor down.
+    fn across(&self, vector: Vec2) -> Vec2 {
+        self.options.up.map_or(vector, |up| vector.reject_from_normalized(up))
+    }
+
+    /// The shortest push that satisfies `needs`, if any does. Where going straight up off a floor is
+    /// enough, it is that, so that a body does not creep down a slope.
+    pub(super) fn push_for(&self, needs: &[Need]) -> Option<Vec2> {
+        let slack = SLACK * self.skin();
+        let lift = self.options.up.filter(|_| !self.options.creeps).and_then(|up| {
+            let floors = needs.iter().filter(|need| need.plane.is_floor() && need.distance > 0.0);
+            floors
+                .map(|need| need.distance / need.plane.normal.dot(up))
+                .reduce(f32::max)
+                .map(|lift| up * lift)
+        });
+        lift.filter(|&lift| needs.iter().all(|need| need.is_met_by(lift, slack)))
+            .or_else(|| least_push(needs, slack))
     }
 
     /// Widens gaps that have become too narrow, as far as there is room.
@@ -80,20 +132,13 @@ impl<F: Fn(Slot, CollisionLayers) -> bool> Walk<'_, F> {
             let need = |near: &Near| {
                 let wanted =
                     if near.gap < TOO_NEAR * skin { gap * skin } else { near.gap.min(gap * skin) };
-                (near.touch.plane.normal, wanted - near.gap)
+                Need { plane: near.touch.plane, distance: wanted - near.gap }
             };
-            let needs: SmallVec<[(Vec2, f32); 4]> = near.iter().map(need).collect();
-            // Going straight up off a slope is no creep.
-            let lift = self
-                .options
-                .up
-                .filter(|_| near[0].touch.plane.is_floor())
-                .map(|up| up * (needs[0].1 / needs[0].0.dot(up)));
-            let is_enough = |push: &Vec2| {
-                needs.iter().all(|&(normal, need)| push.dot(normal) >= need - skin / 64.0)
-            };
-            let pushes = lift.filter(is_enough).into_iter().chain(least_push(&needs, skin / 64.0));
-            pushes.into_iter().find(|push| push.length() <= (TOUCHING + 0.5) * skin)
+            let needs: SmallVec<[Need; 4]> = near.iter().map(need).collect();
+            let is_short = |push: &Vec2| push.length() <= (TOUCHING + 0.5) * skin;
+            self.push_for(&needs)
+                .filter(is_short)
+                .or_else(|| least_push(&needs, SLACK * skin).filter(is_short))
         };
         let push = GAPS.into_iter().find_map(push_for).unwrap_or_default();
         self.at += push;

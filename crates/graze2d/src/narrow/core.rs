@@ -82,6 +82,13 @@ impl<'a> Core<'a> {
         self
     }
 
+    /// The core under `map`, which does not mirror it. A radius is scaled by the mean.
+    #[inline]
+    pub(crate) fn mapped(self, map: &Pose) -> Self {
+        let scale = (0.5 * (map.x_axis.length_squared() + map.y_axis.length_squared())).sqrt();
+        Self { map: map.compose(&self.map), radius: self.radius * scale, ..self }
+    }
+
     #[inline]
     pub(crate) fn bounds(&self) -> Bounds {
         let ([left, right], [bottom, top]) = (self.shadow(Vec2::X), self.shadow(Vec2::Y));
@@ -112,7 +119,7 @@ impl<'a> Core<'a> {
     /// How far the shape reaches `outwards`, and the range `along` of the corner or the edge that
     /// comes within `tolerance` of that.
     #[inline]
-    pub(super) fn side_facing(
+    pub(crate) fn side_facing(
         &self,
         outwards: Vec2,
         along: Vec2,

@@ -52,6 +52,12 @@ struct Ranked {
 }
 
 impl<'a, F: Fn(Slot, CollisionLayers) -> bool> Query<'a, F> {
+    /// The same query, of a type that does not depend on the predicate's.
+    pub(crate) fn erased(&self) -> Query<'_, &dyn Fn(Slot, CollisionLayers) -> bool> {
+        let Self { store, index, touching, layers, .. } = *self;
+        Query { store, index, touching, layers, admits: &self.admits }
+    }
+
     /// The first collider that `traveller` meets.
     pub fn first_hit(
         &self,

@@ -248,6 +248,12 @@ impl PlacedCollider {
         self.radius
     }
 
+    /// The point of local space that `map` puts at its origin.
+    #[inline]
+    pub(crate) fn local_center(&self) -> Vec2 {
+        self.form.core.map.translation
+    }
+
     #[inline]
     pub(crate) fn polygon(&self) -> &Polygon {
         &self.form.core.polygon

@@ -3,26 +3,25 @@
 //! A step's results depend on the colliders, on the last step's pairs, and on where each collider was
 //! in that step. All else is a cache, which stays: only what it has wrong is tested again.
 
-use glam::Vec2;
-
 use super::Pipeline;
 use crate::{
     broad::Slot,
     pairs::{Overlap, Record, Tracker},
+    store::LastPose,
 };
 
 impl Pipeline {
-    /// Takes it that the last step was number `step`, and that it found `pairs` and these `centers`.
+    /// Takes it that the last step was number `step`, and that it found `pairs` and these `poses`.
     /// It comes right after [`Self::reorder`]. The pairs need no ids, and may be in any order.
     pub fn rewind<R: Record>(
         &mut self,
         tracker: &mut Tracker<R>,
         step: u64,
-        centers: impl IntoIterator<Item = (Slot, Vec2)>,
+        poses: impl IntoIterator<Item = (Slot, LastPose)>,
         pairs: impl IntoIterator<Item = (Overlap, Option<R>)>,
     ) {
         let store = &mut self.store;
-        store.set_last_centers(centers);
+        store.set_last_poses(poses);
 
         // A pair of which neither side has changed is not tested, so it must be as the cache has it.
         let cached = tracker.replace(step, pairs, store.proxies());

@@ -1,16 +1,18 @@
 //! The colliders of a world, by slot.
 
 mod order;
-mod paths;
-mod rewind;
+mod swept;
+mod trails;
 
 use std::sync::{Mutex, PoisonError};
 
 use glam::Vec2;
 use order::Order;
+pub use trails::LastPose;
+use trails::{NOWHERE, Trail, Trails};
 
 use crate::{
-    Collider, CollisionLayers, PlacedCollider, Pose, ShapeError,
+    Bounds, Collider, CollisionLayers, PlacedCollider, Pose, ShapeError,
     bits::ones,
     broad::{Pair, Proxies, Proxy, Slot, flag},
     threads::{Threads, share, useful_threads},
@@ -28,10 +30,9 @@ pub struct Store {
     proxies: Vec<Proxy>,
     flags: Vec<u8>,
     order: Order,
-    /// Where each centre was in the last step, if the flags say so. NaN if it took no part.
-    starts: Vec<Vec2>,
-    /// The flags as the last step had them, until the colliders are placed again.
-    last_flags: Vec<u8>,
+    /// The pose that each was last given. It is [`NOWHERE`] if it was refused, or there was none.
+    poses: Vec<Pose>,
+    trails: Trails,
     /// The outward normal of each one-way collider's solid side, in the world and by slot.
     one_ways: Vec<(Slot, Vec2)>,
     free: Vec<Slot>,
@@ -51,7 +52,7 @@ impl Store {
         let more = count.saturating_sub(self.flags.len());
         self.shapes.reserve(more);
         self.proxies.reserve(more);
-        self.starts.reserve(more);
+        self.poses.reserve(more);
         self.order.indices.reserve(more);
     }
 
@@ -60,10 +61,14 @@ impl Store {
         let slot = self.free.pop().unwrap_or_else(|| {
             self.shapes.push(PlacedCollider::stand_in(None));
             self.proxies.push(Proxy::default());
-            self.starts.push(Vec2::NAN);
+            self.poses.push(NOWHERE);
             self.flags.push(0);
             self.flags.len() as Slot - 1
         });
+        self.poses[slot as usize] = NOWHERE;
+        if let Some(trail) = self.trails.list.get_mut(slot as usize) {
+            *trail = Trail::OLD;
+        }
         let id = self.order.admit(slot, index);
         self.proxies[slot as usize] = Proxy { id, owner: index, ..Proxy::default() };
         self.set_collider(slot, collider);
@@ -73,11 +78,16 @@ impl Store {
     /// Removes a collider. Its index may be used again at once.
     pub fn remove(&mut self, slot: Slot) {
         self.set_swept(slot, false);
-        let (shape, flags) = (&mut self.shapes[slot as usize], &mut self.flags[slot as usize]);
-        note_start(shape, flags, &mut self.starts[slot as usize]);
-        (*shape, *flags) =
-            (PlacedCollider::stand_in(None), flag::CHANGED | flag::LEAVING | flag::HAS_START);
+        self.shapes[slot as usize] = PlacedCollider::stand_in(None);
+        self.flags[slot as usize] = flag::CHANGED | flag::LEAVING;
         self.leaving.push(slot);
+    }
+
+    /// Adds a collider that has left since the last step, so that its pairs can end in the next.
+    pub fn insert_leaving(&mut self, index: u32) -> Slot {
+        let slot = self.insert(index, &Collider::default());
+        self.remove(slot);
+        slot
     }
 
     /// Whether `slot` holds a collider, or held one since the last step.
@@ -93,7 +103,6 @@ impl Store {
     /// Replaces a collider's shape. One that is leaving stays after all, and keeps its pairs.
     pub fn set_collider(&mut self, slot: Slot, collider: &Collider) {
         let (shape, flags) = (&mut self.shapes[slot as usize], &mut self.flags[slot as usize]);
-        note_start(shape, flags, &mut self.starts[slot as usize]);
         *shape = PlacedCollider::unplaced(collider)
             .unwrap_or_else(|fault| PlacedCollider::stand_in(Some(fault)));
         *flags = (*flags | flag::CHANGED) & !flag::LEAVING;
@@ -118,10 +127,7 @@ impl Store {
     pub fn set_one_ways(&mut self, all: impl Iterator<Item = (Slot, Pose, Vec2)>) {
         self.one_ways.clear();
         self.one_ways.extend(all.filter_map(|(slot, pose, side)| {
-            Some((
-                slot,
-                (pose.transform_vector(side.perp()).perp() * -pose.winding()).try_normalize()?,
-            ))
+            Some((slot, pose.transform_normal(side).try_normalize()?))
         }));
         self.one_ways.sort_unstable_by_key(|&(slot, _)| slot);
     }
@@ -153,32 +159,45 @@ impl Store {
     /// Places each collider whose pose is stale.
     pub(crate) fn place(&mut self, threads: &dyn Threads, pose_of: impl Fn(Slot) -> Pose + Sync) {
         self.new_faults.clear();
-        self.last_flags.clear();
+        self.trails.prepare(self.flags.len());
         let stale = std::mem::take(&mut self.stale);
         if stale == 0 {
             return;
         }
         let faults = Mutex::new(&mut self.new_faults);
+        let (step, no_trails) = (self.trails.step, std::iter::repeat_with(Default::default));
         let tasks = (self.flags.chunks_mut(SLOTS_PER_TASK))
             .zip(self.shapes.chunks_mut(SLOTS_PER_TASK))
             .zip(self.proxies.chunks_mut(SLOTS_PER_TASK))
-            .zip(self.starts.chunks_mut(SLOTS_PER_TASK))
+            .zip(self.poses.chunks_mut(SLOTS_PER_TASK))
+            .zip(self.trails.list.chunks_mut(SLOTS_PER_TASK).chain(no_trails))
             .zip((0..).step_by(SLOTS_PER_TASK));
         let workers = 0..useful_threads(threads, stale, STALE_PER_THREAD);
-        share(threads, workers, tasks, |_, ((((flags, shapes), proxies), starts), first)| {
-            for (flags, run) in flags.chunks_mut(flag::RUN).zip((0..).step_by(flag::RUN)) {
-                for index in ones(flag::which(flags, flag::STALE)) {
-                    let (flags, index) = (&mut flags[index], run + index);
-                    let (shape, slot) = (&mut shapes[index], first + index as Slot);
-                    note_start(shape, flags, &mut starts[index]);
-                    if let Some(fault) =
-                        place_one(shape, &mut proxies[index], flags, &pose_of(slot))
-                    {
-                        faults.lock().unwrap_or_else(PoisonError::into_inner).push((slot, fault));
+        share(
+            threads,
+            workers,
+            tasks,
+            |_, (((((flags, shapes), proxies), poses), trails), first)| {
+                for (flags, run) in flags.chunks_mut(flag::RUN).zip((0..).step_by(flag::RUN)) {
+                    for index in ones(flag::which(flags, flag::STALE)) {
+                        let (flags, index) = (&mut flags[index], run + index);
+                        let (pose, slot) = (&mut poses[index], first + index as Slot);
+                        if let Some(trail) = trails.get_mut(index) {
+                            trail.open(pose, step);
+                        }
+                        *pose = pose_of(slot);
+                        if let Some(fault) =
+                            place_one(&mut shapes[index], &mut proxies[index], flags, pose)
+                        {
+                            faults
+                                .lock()
+                                .unwrap_or_else(PoisonError::into_inner)
+                                .push((slot, fault));
+                        }
                     }
                 }
-            }
-        });
+            },
+        );
         self.new_faults.sort_unstable_by_key(|&(slot, _)| slot);
     }
 
@@ -223,6 +242,12 @@ impl Store {
         self.flags[slot as usize] |= flag::CHANGED;
     }
 
+    /// Gives a collider wider bounds until it is placed again.
+    fn widen(&mut self, slot: Slot, bounds: Bounds) {
+        self.proxies[slot as usize].bounds = bounds;
+        self.mark_moved([slot]);
+    }
+
     /// Has every pair tested again.
     pub(crate) fn mark_all_changed(&mut self) {
         self.flags.iter_mut().for_each(|flags| *flags |= flag::CHANGED);
@@ -235,10 +260,10 @@ impl Store {
     }
 
     pub(crate) fn end_step(&mut self) {
-        self.last_flags.clone_from(&self.flags);
+        self.trails.has_ended = true;
         for flags in &mut self.flags {
             let outdated = if *flags & flag::CHANGED != 0 { flag::INDEXED } else { 0 };
-            *flags &= !(flag::CHANGED | flag::HAS_START | outdated);
+            *flags &= !(flag::CHANGED | outdated);
         }
         for slot in self.leaving.drain(..) {
             if self.flags[slot as usize] & flag::LEAVING != 0 {
@@ -250,25 +275,16 @@ impl Store {
     }
 }
 
-/// Remembers where a collider was in the last step, before the first change since.
-#[inline(always)]
-fn note_start(shape: &PlacedCollider, flags: &mut u8, start: &mut Vec2) {
-    if *flags & flag::HAS_START == 0 {
-        *start = if *flags & flag::ACTIVE != 0 { shape.map.translation } else { Vec2::NAN };
-        *flags |= flag::HAS_START;
-    }
-}
-
 /// Moves one collider, and returns the cause if it begins to sit out.
 #[inline(always)]
 fn place_one(
     shape: &mut PlacedCollider,
     proxy: &mut Proxy,
     flags: &mut u8,
-    pose: &Pose,
+    pose: &mut Pose,
 ) -> Option<ShapeError> {
     let was = *flags;
-    let kept = was & (flag::SWEPT | flag::HAS_START | flag::INDEXED);
+    let kept = was & (flag::SWEPT | flag::INDEXED);
     match shape.move_to(pose) {
         Ok(has_moved) => {
             proxy.bounds = shape.bounds();
@@ -277,7 +293,7 @@ fn place_one(
             None
         }
         Err(fault) => {
-            *flags = kept | flag::FAULTY | flag::CHANGED;
+            (*flags, *pose) = (kept | flag::FAULTY | flag::CHANGED, NOWHERE);
             (was & flag::FAULTY == 0).then_some(fault)
         }
     }

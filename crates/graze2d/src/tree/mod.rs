@@ -3,10 +3,12 @@
 //! It is built in one go and never gains or loses an item, which makes it several times quicker than
 //! an R-tree both to build and to search.
 
+mod growing;
 mod moving;
 mod probe;
 
 use glam::Vec2;
+pub(crate) use growing::GrowingBvh;
 pub(crate) use moving::MovingBvh;
 pub(crate) use probe::{Around, MovingBox, Probe};
 use wide::f32x4;
@@ -207,6 +209,19 @@ impl Bvh {
         if let Some(root) = self.nodes.last() {
             let visit = |item, _| visit(item as usize);
             Search { probe, layers: None, limit, visit }.run(root, &self.nodes, |_| true);
+        }
+    }
+
+    /// Visits the items on one of `layers` whose bounds reach into `area`.
+    #[inline]
+    pub(crate) fn visit(&self, area: Bounds, layers: u32, mut visit: impl FnMut(usize)) {
+        if let Some(root) = self.nodes.last() {
+            let visit = |item, _| {
+                visit(item as usize);
+                0.0
+            };
+            let mut search = Search { probe: area, layers: Some(layers), limit: 0.0, visit };
+            search.run(root, &self.nodes, |_| true);
         }
     }
 

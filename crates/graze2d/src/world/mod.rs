@@ -124,15 +124,15 @@ impl CollisionWorld {
     /// Finds the pairs that collide now, and how they differ from those of the last step.
     pub fn step(&mut self) -> CollisionCounts {
         let Self { config, pipeline, tracker, slots, entries, edits, faults } = self;
+        let mut jumps = Vec::new();
         for (id, edit) in std::mem::take(edits) {
             let (store, slot) = (&mut pipeline.store, slots[&id]);
             edit.collider.inspect(|collider| store.set_collider(slot, collider));
             edit.layers.inspect(|&layers| store.set_layers(slot, layers));
-            if edit.has_jumped {
-                store.teleport(slot);
-            }
+            jumps.extend(edit.has_jumped.then_some(slot));
         }
         pipeline.place(config, &OneThread, |slot| entries[slot as usize].1);
+        pipeline.store.set_jumps(jumps);
         pipeline.begin();
         pipeline.find_candidates(tracker, &OneThread);
         pipeline.find_overlaps(tracker, &OneThread);

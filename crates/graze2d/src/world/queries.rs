@@ -74,7 +74,7 @@ impl CollisionWorld {
         options: &MoveOptions,
         filter: impl Fn(u32) -> bool,
     ) -> Slide {
-        let done = self.query(filter).move_and_slide(shape, motion, options, None);
+        let done = self.query(filter).move_and_slide((shape, Vec2::ZERO), motion, options, None);
         Slide::of(done, |hit| self.with_id(hit))
     }
 

@@ -2,8 +2,14 @@
 
 mod cases;
 mod crowds;
+mod footing;
 mod ground;
+mod groups;
+mod machines;
 mod platforms;
+mod play;
+mod pushing;
+mod riding;
 mod walks;
 
 use std::time::Duration;

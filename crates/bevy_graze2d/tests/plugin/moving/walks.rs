@@ -9,11 +9,11 @@ use super::Walker;
 /// The half side of the room, in sizes of the body.
 const ROOM: f32 = 8.0;
 
-fn point(rng: &mut Rng, reach: f32) -> Vec2 {
+pub(super) fn point(rng: &mut Rng, reach: f32) -> Vec2 {
     (vec2(rng.f32(), rng.f32()) * 2.0 - 1.0) * reach
 }
 
-fn clutter(rng: &mut Rng) -> Collider {
+pub(super) fn clutter(rng: &mut Rng) -> Collider {
     let (a, b) = (0.2 + 1.5 * rng.f32(), 0.2 + 1.5 * rng.f32());
     match rng.u8(..8) {
         0 => Collider::circle(a),

@@ -7,7 +7,7 @@ use glam::Vec2;
 
 use super::Store;
 use crate::{
-    CollisionLayers, Contact,
+    Bounds, CollisionLayers, Contact,
     broad::{Pair, Slot, flag},
     narrow::Path,
     pairs::OverlapList,
@@ -23,20 +23,7 @@ impl Store {
         if (*flags & flag::SWEPT != 0) != is_swept {
             *flags ^= flag::SWEPT;
             self.swept = if is_swept { self.swept + 1 } else { self.swept - 1 };
-        }
-    }
-
-    /// Says that a collider did not travel to where the next step will find it.
-    pub fn teleport(&mut self, slot: Slot) {
-        self.starts[slot as usize] = Vec2::NAN;
-        self.flags[slot as usize] |= flag::HAS_START;
-    }
-
-    /// Says that a collider has travelled by `motion` to where it has just been placed.
-    pub fn set_motion(&mut self, slot: Slot, motion: Vec2) {
-        if let Some(shape) = self.shape(slot) {
-            self.starts[slot as usize] = shape.map.translation - motion;
-            self.flags[slot as usize] |= flag::HAS_START | flag::CHANGED;
+            self.keep_paths();
         }
     }
 
@@ -57,15 +44,15 @@ impl Store {
         let layers =
             swept.fold(CollisionLayers::NONE, |layers, (_, proxy)| layers.union(proxy.layers));
         for slot in 0..self.flags.len() {
-            let Some(motion) = self.motion(slot as Slot) else { continue };
-            let (is_swept, proxy) = (self.flags[slot] & flag::SWEPT != 0, &mut self.proxies[slot]);
+            let Some(motion) = self.travel(slot as Slot) else { continue };
+            let (is_swept, proxy) = (self.flags[slot] & flag::SWEPT != 0, self.proxies[slot]);
             if is_swept || proxy.layers.meets(layers) {
                 // A little more, for the rounding of the motion.
-                let back = motion * -(1.0 + 4.0 * f32::EPSILON);
-                proxy.bounds.min = (proxy.bounds.min + back.min(Vec2::ZERO)).max(Vec2::MIN);
-                proxy.bounds.max = (proxy.bounds.max + back.max(Vec2::ZERO)).min(Vec2::MAX);
-                self.flags[slot] |= flag::STALE;
-                self.stale += 1;
+                let Bounds { min, max } = proxy.bounds.along(motion * -(1.0 + 4.0 * f32::EPSILON));
+                self.widen(
+                    slot as Slot,
+                    Bounds { min: min.max(Vec2::MIN), max: max.min(Vec2::MAX) },
+                );
             }
             if is_swept {
                 self.paths.push((slot as Slot, motion));
@@ -81,7 +68,7 @@ impl Store {
         // step, if at all.
         let [a, b] = pair.slots;
         let (shape, other) = (self.shape(a)?, self.shape(b)?);
-        let relative = self.motion(a).unwrap_or_default() - self.motion(b).unwrap_or_default();
+        let relative = self.travel(a).unwrap_or_default() - self.travel(b).unwrap_or_default();
         let has_passed = if shape.is_convex() && other.is_convex() {
             shape.separation(other).normal.dot(relative) <= 0.0
         } else {
@@ -101,15 +88,12 @@ impl Store {
 
     fn cast_pair(&self, pair: &Pair, last: &OverlapList) -> Option<(f32, Contact)> {
         let [a, b] = pair.slots;
-        let is_swept = |slot: Slot| {
-            let flags = self.flags[slot as usize];
-            let has_jumped = flags & flag::HAS_START != 0 && self.starts[slot as usize].is_nan();
-            flags & flag::SWEPT != 0 && !has_jumped
-        };
+        let is_swept =
+            |slot: Slot| self.flags[slot as usize] & flag::SWEPT != 0 && self.start(slot).is_some();
         if !(is_swept(a) || is_swept(b)) {
             return None;
         }
-        let [motion, other_motion] = pair.slots.map(|slot| self.motion(slot).unwrap_or_default());
+        let [motion, other_motion] = pair.slots.map(|slot| self.travel(slot).unwrap_or_default());
         let relative = motion - other_motion;
         let path = Path::new(relative, relative.as_dvec2().length() as f32)?;
         let impact = path.of_shape(self.shape(a)?, -relative, self.shape(b)?)?;
@@ -122,16 +106,15 @@ impl Store {
         has_met.then(|| (fraction, Contact::new(-impact.normal, 0.0, point).with_part_ids(parts)))
     }
 
-    /// How far a collider has travelled since the last step, if at all. Right after a step, it is how
-    /// far it did so in that step.
+    /// How far the centre of a collider's shape has travelled since the last step, if at all.
     #[inline]
-    pub(crate) fn motion(&self, slot: Slot) -> Option<Vec2> {
-        const MOVED: u8 = flag::ACTIVE | flag::CHANGED | flag::HAS_START;
-        if self.last_flags.get(slot as usize).unwrap_or(&self.flags[slot as usize]) & MOVED != MOVED
-        {
+    fn travel(&self, slot: Slot) -> Option<Vec2> {
+        if !(self.proxies().has_changed(slot) && self.has_moved(slot)) {
             return None;
         }
-        let motion = self.shape(slot)?.map.translation - self.starts[slot as usize];
-        (motion.is_finite() && motion != Vec2::ZERO).then_some(motion)
+        let shape = self.shape(slot)?;
+        let start = self.start(slot)?.pose.transform_point(shape.local_center());
+        let travel = shape.map.translation - start;
+        (travel.is_finite() && travel != Vec2::ZERO).then_some(travel)
     }
 }
