@@ -1,4 +1,4 @@
-//! A platformer on a Tiled level: slopes, steps, one-way and moving platforms, coins, and a sword.
+//! A platformer on a Tiled level: slopes, steps, planks, lifts, crates, a crusher, a wheel, coins, and a sword.
 
 mod art;
 
@@ -12,7 +12,7 @@ const JUMP: f32 = 470.0;
 const GRAVITY: f32 = 1300.0;
 
 collision_layers! {
-    enum Layer { Level, Hero, Coin, Danger, Sword }
+    enum Layer { Level, Hero, Crate, Coin, Danger, Sword }
 }
 
 #[derive(Component)]
@@ -30,9 +30,13 @@ struct Slime(f32);
 #[derive(Component)]
 struct Sword(f32);
 
-/// The two ends of its way.
+/// A lift or a crusher: the two ends of its way, and how quickly it goes to and fro.
 #[derive(Component)]
-struct Lift([Vec3; 2]);
+struct Lift([Vec3; 2], f32);
+
+/// Its radians a second.
+#[derive(Component)]
+struct Wheel(f32);
 
 #[derive(Resource, Default)]
 struct Start(Vec3);
@@ -45,7 +49,7 @@ fn main() {
         .add_systems(Startup, spawn_level)
         .add_systems(
             Update,
-            (dress, steer, swing, patrol, fall, lift, collect, strike, hurt).chain(),
+            (dress, steer, swing, patrol, fall, lift, turn, collect, strike, hurt).chain(),
         )
         .run();
 }
@@ -55,6 +59,7 @@ fn spawn_level(mut commands: Commands, assets: Res<AssetServer>) {
         Some(Collides::new(match item.class() {
             "coin" => CollisionLayers::new(Layer::Coin, Layer::Hero),
             "spikes" | "slime" => CollisionLayers::new(Layer::Danger, [Layer::Hero, Layer::Sword]),
+            "crate" => CollisionLayers::new(Layer::Crate, 0),
             _ => CollisionLayers::new(Layer::Level, 0),
         }))
     });
@@ -67,6 +72,8 @@ fn dress(
     mut commands: Commands,
 ) {
     let walker = Mover::new(Layer::Level).with_options(MoveOptions::platformer());
+    let load = Mover::new([Layer::Level, Layer::Crate, Layer::Hero])
+        .with_options(MoveOptions::platformer());
     for (entity, item, transform) in &things {
         let number = |name| item.property(name).and_then(|text| text.parse().ok()).unwrap_or(0.0);
         let (here, mut thing) = (transform.translation, commands.entity(entity));
@@ -74,10 +81,27 @@ fn dress(
             "coin" => thing.insert((Coin, Paint(AMBER_300))),
             "spikes" => thing.insert((Danger, Paint(RED_400))),
             "slime" => thing.insert((Danger, Slime(1.0), walker.clone(), Paint(LIME_500))),
-            "lift" => thing.insert((
-                Lift([here, here + vec3(number("right"), number("up"), 0.0)]),
-                Paint(SKY_600),
+            "crate" => thing.insert((Pushable, load.clone(), Paint(ORANGE_400))),
+            class @ ("lift" | "crusher") => thing.insert((
+                Lift([here, here + vec3(number("right"), number("up"), 0.0)], number("pace")),
+                Paint(if class == "lift" { SKY_600 } else { RED_700 }),
             )),
+            "wheel" => {
+                // Two crossed bars, as children, so that they turn round its hub.
+                let bar = |x, y| {
+                    (
+                        Collider::rectangle(x, y),
+                        CollisionLayers::new(Layer::Level, 0),
+                        Paint(TEAL_500),
+                    )
+                };
+                let span = number("span");
+                thing.insert((
+                    Wheel(number("spin")),
+                    Paint(TEAL_700),
+                    children![bar(span, 10.0), bar(10.0, span)],
+                ))
+            }
             "plank" => thing.insert(Paint(AMBER_700)),
             "start" => {
                 thing.commands().insert_resource(Start(here));
@@ -96,12 +120,16 @@ fn hero() -> impl Bundle {
         ColliderDisabled,
         Paint(SLATE_200),
     );
-    let options = MoveOptions::platformer().with_step_height(16.0).with_snap_distance(18.0);
+    let options = MoveOptions::platformer()
+        .with_step_height(16.0)
+        .with_snap_distance(18.0)
+        .with_corner_nudge(5.0)
+        .with_floor_velocity_kept(true);
     (
         Player,
         Collider::capsule(9.0, 14.0),
         CollisionLayers::new(Layer::Hero, [Layer::Coin, Layer::Danger]),
-        Mover::new(Layer::Level).with_options(options),
+        Mover::new([Layer::Level, Layer::Crate]).with_options(options),
         Paint(VIOLET_400),
         children![sword],
     )
@@ -161,10 +189,16 @@ fn fall(time: Res<Time>, mut movers: Query<&mut Mover>) {
     movers.iter_mut().for_each(|mut mover| mover.velocity.y -= GRAVITY * time.delta_secs());
 }
 
-/// A platform only has to move. Whatever stands on it follows.
+/// A platform only has to move. It carries what stands on it, and pushes what is in its way.
 fn lift(time: Res<Time>, mut lifts: Query<(&Lift, &mut Transform)>) {
-    for (&Lift([from, to]), mut transform) in &mut lifts {
-        transform.translation = from.lerp(to, 0.5 - 0.5 * ops::cos(time.elapsed_secs()));
+    for (&Lift([from, to], pace), mut transform) in &mut lifts {
+        transform.translation = from.lerp(to, 0.5 - 0.5 * ops::cos(pace * time.elapsed_secs()));
+    }
+}
+
+fn turn(time: Res<Time>, mut wheels: Query<(&Wheel, &mut Transform)>) {
+    for (&Wheel(spin), mut transform) in &mut wheels {
+        transform.rotation = Quat::from_rotation_z(spin * time.elapsed_secs());
     }
 }
 

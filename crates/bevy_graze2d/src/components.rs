@@ -129,7 +129,7 @@ pub struct Swept;
 pub struct SweptFrom(pub Vec2);
 
 /// Says that this entity and its descendants jumped to where the next step finds them, and did not
-/// travel there. [`Swept`] colliders then meet nothing along that line. That step removes it.
+/// travel there. They then sweep, push and carry nothing. That step removes it.
 ///
 /// Use it to wrap around the screen or to respawn, and to put a bullet back where it hit: its way
 /// back would otherwise cross the wall again.

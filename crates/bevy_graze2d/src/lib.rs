@@ -98,6 +98,8 @@
 //! | Choose what meets what | [`CollisionLayers`], [`CollisionOwner`], [`PairFilter`] |
 //! | Cast rays and shapes, or ask what is at a place | [`SpatialQuery`] |
 //! | Walk without going through walls | [`Mover`], [`SpatialQuery::move_and_slide`], [`OneWay`] |
+//! | Push crates | [`Pushable`] |
+//! | Let a mover through by a rule of your own | [`MoverFilter`] |
 //! | Keep a crowd from overlapping | [`Crowd`] |
 //! | Keep fast things from passing through others | [`Swept`], [`SweptFrom`] |
 //! | Switch a collider off | [`ColliderDisabled`] |
@@ -195,9 +197,10 @@ pub mod internal {
     pub use graze2d::internal::{degrees_of, turn_of};
 
     pub use crate::{
+        explain::movers::{Mistake, footing_of, mistake_of, mover_of},
         live::{invalid_colliders, is_disabled, owner_of, placed, pose_of},
         plugin::StepSchedule,
         spawned::{Spawned, insert_some, respawn},
-        words::{name_of, short},
+        words::{coordinates, name_of, short},
     };
 }

@@ -1,6 +1,7 @@
 //! How messages and tools write entities and numbers.
 
 use bevy_ecs::prelude::*;
+use bevy_math::Vec2;
 
 /// What to call `entity`: its `Name`, or else its id.
 pub fn name_of(world: &World, entity: Entity) -> String {
@@ -13,4 +14,9 @@ pub fn short(number: f32) -> String {
     let rounded: f32 = format!("{number:.2e}").parse().unwrap_or(number);
     let is_plain = rounded == 0.0 || (1e-4..1e7).contains(&rounded.abs());
     if is_plain { format!("{}", rounded + 0.0) } else { format!("{rounded:e}") }
+}
+
+/// A point or a direction, as two such numbers in brackets.
+pub fn coordinates(vector: Vec2) -> String {
+    format!("({}, {})", short(vector.x), short(vector.y))
 }

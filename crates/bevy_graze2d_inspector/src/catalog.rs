@@ -1,7 +1,10 @@
 //! What the lists know of all colliders. It is gathered now and then, not in every frame.
 
 use bevy_ecs::{entity_disabling::Disabled, prelude::*};
-use bevy_graze2d::prelude::*;
+use bevy_graze2d::{
+    internal::{Mistake, mistake_of},
+    prelude::*,
+};
 
 /// The seconds for which a catalogue is used, unless an edit or a search outdates it.
 const LIFETIME: f64 = 0.5;
@@ -9,8 +12,10 @@ const LIFETIME: f64 = 0.5;
 #[derive(Default)]
 pub(crate) struct Catalog {
     pub(crate) search: String,
-    /// The colliders whose name or id contains the search, by index.
+    /// The colliders and movers whose name or id contains the search, by index.
     pub(crate) found: Vec<Entity>,
+    /// The movers that nothing can block, by index.
+    pub(crate) mistakes: Vec<(Entity, Mistake)>,
     /// For each layer that has colliders, the layers that any of them accepts, and that all do.
     pub(crate) accepted: [Option<(u32, u32)>; 32],
     gathered_at: Option<f64>,
@@ -31,16 +36,22 @@ impl Catalog {
         self.found.clear();
         self.accepted = [None; 32];
         let search = self.search.trim().to_lowercase();
-        let mut query = world
-            .query_filtered::<(Entity, Option<&Name>, Option<&CollisionLayers>), AllColliders>();
+        let mut movers = world.query_filtered::<Entity, (With<Mover>, Allow<Disabled>)>();
+        self.mistakes =
+            movers.iter(world).filter_map(|e| Some((e, mistake_of(world, e)?))).collect();
+        self.mistakes.sort_by_key(|(entity, _)| entity.index_u32());
+        let mut query = world.query_filtered::<
+            (Entity, Option<&Name>, Option<&CollisionLayers>, Has<Collider>),
+            (Or<(With<Collider>, With<Mover>)>, Allow<Disabled>),
+        >();
         let mut last_layers = None;
-        for (entity, name, layers) in query.iter(world) {
+        for (entity, name, layers, is_collider) in query.iter(world) {
             let label = || name.map_or_else(|| entity.to_string(), |name| name.to_lowercase());
             if search.is_empty() || label().contains(&search) {
                 self.found.push(entity);
             }
             let layers = layers.copied().unwrap_or_default();
-            if last_layers.replace(layers) != Some(layers) {
+            if is_collider && last_layers.replace(layers) != Some(layers) {
                 for bit in bits(layers.memberships) {
                     let (any, all) = self.accepted[bit as usize].get_or_insert((0, u32::MAX));
                     (*any, *all) = (*any | layers.filters, *all & layers.filters);

@@ -136,11 +136,15 @@ impl Motion {
         motion.or_else(still).map(|motion| Self { shifts, ..motion })
     }
 
-    /// Says by how much each number of the pose changed in the step before.
+    /// Says by how much each number of the pose changed in the step before. This one is `pace` times
+    /// as long.
     #[inline]
     #[must_use]
-    pub fn after(self, before: Pose) -> Self {
-        Self { before: Some(before), ..self }
+    pub fn after(self, before: Pose, pace: f32) -> Self {
+        Self {
+            before: Some(Pose::of_axes(before.axes() * pace, before.translation * pace)),
+            ..self
+        }
     }
 
     /// How far it turns and stretches in all, in radians. It is 0 for a straight path.

@@ -65,6 +65,7 @@ impl Digest {
 
     fn moved(&mut self, keys: &Keys, moved: &Moved) {
         self.numbers(moved.position.to_array());
+        self.numbers(moved.floor_velocity.to_array());
         self.word(moved.is_crushed.into());
         [moved.floor, moved.wall, moved.ceiling].into_iter().for_each(|hit| self.hits(keys, hit));
         self.hits(keys, moved.hits());

@@ -110,16 +110,13 @@ fn gather(
             warned.insert(entity);
             *velocity = Vec2::select(velocity.is_finite_mask(), *velocity, Vec2::ZERO);
         }
+        moved.momentum.resume(velocity, options);
         let own = active_slot(&step, entity);
         let mut body = Body {
             colliders: own.into_iter().collect(),
             blocked_by: *blocked_by,
             options: if std::mem::take(drops) { options.with_drop_through(true) } else { *options },
-            motion: pushes.motion(
-                &step,
-                own,
-                moved.momentum.resume(velocity, options) * step.seconds,
-            ),
+            motion: pushes.motion(&step, own, *velocity * step.seconds),
             is_pushable,
             past: moved.past(&step),
             ..Body::default()
@@ -160,6 +157,7 @@ fn gather(
             None => None,
         };
         body.past.position = last_pose.map(|pose| pose.translation);
+        moved.momentum.drift(&mut body, store, step.seconds);
         let owner = body.colliders.first().map(|&slot| step.registry.get(slot));
         let owner =
             owner.filter(|first| first.owner != first.entity).map_or(entity, |first| first.owner);

@@ -16,7 +16,7 @@ use gather::Plan;
 use graze2d::Pose;
 pub use moved::Moved;
 
-use crate::step::{CollisionState, Step, refresh_system};
+use crate::step::{CollisionState, ComputeThreads, Step, refresh_system};
 
 /// Where [`Mover`]s and [`Crowd`]s are moved: the first thing within [`CollisionSystems`](crate::CollisionSystems).
 #[derive(SystemSet, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -47,7 +47,7 @@ fn move_movers(
     mut movers: Query<(Entity, &mut Mover, &mut Transform)>,
 ) {
     let Some(has_moved) = plan.begin_moves() else { return };
-    plan.movers.solve(&step.pipeline, has_moved);
+    plan.movers.solve(&step.pipeline, has_moved, &ComputeThreads);
     let move_one = |(entity, mut mover, transform): (Entity, Mut<Mover>, Mut<Transform>)| {
         let Some((index, entry)) = plan.entry(entity) else { return };
         let (done, offset) = plan.movers.move_of(&step.pipeline, index);

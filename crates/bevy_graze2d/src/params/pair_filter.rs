@@ -13,7 +13,7 @@ use crate::{
 /// The rule sees every pair that overlaps, resting ones included, in every step. So a pair ends as
 /// soon as the rule refuses it, and starts as soon as it no longer does. Where
 /// [layers](crate::CollisionLayers) can say the same they are quicker, since no shapes are tested.
-/// Queries and [`Mover`](crate::Mover)s do not heed it.
+/// Queries do not heed it, and movers have a [`MoverFilter`](crate::MoverFilter).
 ///
 /// ```
 /// # use bevy::prelude::*;

@@ -103,12 +103,17 @@ impl Ancestry {
     }
 
     /// The path of an ancestor since the last step, if it has moved.
-    pub(super) fn motion(&self, hierarchy: &Hierarchy, entity: Entity) -> Option<Motion> {
+    pub(super) fn motion(
+        &self,
+        hierarchy: &Hierarchy,
+        entity: Entity,
+        pace: f32,
+    ) -> Option<Motion> {
         let last = self.get(entity)?.last;
         let mut chain = Vec::new();
         if last.pose != hierarchy.get(entity)?.frame.pose {
             self.chain(hierarchy, Some(entity), &mut chain);
         }
-        Some(Motion::of_chain(&chain)?.after(last.change))
+        Some(Motion::of_chain(&chain)?.after(last.change, pace))
     }
 }

@@ -30,7 +30,7 @@ pub(crate) use jumps::AllChildren;
 use registry::Registry;
 pub(crate) use report::{Pairs, Sides, report_collisions};
 pub use state::CollisionState;
-use threads::ComputeThreads;
+pub(crate) use threads::ComputeThreads;
 pub use update::refresh_spatial_query;
 pub(crate) use update::{Memory, refresh_system, update_system};
 pub(crate) use warnings::Warnings;
@@ -43,8 +43,9 @@ pub(crate) struct Step {
     pub(crate) pipeline: Pipeline,
     pub(crate) registry: Registry,
     pub(crate) ancestry: Ancestry,
-    /// How long the step takes that the colliders were last read for.
+    /// How long the step takes that the colliders were last read for, and how long the last took.
     pub(crate) seconds: f32,
+    last_seconds: f32,
     /// Those of the step that is under way.
     stats: CollisionStats,
     /// The entities whose `Teleported` or `SweptFrom` this step has heeded, and removes when it ends.

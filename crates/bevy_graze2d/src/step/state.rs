@@ -54,6 +54,7 @@ use super::{Pairs, Sides, Step, ancestry::Record};
 #[type_path = "bevy_graze2d"]
 pub struct CollisionState {
     step: u64,
+    seconds: f32,
     colliders: Vec<Record>,
     ancestors: Vec<Record>,
     /// Release 0.1 knew only the centre of each collider's shape.
@@ -67,6 +68,8 @@ pub struct CollisionState {
 #[serde(remote = "CollisionState", rename = "CollisionState", deny_unknown_fields)]
 struct Fields {
     step: u64,
+    #[serde(default)]
+    seconds: f32,
     #[serde(default)]
     colliders: Vec<Record>,
     #[serde(default)]
@@ -109,12 +112,16 @@ impl CollisionState {
 
     fn empty() -> Self {
         let (colliders, ancestors, centers, pairs) = Default::default();
-        Self { step: 0, colliders, ancestors, centers, pairs, world: None }
+        Self { step: 0, seconds: 0.0, colliders, ancestors, centers, pairs, world: None }
     }
 
-    fn save(&mut self, Step { pipeline, registry, ancestry, .. }: &Step, pairs: &Pairs) {
+    fn save(
+        &mut self,
+        Step { pipeline, registry, ancestry, last_seconds, .. }: &Step,
+        pairs: &Pairs,
+    ) {
         let store = &pipeline.store;
-        self.step = pairs.0.step();
+        (self.step, self.seconds) = (pairs.0.step(), *last_seconds);
         self.centers.clear();
         self.colliders.clear();
         self.colliders.extend(store.last_poses().map(|(slot, last)| Record {
@@ -140,6 +147,7 @@ impl CollisionState {
 
     /// The colliders must have just been read.
     fn restore(&self, step: &mut Step, pairs: &mut Pairs, entities: &Entities, world: WorldId) {
+        step.last_seconds = self.seconds;
         let Step { pipeline, registry, ancestry, .. } = step;
         let store = &mut pipeline.store;
         // What has gone since that step needs a slot again, to leave from.

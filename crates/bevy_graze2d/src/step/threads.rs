@@ -4,7 +4,7 @@ use bevy_tasks::ComputeTaskPool;
 use graze2d::internal::{OneThread, Threads};
 
 /// The calling thread, and those of the compute pool if the app has one.
-pub(super) struct ComputeThreads;
+pub(crate) struct ComputeThreads;
 
 impl Threads for ComputeThreads {
     fn count(&self) -> usize {

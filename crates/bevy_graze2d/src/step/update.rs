@@ -74,7 +74,7 @@ impl Memory {
 
     /// The path of a collider's ancestor since the last step, if it has moved.
     pub(crate) fn motion(&self, step: &Step, ancestor: Entity) -> Option<Motion> {
-        step.ancestry.motion(&self.hierarchy, ancestor)
+        step.ancestry.motion(&self.hierarchy, ancestor, step.pipeline.store.pace())
     }
 
     /// Works out the paths of the colliders on `layers`, and returns whether any has moved.
@@ -128,7 +128,7 @@ fn update_colliders(
     let start = Instant::now();
     read_colliders(&mut step, &mut inputs, &ancestors, (&teleported, &children));
 
-    let Step { pipeline, registry, ancestry, stats, jumped, .. } = &mut *step;
+    let Step { pipeline, registry, ancestry, stats, jumped, seconds, last_seconds } = &mut *step;
     jumped.clear();
     jumped.extend(&teleported);
     for (entity, &SweptFrom(from)) in &launched {
@@ -140,6 +140,7 @@ fn update_colliders(
     pipeline.begin();
     ancestry.record(&inputs.memory.hierarchy);
     registry.last_parents.clear();
+    *last_seconds = *seconds;
     stats.update_time = start.elapsed();
 }
 
@@ -208,6 +209,7 @@ fn read_colliders(
         warnings.check_keys(step);
     }
     state.restore_if_replaced(step, pairs);
+    step.pipeline.store.set_durations(step.seconds, step.last_seconds);
     for lineage in &mut memory.hierarchy.0 {
         step.ancestry.suspects.append(&mut lineage.rehung);
     }

@@ -92,3 +92,54 @@ fn an_entity_that_is_gone_or_given_twice_is_explained() {
     game.despawn(b);
     assert_eq!(explain_pair(&game, a, b).to_string(), format!("entity {b} is gone."));
 }
+
+#[test]
+fn a_mover_has_its_mistakes_its_blockers_and_its_footing_told() {
+    let mut game = Game::new();
+    game.insert_resource(LayerNames::of::<Layer>());
+    game.insert_resource(bevy::time::TimeUpdateStrategy::FixedTimesteps(1));
+    let floor = game.add((Name::new("floor"), Collider::rectangle(90.0, 2.0), at(0.0, -2.0)));
+    let wall = game.add((Name::new("wall"), Collider::rectangle(2.0, 9.0), at(2.0, 0.0)));
+    let hero =
+        game.add((Name::new("hero"), Mover::default().with_options(MoveOptions::platformer())));
+    let says = |game: &Game, a, b, ending: &str| {
+        let said = explain_pair(game, a, b).to_string();
+        assert!(said.ends_with(ending), "{said}");
+    };
+    says(
+        &game,
+        hero,
+        wall,
+        "nothing blocks its Mover, since neither it nor a descendant has a Collider.",
+    );
+    let body = game.add((Name::new("body"), Collider::circle(1.0), ChildOf(hero)));
+    says(
+        &game,
+        wall,
+        body,
+        "As for hero, nothing blocks its Mover, since blocked_by names no layer.",
+    );
+    game.get_mut::<Mover>(hero).unwrap().blocked_by = 0b10;
+    says(&game, body, wall, "The Mover of hero is blocked by Ghost, but wall is on Wall.");
+
+    game.get_mut::<Mover>(hero).unwrap().blocked_by = 0b01;
+    game.step();
+    for one in [hero, body] {
+        says(
+            &game,
+            one,
+            floor,
+            "just short. floor blocks the Mover of hero as its floor, with the normal (0, 1).",
+        );
+        says(&game, wall, one, "as its wall, with the normal (-1, 0), and that stands on floor.");
+        assert!(
+            matches!(explain_pair(&game, wall, one).reason, Reason::Blocked(it, hit) if (it, hit.entity) == (one, wall))
+        );
+    }
+    game.set(wall, at(0.0, 5.6));
+    game.set(wall, Teleported);
+    game.step();
+    game.set(wall, at(0.0, 5.0));
+    game.step();
+    says(&game, body, wall, "wall crushes the Mover of hero, along (0, -1).");
+}

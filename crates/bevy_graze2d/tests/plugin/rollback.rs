@@ -91,6 +91,12 @@ fn edit(game: &mut Game, rng: &mut Rng) {
                 Mover::new(1).with_options(MoveOptions::platformer()),
                 CollisionLayers::new(2, 3),
             )),
+            3 => entity.insert((
+                Mover::new(3)
+                    .with_options(MoveOptions::platformer().with_floor_velocity_kept(true)),
+                CollisionLayers::new(2, 3),
+                Pushable,
+            )),
             1 => entity.insert((Crowd::default(), at(0.0, 0.0))),
             2 => entity.insert(Swept),
             _ => &mut entity,
@@ -123,7 +129,7 @@ fn tick(game: &mut Game, seed: u64) -> Vec<String> {
         edit(game, rng);
     }
     for mut mover in game.query::<&mut Mover>().iter_mut(game) {
-        mover.velocity.y = -30.0;
+        mover.velocity = vec2((seed % 7) as f32 * 10.0 - 30.0, -30.0);
     }
     game.run_schedule(Tick);
     for _ in 0..[0, 0, 6][rng.usize(..3)] {
@@ -149,7 +155,7 @@ fn restorer<C: Component + Clone + PartialEq>(entity: EntityRef) -> Restorer {
     })
 }
 
-const RESTORERS: [fn(EntityRef) -> Restorer; 12] = [
+const RESTORERS: [fn(EntityRef) -> Restorer; 13] = [
     restorer::<Transform>,
     restorer::<ChildOf>,
     restorer::<Collider>,
@@ -159,13 +165,14 @@ const RESTORERS: [fn(EntityRef) -> Restorer; 12] = [
     restorer::<CollisionOwner>,
     restorer::<Crowd>,
     restorer::<Mover>,
+    restorer::<Pushable>,
     restorer::<Swept>,
     restorer::<Teleported>,
     restorer::<Tag>,
 ];
 
 struct Snapshot {
-    entities: Vec<(Entity, [Restorer; 12])>,
+    entities: Vec<(Entity, [Restorer; 13])>,
     state: CollisionState,
 }
 

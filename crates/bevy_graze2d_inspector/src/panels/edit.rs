@@ -3,25 +3,29 @@
 use bevy_ecs::prelude::*;
 use bevy_egui::egui::{RichText, TextEdit, Ui};
 use bevy_graze2d::{
-    internal::{degrees_of, name_of, owner_of, placed, turn_of},
+    internal::{degrees_of, mover_of, name_of, owner_of, placed, turn_of},
     prelude::*,
 };
 use bevy_math::{Quat, Vec3Swizzles};
 use bevy_transform::components::Transform;
 
 use super::{
-    Panel, shape,
+    Panel, mover, shape,
     widgets::{form, heading, layer_toggles, number_row, vector_row},
 };
 
 pub(crate) fn edit(ui: &mut Ui, panel: &mut Panel) {
-    let Some(entity) =
-        panel.inspector.selected.filter(|&e| panel.world.get::<Collider>(e).is_some())
-    else {
-        ui.weak("Click a collider in the world, or choose one under Find.");
+    let selected = panel.inspector.selected;
+    let mover = selected.and_then(|entity| mover_of(panel.world, entity));
+    let collider = selected.filter(|&entity| panel.world.get::<Collider>(entity).is_some());
+    collider.inspect(|&entity| identity(ui, panel, entity));
+    mover.and_then(|mover| mover::mover(ui, panel, mover));
+    let Some(entity) = collider else {
+        if mover.is_none() {
+            ui.weak("Click a collider in the world, or choose one under Find.");
+        }
         return;
     };
-    identity(ui, panel, entity);
 
     heading(ui, "Shape");
     let mut brush = panel.inspector.brush;

@@ -4,6 +4,7 @@ mod edit;
 mod events;
 mod find;
 mod layers;
+mod mover;
 mod pair;
 mod shape;
 mod step;

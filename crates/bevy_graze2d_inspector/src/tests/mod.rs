@@ -1,6 +1,7 @@
 //! The inspector, driven through its widgets and with the pointer, over a headless app.
 
 mod lasting;
+mod movers;
 mod parts;
 
 use bevy::{prelude::*, time::TimeUpdateStrategy};

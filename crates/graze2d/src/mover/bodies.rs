@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::{
     Log, Move, MoveOptions, Obstacles, Origin, Past, Scene, Walk,
-    group::Group,
+    group::{Group, Member},
     view::{Stage, View},
     within_reason,
 };
@@ -18,6 +18,7 @@ use crate::{
     motion::Motion,
     step::Pipeline,
     store::Store,
+    threads::Threads,
     tree::{Bvh, Leaf},
 };
 
@@ -75,10 +76,15 @@ impl Body {
         self.bounds(store).map_or(Origin::Placed, origin)
     }
 
-    /// The bounds of all its colliders' paths and of its own motion, and the layers that they are on.
-    pub(super) fn leaf(&self, store: &Store) -> Leaf {
+    /// The bounds of all its colliders' paths.
+    pub(super) fn path_bounds(&self, store: &Store) -> Bounds {
         let proxies = self.colliders.iter().map(|&slot| store.proxies().get(slot).bounds);
-        let bounds = proxies.reduce(Bounds::union).unwrap_or_default();
+        proxies.reduce(Bounds::union).unwrap_or_default()
+    }
+
+    /// Those of its own motion too, and the layers that its colliders are on.
+    pub(super) fn leaf(&self, store: &Store) -> Leaf {
+        let bounds = self.path_bounds(store);
         // What it stands on is a little below it.
         let margin =
             bounds.half_size().max_element() / 32.0 + 64.0 * f32::EPSILON * bounds.magnitude();
@@ -144,9 +150,7 @@ impl Movers {
     /// Forgets the bodies of the last step.
     pub fn clear(&mut self) {
         let Bodies { list, by_slot, refused } = &mut self.bodies;
-        for &slot in list.iter().flat_map(|body| &body.colliders) {
-            by_slot[slot as usize] = NONE;
-        }
+        by_slot.fill(NONE);
         list.clear();
         refused.clear();
     }
@@ -206,9 +210,9 @@ impl Movers {
 
     /// Moves the bodies that others depend on. `has_moved` is whether anything that blocks a body has
     /// moved since the last step.
-    pub fn solve(&mut self, pipeline: &Pipeline, has_moved: bool) {
+    pub fn solve(&mut self, pipeline: &Pipeline, has_moved: bool, threads: &dyn Threads) {
         let members = self.members(&pipeline.store);
-        self.group.solve(pipeline, &self.bodies, members, has_moved);
+        self.group.solve(pipeline, &self.bodies, members, has_moved, threads);
     }
 
     /// The bodies that block another, could push another, or are moved with another.
@@ -246,34 +250,49 @@ impl Movers {
     }
 
     /// The move of a body, and the part of its offset that its ancestors do not make for it.
+    #[inline]
     pub fn move_of(&self, pipeline: &Pipeline, index: usize) -> (Move, Vec2) {
-        let body = &self.bodies.list[index];
-        if let Some(done) = self.group.move_of(index) {
-            let above = body.ancestor.and_then(|ancestor| self.group.move_of(ancestor as usize));
-            return (done.clone(), done.offset - above.map_or(Vec2::ZERO, |above| above.offset));
-        }
-        let view = View {
-            pipeline,
-            bodies: &self.bodies,
-            group: &self.group,
-            viewer: index,
-            stage: Stage::Whole,
+        let (bodies, group) = (&self.bodies, &self.group);
+        let (body, view) = (
+            &bodies.list[index],
+            View { pipeline, bodies, group, viewer: index, stage: Stage::Whole },
+        );
+        let above = group.offset_of(body.ancestor);
+        let done = match group.member_of(index) {
+            Some(member) => report(&view, body, &group.members[member], above),
+            None => move_alone(&view, body),
         };
-        let done =
-            match Obstacles::new(&view, body.placed(&pipeline.store), &body.options, body.motion) {
-                Some(obstacles) => {
-                    let origin = body.origin(&pipeline.store);
-                    let carrier = view.carrier(origin, |floor| view.motion(floor));
-                    let log = Log { origin, ..Log::default() };
-                    Walk::new(obstacles, &body.options, Vec2::ZERO, log).run(
-                        &body.past,
-                        &carrier,
-                        body.motion,
-                    )
-                }
-                None => Move::unblocked(body.motion),
-            };
-        let offset = done.offset;
+        let offset = done.offset - above;
         (done, offset)
     }
+}
+
+/// The move of a body that no other depends on.
+fn move_alone(view: &View, body: &Body) -> Move {
+    let Some(bounds) = body.bounds(view.store()) else { return Move::unblocked(body.motion) };
+    let origin = body.past.origin(body.position, bounds, body.parent.as_deref());
+    let carrier = view.carrier(origin, |floor| view.motion(floor));
+    let log = Log { origin, ..Log::default() };
+    Walk::run(
+        view,
+        (body.placed(view.store()), bounds),
+        (&body.past, &carrier, log),
+        body.motion,
+        &body.options,
+    )
+}
+
+/// What a member of the group has done. Its ancestors have gone by `above`.
+fn report(view: &View, body: &Body, member: &Member, above: Vec2) -> Move {
+    let Some(mut obstacles) =
+        Obstacles::new(view, body.placed(view.store()), &body.options, Vec2::ZERO)
+    else {
+        return Move::unblocked(member.offset);
+    };
+    obstacles.heeds_one_way = !body.options.drops;
+    let mut walk = Walk::new(obstacles, &body.options, member.offset, Log::clone(&member.log));
+    let carrier = view.carrier(member.log.origin, |floor| view.motion(floor));
+    walk.log.carried = carrier.carried(walk.skin()).map(|carried| carried - above);
+    let near = walk.near();
+    walk.finish(&near)
 }

@@ -3,8 +3,7 @@
 use glam::Vec2;
 
 use super::{
-    Carrier, Log, Move, MoveOptions, Obstacles, Origin, Past, Scene, Walk, obstacles::Slots,
-    pushers::LEAP,
+    Carrier, Log, Move, MoveOptions, Origin, Past, Scene, Walk, obstacles::Slots, pushers::LEAP,
 };
 use crate::{
     Bounds, CollisionLayers, PlacedCollider, Pose, broad::Slot, motion::Motion, query::Query,
@@ -75,11 +74,9 @@ impl ByHand<'_> {
         let floor = floor.and_then(|(slot, point)| Some((slot, point, self.motion(slot)?)));
         // The paths of the last step may have been seen by an earlier move, so they are not swept again.
         let carrier = Carrier { floor, ..Carrier::default() };
-        let Some(obstacles) = Obstacles::new(&self, [shape], options, motion) else {
-            return Move::unblocked(motion);
-        };
         let log = Log { origin, ..Log::default() };
-        let mut done = Walk::new(obstacles, options, Vec2::ZERO, log).run(past, &carrier, motion);
+        let mut done =
+            Walk::run(&self, ([shape], shape.bounds()), (past, &carrier, log), motion, options);
         if let Some((slot, hit)) = done.floor {
             let last_step = self.store().motion(slot);
             done.floor_travel = last_step.map_or(Vec2::ZERO, |motion| motion.travel_to(hit.point));

@@ -4,7 +4,7 @@ use glam::Vec2;
 use smallvec::SmallVec;
 
 use super::{
-    Origin, SLACK, Touch, Walk,
+    SLACK, Touch, Walk,
     planes::{LEVEL, Plane, Planes, Role, deflect},
     settle::{Near, TOUCHING},
     within_reason,
@@ -32,8 +32,6 @@ pub struct Move {
     pub floor_travel: Vec2,
     /// How far the floor that it began on carried it, other than with its parent.
     pub(super) carried: Option<Vec2>,
-    /// Whether it is new, or the game had put it somewhere else.
-    pub(super) was_placed: bool,
 }
 
 impl Move {
@@ -108,7 +106,6 @@ impl Walk<'_> {
             planes: Planes::new(self.options, all.map(|touch| (touch.plane, self.give_of(&touch)))),
             floor_travel: floor.map_or(Vec2::ZERO, |floor| self.floor_travel(&floor)),
             carried: log.carried,
-            was_placed: log.origin == Origin::Placed,
         }
     }
 

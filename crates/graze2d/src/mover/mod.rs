@@ -50,7 +50,7 @@ pub use saved::OldPlanes;
 use settle::AllNear;
 use smallvec::SmallVec;
 
-use crate::{Bounds, broad::Slot, motion::Motion, shape::PartId};
+use crate::{Bounds, PlacedCollider, broad::Slot, motion::Motion, shape::PartId};
 
 /// The skin, as a fraction of the body's smaller side.
 const SKIN: f32 = 1.0 / 512.0;
@@ -126,6 +126,8 @@ struct Block {
     slot: Slot,
     plane: Plane,
     left: Vec2,
+    /// Whether the body is stuck in it. What is left is then the overlap.
+    is_overlap: bool,
 }
 
 /// A move that is under way.
@@ -179,17 +181,39 @@ impl<'a> Walk<'a> {
         Self { obstacles, options, at, log, blocks: None }
     }
 
-    /// The whole move of a body that no other has to make way for.
+    /// The whole move of a body that no other has to make way for. Its `shapes` lie within `bounds`.
     #[inline]
-    fn run(&mut self, past: &Past, carrier: &Carrier, motion: Vec2) -> Move {
-        self.obstacles.cover(self.obstacles.area(self.at, Vec2::ZERO, settle::NEAR * self.skin()));
-        if self.obstacles.has_moving || carrier.moves() || !past.crushers.is_empty() {
-            self.at = carrier.start();
-            self.let_the_world_move(past, carrier);
-            self.escape(None);
+    fn run(
+        scene: &'a dyn Scene,
+        (shapes, bounds): (impl IntoIterator<Item = &'a PlacedCollider>, Bounds),
+        (past, carrier, log): (&Past, &Carrier, Log),
+        motion: Vec2,
+        options: &'a MoveOptions,
+    ) -> Move {
+        // Most moves search once, and many find nothing.
+        let (size, motion) = (bounds.max - bounds.min, within_reason(motion));
+        let (margin, reach) =
+            (2.0 * settle::NEAR * skin_of(size, bounds.magnitude()), motion.length());
+        let area =
+            bounds.grown(Vec2::splat(margin + (reach + options.reach()).min(size.max_element())));
+        let found = scene.colliders(area);
+        let is_in_the_open = found.is_empty() && reach <= size.max_element() && !carrier.moves();
+        let Some(obstacles) =
+            (!is_in_the_open).then(|| Obstacles::new(scene, shapes, options, motion)).flatten()
+        else {
+            return Move::unblocked(motion);
+        };
+        let has_moving = found.iter().any(|&(slot, _)| scene.has_moved(slot));
+        let mut walk = Self::new(obstacles, options, Vec2::ZERO, log);
+        walk.obstacles
+            .take_up(found, area.moved(-walk.obstacles.origin).grown(Vec2::splat(-0.25 * margin)));
+        if has_moving || carrier.moves() || !past.crushers.is_empty() {
+            walk.at = carrier.start();
+            walk.let_the_world_move(past, carrier);
+            walk.escape(None);
         }
-        let near = self.go(motion);
-        self.finish(&near)
+        let near = walk.go(motion);
+        walk.finish(&near)
     }
 
     /// Makes the body's own `motion`, and returns what is then near.
@@ -228,7 +252,7 @@ impl<'a> Walk<'a> {
     fn note_block(&mut self, touch: Touch, left: Vec2) {
         self.note(touch);
         if let Some(blocks) = &mut self.blocks {
-            blocks.push(Block { slot: touch.slot, plane: touch.plane, left });
+            blocks.push(Block { slot: touch.slot, plane: touch.plane, left, is_overlap: false });
         }
     }
 }

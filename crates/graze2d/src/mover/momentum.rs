@@ -5,7 +5,8 @@
 
 use glam::Vec2;
 
-use super::{Move, MoveOptions};
+use super::{Body, Move, MoveOptions, Origin};
+use crate::store::Store;
 
 /// The part of a body's motion that is not in its velocity.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -19,9 +20,8 @@ pub struct Momentum {
 
 impl Momentum {
     /// Restores the fall that a slope turned into a `velocity` across, if the game has undone that.
-    /// Returns the velocity to move by.
     #[inline]
-    pub fn resume(&self, velocity: &mut Vec2, options: &MoveOptions) -> Vec2 {
+    pub fn resume(&self, velocity: &mut Vec2, options: &MoveOptions) {
         if let Some(([before, after], up)) = self.turned.zip(options.up) {
             let distance_across =
                 |other: Vec2| (*velocity - other).reject_from_normalized(up).length();
@@ -30,7 +30,15 @@ impl Momentum {
                 *velocity += up * (before - after).dot(up);
             }
         }
-        *velocity + self.drift
+    }
+
+    /// Adds its drift in `seconds` to the motion of `body`. One that has been put elsewhere loses that.
+    #[inline]
+    pub fn drift(&mut self, body: &mut Body, store: &Store, seconds: f32) {
+        if self.drift != Vec2::ZERO && body.origin(store) == Origin::Placed {
+            self.drift = Vec2::ZERO;
+        }
+        body.motion += self.drift * seconds;
     }
 
     /// Clips `velocity` by a move that took `seconds`, and returns the momentum after it.
@@ -53,8 +61,10 @@ impl Momentum {
             let is_turned = options.creeps && done.wall.is_none() && floor.normal != up;
             return Self { drift: Vec2::ZERO, turned: is_turned.then_some([before, *velocity]) };
         }
-        let mut drift = if done.was_placed { Vec2::ZERO } else { self.drift };
-        if let Some(carried) = done.carried.filter(|_| options.keeps_floor_velocity) {
+        let mut drift = self.drift;
+        if let Some(carried) =
+            done.carried.filter(|_| options.keeps_floor_velocity && !done.is_crushed)
+        {
             drift = per_second(carried, seconds);
             *velocity = done.planes.clip(*velocity + up * drift.dot(up));
         }

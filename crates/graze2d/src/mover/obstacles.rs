@@ -29,6 +29,11 @@ pub(super) trait Scene {
     /// Whether one of them may have a [`Self::motion`].
     fn has_moved(&self, slot: Slot) -> bool;
 
+    /// Whether it is a body that this one blocks. Such a one never presses it.
+    fn is_stopped(&self, _: Slot) -> bool {
+        false
+    }
+
     /// The path by which it came to where it is.
     fn motion(&self, slot: Slot) -> Option<Motion>;
 }
@@ -56,8 +61,6 @@ pub(super) struct Obstacles<'a> {
     list: SmallVec<[Obstacle<'a>; 8]>,
     solids: SmallVec<[(Slot, &'a PlacedParts, Vec2); 2]>,
     covered: Bounds,
-    /// Whether any of that has moved.
-    pub(super) has_moving: bool,
     /// How much more is gathered than is asked for, so that most moves gather once.
     margin: f32,
 }
@@ -88,7 +91,6 @@ impl<'a> Obstacles<'a> {
             list: SmallVec::new(),
             solids: SmallVec::new(),
             covered: Bounds::NOWHERE,
-            has_moving: false,
             margin: reach.min(size) + size / 64.0,
         })
     }
@@ -125,18 +127,19 @@ impl<'a> Obstacles<'a> {
     #[inline]
     pub(super) fn cover(&mut self, area: Bounds) {
         if !self.covered.contains(&area) {
-            self.gather(area.grown(Vec2::splat(self.margin)));
+            let area = area.grown(Vec2::splat(self.margin));
+            self.take_up(self.colliders(area), area);
         }
     }
 
-    fn gather(&mut self, area: Bounds) {
+    /// Gathers the obstacles in `area`, of `colliders` that are all there are.
+    pub(super) fn take_up(&mut self, colliders: Slots, area: Bounds) {
         let (scene, origin) = (self.scene, self.origin);
         self.list.clear();
         self.solids.clear();
         self.covered = area;
-        for (slot, shift) in self.colliders(area) {
+        for (slot, shift) in colliders {
             let (store, first) = (scene.store(), self.list.len());
-            self.has_moving |= scene.has_moved(slot);
             if let Some(parts) = store.placed(slot).parts() {
                 self.solids.extend(store.one_way(slot).is_none().then_some((slot, parts, shift)));
             }

@@ -5,7 +5,7 @@ use glam::Vec2;
 use smallvec::SmallVec;
 
 use super::{
-    Origin, Pressed, SLACK, Walk,
+    Block, Origin, Pressed, SLACK, Touch, Walk,
     planes::{Need, least_push},
     settle::AllNear,
     slide::GRAZING,
@@ -122,7 +122,19 @@ impl Walk<'_> {
             if near.touch.plane.normal.dot(push) > 0.0 || near.gap < 0.0 {
                 self.note(near.touch);
             }
-            if near.gap < -skin && scene.has_moved(near.touch.slot) {
+            if let Some(blocks) = self.blocks.as_mut().filter(|_| near.gap < -skin) {
+                let Touch { slot, plane, .. } = near.touch;
+                blocks.push(Block {
+                    slot,
+                    plane,
+                    left: plane.normal * (near.gap - skin),
+                    is_overlap: true,
+                });
+            }
+            if near.gap < -skin
+                && scene.store().has_moved(near.touch.slot)
+                && !scene.is_stopped(near.touch.slot)
+            {
                 let level = Some(self.at.dot(near.touch.plane.normal) - near.gap);
                 self.log.pressed.push(Pressed { touch: near.touch, level });
             }

@@ -41,9 +41,8 @@ impl<'a> View<'a> {
     /// How far a member's collider is from where the store has it, at the start and at the end, and
     /// whether it also takes the store's path.
     fn shifts(&self, slot: Slot, index: usize, member: &Member) -> ([Vec2; 2], bool) {
-        let is_stopped = || self.bodies.is_stopped_by(self.store(), slot, self.viewer);
         match self.stage {
-            Stage::World if is_stopped() => ([member.offset; 2], !member.follows_parent),
+            Stage::World if self.is_stopped(slot) => ([member.offset; 2], !member.follows_parent),
             Stage::World if !member.has_met_world => ([Vec2::ZERO; 2], true),
             Stage::World | Stage::Whole => ([Vec2::ZERO, member.offset], true),
             Stage::Push(pusher, travel) if pusher == index => {
@@ -93,18 +92,20 @@ impl Scene for View<'_> {
             return Slots::new();
         }
         let blocks = |slot| self.bodies.blocks(store, slot, self.viewer);
-        let query = self
-            .pipeline
-            .query(Some(blocked_by), |slot, _| self.member(slot).is_none() && blocks(slot));
+        let query = self.pipeline.query(Some(blocked_by & self.group.other_layers), |slot, _| {
+            self.member(slot).is_none() && blocks(slot)
+        });
         let mut found: Slots = query.admitted_in(area).map(|slot| (slot, Vec2::ZERO)).collect();
         let count = found.len();
         self.group.tree.tree.visit(area, blocked_by, |index| {
             let member = &self.group.members[index];
-            for &slot in
-                self.bodies.list[member.body].colliders.iter().filter(|&&slot| blocks(slot))
-            {
+            if self.stage == Stage::Still && !member.bounds.moved(member.offset).intersects(&area) {
+                return;
+            }
+            for &slot in &self.bodies.list[member.body].colliders {
                 let ([from, to], _) = self.shifts(slot, index, member);
-                if store.proxies().get(slot).bounds.moved(to).along(from - to).intersects(&area) {
+                let bounds = store.proxies().get(slot).bounds.moved(to).along(from - to);
+                if bounds.intersects(&area) && blocks(slot) {
                     found.push((slot, to));
                 }
             }
@@ -117,8 +118,12 @@ impl Scene for View<'_> {
 
     #[inline]
     fn has_moved(&self, slot: Slot) -> bool {
-        self.store().has_moved(slot)
-            || self.member(slot).is_some_and(|(_, member)| member.offset != Vec2::ZERO)
+        self.member(slot).is_some_and(|(_, member)| member.offset != Vec2::ZERO)
+            || self.store().has_moved(slot)
+    }
+
+    fn is_stopped(&self, slot: Slot) -> bool {
+        self.bodies.is_stopped_by(self.store(), slot, self.viewer)
     }
 
     fn motion(&self, slot: Slot) -> Option<Motion> {

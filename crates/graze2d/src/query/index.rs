@@ -2,11 +2,13 @@
 //!
 //! What rests is in a *lasting* tree, kept from step to step; a collider that changes is simply no
 //! longer current there. All else is *fresh*. The first few queries after a step scan the fresh
-//! colliders, and a later one builds or refits a tree over them for the rest.
+//! colliders, and a later one builds or refits a tree over them for the rest. That tree leaves out
+//! the layers that no query of the last step asked for, so a crowd that only asks for walls is not in it.
+//! Those are in a second one, if they are ever needed.
 
 use std::sync::{
     Mutex, OnceLock, PoisonError,
-    atomic::{AtomicU32, Ordering::Relaxed},
+    atomic::{AtomicU32, AtomicU64, Ordering::Relaxed},
 };
 
 use crate::{
@@ -21,11 +23,17 @@ const SCANS_BEFORE_BUILDING: u32 = 8;
 /// eighth of those that it has.
 const MIN_BACKLOG: usize = 64;
 
+/// The bit of a query that names no layers. Every collider is on it.
+const ANY_LAYER: u64 = 1 << 32;
+
 #[derive(Default)]
 pub(crate) struct Index {
     lasting: Bvh,
-    fresh: OnceLock<MovingBvh>,
-    spare: Mutex<MovingBvh>,
+    fresh: [OnceLock<MovingBvh>; 2],
+    spare: [Mutex<MovingBvh>; 2],
+    /// The layers that have been asked for since the colliders last changed, and before that.
+    asked: AtomicU64,
+    expected: u64,
     /// The searches since the colliders last changed, counted only as far as it matters.
     searches: AtomicU32,
     was_busy: bool,
@@ -40,8 +48,11 @@ impl Index {
     ) -> Option<Vec<Slot>> {
         let searches = std::mem::take(self.searches.get_mut());
         self.was_busy = searches > SCANS_BEFORE_BUILDING;
-        if let Some(tree) = self.fresh.take() {
-            self.spare = Mutex::new(tree);
+        self.expected = std::mem::take(self.asked.get_mut());
+        for (fresh, spare) in self.fresh.iter_mut().zip(&mut self.spare) {
+            if let Some(tree) = fresh.take() {
+                *spare = Mutex::new(tree);
+            }
         }
         let rests = |&slot: &Slot| !proxies.has_changed(slot) && is_resting(slot);
         if searches == 0
@@ -63,12 +74,19 @@ impl Index {
         if let Some(root) = self.lasting.nodes.last() {
             search.run(root, &self.lasting.nodes, |slot| is_lasting(proxies.flags[slot as usize]));
         }
+        let wanted = search.layers.map_or(ANY_LAYER, u64::from);
+        if wanted & !self.asked.load(Relaxed) != 0 {
+            self.asked.fetch_or(wanted, Relaxed);
+        }
         // Once the count is past the limit it is only read, so that threads do not fight over it.
         let is_busy = self.searches.load(Relaxed) > SCANS_BEFORE_BUILDING
             || self.searches.fetch_add(1, Relaxed) >= SCANS_BEFORE_BUILDING;
         if is_busy || self.was_busy {
-            let nodes = &self.fresh.get_or_init(|| self.build_fresh(proxies)).tree.nodes;
-            nodes.last().inspect(|root| search.run(root, nodes, |_| true));
+            for which in 0..1 + usize::from(wanted & !self.expected != 0) {
+                let nodes =
+                    &self.fresh[which].get_or_init(|| self.build_fresh(proxies, which)).tree.nodes;
+                nodes.last().inspect(|root| search.run(root, nodes, |_| true));
+            }
         } else {
             let mut slots = fresh_slots(proxies).peekable();
             while slots.peek().is_some() {
@@ -77,10 +95,17 @@ impl Index {
         }
     }
 
-    fn build_fresh(&self, proxies: Proxies) -> MovingBvh {
+    fn build_fresh(&self, proxies: Proxies, which: usize) -> MovingBvh {
         let mut tree =
-            std::mem::take(&mut *self.spare.lock().unwrap_or_else(PoisonError::into_inner));
-        tree.update(fresh_slots(proxies), &leaves(proxies));
+            std::mem::take(&mut *self.spare[which].lock().unwrap_or_else(PoisonError::into_inner));
+        let is_expected = |slot| {
+            self.expected & ANY_LAYER != 0
+                || u64::from(proxies.get(slot).layers.memberships) & self.expected != 0
+        };
+        tree.update(
+            fresh_slots(proxies).filter(|&slot| is_expected(slot) == (which == 0)),
+            &leaves(proxies),
+        );
         tree
     }
 }

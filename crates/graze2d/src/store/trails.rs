@@ -72,6 +72,7 @@ pub(super) struct Trails {
     /// The paths that turn, of those that have been traced.
     traced: Vec<(Slot, Motion)>,
     jumped: Vec<Slot>,
+    pace: Option<f32>,
 }
 
 impl Trails {
@@ -93,6 +94,19 @@ impl Store {
         if !self.trails.are_wanted.load(Relaxed) {
             self.trails.are_wanted.store(true, Relaxed);
         }
+    }
+
+    /// Says how long this step is, and how long the last was. What keeps its speed through a long frame has
+    /// not leapt.
+    pub fn set_durations(&mut self, seconds: f32, last_seconds: f32) {
+        self.trails.pace =
+            Some(seconds / last_seconds).filter(|pace| pace.is_finite() && *pace > 1.0);
+    }
+
+    /// How many times as long as the last this step is, and at least 1.
+    #[inline]
+    pub fn pace(&self) -> f32 {
+        self.trails.pace.unwrap_or(1.0)
     }
 
     /// The pose that a collider was last given, if it takes part.
@@ -160,7 +174,7 @@ impl Store {
             _ => Motion::new(trail.last.pose, self.pose(slot)?)?,
         };
         let is_swept = self.flags[slot as usize] & flag::SWEPT != 0;
-        Some(if is_swept { motion } else { motion.after(trail.last.change) })
+        Some(if is_swept { motion } else { motion.after(trail.last.change, self.pace()) })
     }
 
     /// Whether it has a [`Self::motion`], or has only been mirrored.

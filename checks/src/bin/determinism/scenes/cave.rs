@@ -50,6 +50,15 @@ fn walker(entity: &mut EntityWorldMut, dice: &mut Dice) {
         CollisionLayers::new(0b10, u32::MAX),
         Mover::new(LEVEL).with_options(options),
     ));
+    // One in four is blocked by the others too, and half of those are crates.
+    if dice.below(4) == 0 {
+        let options = options.with_corner_nudge(2.0).with_floor_velocity_kept(true);
+        entity.insert((
+            CollisionLayers::new(0b1010, u32::MAX),
+            Mover::new(LEVEL | 0b1000).with_options(options),
+        ));
+        (dice.below(2) == 0).then(|| entity.insert(Pushable));
+    }
 }
 
 pub(super) fn cave(stage: &mut Stage, step: u32) {

@@ -42,6 +42,19 @@ fn two_that_meet_head_on_stop_just_apart_in_the_middle() {
 }
 
 #[test]
+fn movers_that_are_spawned_into_each_other_come_apart_and_stay_in_their_room() {
+    let mut play = Play::new();
+    let room = [vec2(-50.0, -50.0), vec2(50.0, -50.0), vec2(50.0, 50.0), vec2(-50.0, 50.0)];
+    play.add(Collider::closed_polyline(room).unwrap());
+    let place = |index: f32| (vec2(index % 5.0, (index / 5.0).floor()) - 2.0) * 13.0;
+    let all =
+        spawn(25, false, |index| play.flyer(&Collider::circle(8.0), place(index), Vec2::ZERO));
+    play.ticks(10);
+    assert_eq!(play.collisions(), []);
+    assert!(all.iter().all(|&one| play.place(one).abs().max_element() < 42.0));
+}
+
+#[test]
 fn a_queue_goes_at_full_speed_with_the_velocity_that_it_was_given() {
     for (speed, is_reversed) in with_orders([60.0, 3000.0]) {
         let mut play = Play::new();

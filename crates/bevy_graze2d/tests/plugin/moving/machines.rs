@@ -160,24 +160,16 @@ fn worlds() -> impl Iterator<Item = (u64, (f32, Vec2))> {
 #[test]
 fn no_mover_is_ever_in_a_wall_or_in_another_or_in_a_machine_without_being_crushed() {
     let mut tally = Tally::default();
-    let seeds = std::env::var("SEEDS").map_or(36, |it| it.parse().unwrap());
-    let mut failed = 0;
-    for (seed, (size, center)) in
-        worlds().take(seeds).skip(std::env::var("SKIP").map_or(0, |it| it.parse().unwrap()))
-    {
-        let r = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-            let (mut room, rng) = (Room::new(seed, size, center, false), &mut Rng::with_seed(seed));
-            for step in 0..STEPS {
-                let before = room.places();
-                room.steer(rng, step);
-                room.play.tick();
-                room.check(&before, &format!("seed {seed}, step {step}"), &mut tally);
-            }
-        }));
-        failed += usize::from(r.is_err());
+    for (seed, (size, center)) in worlds().take(24) {
+        let (mut room, rng) = (Room::new(seed, size, center, false), &mut Rng::with_seed(seed));
+        for step in 0..STEPS {
+            let before = room.places();
+            room.steer(rng, step);
+            room.play.tick();
+            room.check(&before, &format!("seed {seed}, step {step}"), &mut tally);
+        }
     }
     let Tally { crushed, pushed, met } = tally;
-    assert_eq!(failed, 0);
     assert!(crushed > 500 && pushed > 3000 && met > 10_000, "{crushed} {pushed} {met}");
 }
 

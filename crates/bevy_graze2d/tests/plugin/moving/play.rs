@@ -69,11 +69,16 @@ impl Play {
     }
 
     pub(super) fn at_rate(rate: f32) -> Self {
-        let mut game = Game::new();
+        let mut play = Self { game: Game::new(), rate };
+        play.set_rate(rate);
+        play.step();
+        play
+    }
+
+    pub(super) fn set_rate(&mut self, rate: f32) {
         let frame = Duration::from_secs_f64(1.0 / f64::from(rate));
-        game.insert_resource(TimeUpdateStrategy::ManualDuration(frame));
-        game.step();
-        Self { game, rate }
+        self.insert_resource(TimeUpdateStrategy::ManualDuration(frame));
+        self.rate = rate;
     }
 
     /// A platformer's mover that stands still.

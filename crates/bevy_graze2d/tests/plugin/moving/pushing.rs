@@ -66,6 +66,18 @@ fn a_wall_that_was_already_fast_or_is_swept_pushes_at_any_speed() {
 }
 
 #[test]
+fn a_long_frame_is_no_leap() {
+    let mut play = Play::new();
+    play.add(row(40));
+    let (wall, hero) = (play.add(block(-2.0, 0.5, 0.0, 40.0)), play.hero(&square(), 40.0, 8.0));
+    play.drive(wall, 5.0, 0.0);
+    play.ticks(4);
+    play.set_rate(5.0);
+    play.tick();
+    play.is_at(hero, 88.0, 8.0);
+}
+
+#[test]
 fn a_wall_that_wraps_across_a_body_pushes_nothing() {
     let mut play = Play::new();
     let (wall, body) = (

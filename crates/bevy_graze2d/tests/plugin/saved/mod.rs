@@ -117,6 +117,36 @@ fn every_shape_survives_a_binary_format() {
     }
 }
 
+/// The two files hold the same state, move and options, and then a number that shows where those ended.
+#[test]
+fn values_that_serde_saved_open_from_text_and_from_bytes_and_can_be_saved_again() {
+    type Values = (CollisionState, Moved, MoveOptions, MoveOptions, u32);
+    let text: Values = ron::from_str(include_str!("release_0_1.values.ron")).unwrap();
+    let bytes: Values = postcard::from_bytes(include_bytes!("release_0_1.postcard")).unwrap();
+    let (state, moved, stairs, top_down, end) = bytes.clone();
+    assert_eq!((state.step(), moved.hits().count(), top_down, end), (4, 2, default(), 77));
+    assert_eq!(stairs, MoveOptions::platformer().with_step_height(2.0).with_snap_distance(3.0));
+    assert_eq!(moved.clip_velocity(vec2(5.0, 3.0)), vec2(0.0, 3.0));
+    assert_eq!(format!("{text:?}"), format!("{bytes:?}"));
+
+    let newer =
+        (state, moved, stairs.with_corner_nudge(1.0).with_floor_velocity_kept(true), top_down, end);
+    let text: Values = ron::from_str(&ron::to_string(&newer).unwrap()).unwrap();
+    let bytes: Values = postcard::from_bytes(&postcard::to_allocvec(&newer).unwrap()).unwrap();
+    assert_eq!([format!("{text:?}"), format!("{bytes:?}")], [(); 2].map(|()| format!("{newer:?}")));
+}
+
+#[test]
+fn a_rider_that_was_saved_goes_on_riding() {
+    let mut game = Game::new();
+    game.app.register_type::<(Name, Transform, ChildOf)>();
+    read_world(&mut game, include_str!("release_0_1.scn.ron"));
+    let [walker, floor] = ["walker", "floor"].map(|name| named(&mut game, name));
+    game.get_mut::<Transform>(floor).unwrap().translation.x = -3.0;
+    game.step();
+    assert_eq!(game.get::<Transform>(walker).unwrap().translation.x, -3.0);
+}
+
 #[test]
 fn no_reflected_type_is_named_after_its_module() {
     let game = Game::new();

@@ -18,12 +18,18 @@ use glam::Vec2;
 use tasks::{Solver, Task};
 
 use super::{
-    Log, Move, Origin, Scene,
+    Log, Origin,
     bodies::{Bodies, layers_of},
     view::Stage,
     within_reason,
 };
-use crate::{narrow::Path, step::Pipeline, tree::GrowingBvh};
+use crate::{
+    Bounds,
+    narrow::Path,
+    step::Pipeline,
+    threads::{Threads, share, useful_threads},
+    tree::GrowingBvh,
+};
 
 /// Riders that block each other can need more than one round to catch up.
 const CATCH_UP_ROUNDS: usize = 2;
@@ -31,15 +37,19 @@ const CATCH_UP_ROUNDS: usize = 2;
 /// With more kinds of member than this, by their layers, any of them is taken to push any other.
 const MOST_KINDS: usize = 64;
 
+/// Work on this many members takes about as long as waking a thread, or as a look at every collider.
+const MANY: usize = 256;
+
 #[derive(Default)]
 pub(super) struct Member {
     pub(super) body: usize,
-    /// How far it is from where the store has it.
+    /// The bounds that the store has for its colliders, and how far it is from there.
+    pub(super) bounds: Bounds,
     pub(super) offset: Vec2,
     /// Whether it starts where it was before its parent moved, and then follows that.
     pub(super) follows_parent: bool,
     pub(super) has_met_world: bool,
-    log: Log,
+    pub(super) log: Box<Log>,
     /// The member that it rides, and how much of that one's offset it has followed.
     carrier: Option<usize>,
     followed: Vec2,
@@ -60,7 +70,8 @@ pub(super) struct Group {
     pub(super) tree: GrowingBvh,
     /// By body, unless there are no members.
     places: Vec<Option<u32>>,
-    moves: Vec<Move>,
+    /// No collider but those of members is on any other layer.
+    pub(super) other_layers: u32,
 }
 
 impl Group {
@@ -69,9 +80,11 @@ impl Group {
         self.places.get(body).copied().flatten().map(|member| member as usize)
     }
 
+    /// How far a body has gone, if it is a member.
     #[inline]
-    pub(super) fn move_of(&self, body: usize) -> Option<&Move> {
-        self.moves.get(self.member_of(body)?)
+    pub(super) fn offset_of(&self, body: Option<u32>) -> Vec2 {
+        let member = body.and_then(|body| self.member_of(body as usize));
+        member.map_or(Vec2::ZERO, |member| self.members[member].offset)
     }
 
     pub(super) fn solve(
@@ -80,9 +93,10 @@ impl Group {
         bodies: &Bodies,
         members: Vec<usize>,
         has_moved: bool,
+        threads: &dyn Threads,
     ) {
         self.places.clear();
-        self.moves.clear();
+        self.other_layers = u32::MAX;
         self.members.clear();
         self.members.extend(members.iter().map(|&body| Member { body, ..Member::default() }));
         self.tree.build(members.len(), &|index| {
@@ -94,21 +108,26 @@ impl Group {
         self.places.resize(bodies.list.len(), None);
         (0..).zip(&members).for_each(|(index, &body)| self.places[body] = Some(index));
 
+        if members.len() >= MANY {
+            let proxies = pipeline.store.proxies();
+            let others = proxies.active().filter(|&slot| {
+                bodies.of_slot(slot).and_then(|body| self.member_of(body)).is_none()
+            });
+            self.other_layers =
+                others.fold(0, |all, slot| all | proxies.get(slot).layers.memberships);
+        }
+
         let mut solver = Solver { pipeline, bodies, group: self, stack: Vec::new() };
         solver.prepare(has_moved);
         solver.find_unstoppable();
         let order = solver.carriers_first();
         solver.round(&order, |member, _| (!member.has_met_world).then_some(Task::World));
         solver.escape_all();
-        order.iter().for_each(|&index| solver.split_motion(index));
+        solver.split_motions(threads);
         solver.round(&order, |member, _| member.shares[1].map(|_| Task::Own));
         solver.round(&order, |member, _| member.shares[0].map(|_| Task::Own));
         for _ in 0..CATCH_UP_ROUNDS {
             solver.round(&order, |_, lag| (lag != Vec2::ZERO).then_some(Task::Own));
-        }
-        for index in 0..members.len() {
-            let done = solver.finish(index);
-            solver.group.moves.push(done);
         }
     }
 }
@@ -129,6 +148,7 @@ impl Solver<'_> {
             let has_met_world = !(has_moved || carrier.moves()) && body.past.crushers.is_empty();
 
             let member = &mut self.group.members[index];
+            member.bounds = body.path_bounds(store);
             member.carrier = of_floor.or(of_ancestor.filter(|_| !is_carried));
             (member.follows_parent, member.has_met_world) = (offset != Vec2::ZERO, has_met_world);
             (member.log.origin, member.shares[0]) = (origin, Some(1.0));
@@ -216,11 +236,26 @@ impl Solver<'_> {
         }
     }
 
-    /// Cuts a member's motion in two at the time when it would meet another that is coming towards it.
-    fn split_motion(&mut self, index: usize) {
+    /// Cuts each member's motion in two at the time when it would meet another that is coming towards it.
+    fn split_motions(&mut self, threads: &dyn Threads) {
+        let mut times = vec![1.0; self.group.members.len()];
+        let workers = 0..useful_threads(threads, times.len(), MANY);
+        share(threads, workers, times.chunks_mut(MANY).enumerate(), |_, (task, times)| {
+            (task * MANY..).zip(times).for_each(|(index, time)| *time = self.first_meeting(index));
+        });
+        for (member, time) in
+            self.group.members.iter_mut().zip(times).filter(|&(_, time)| time < 1.0)
+        {
+            member.shares = [Some(time), Some(1.0 - time)];
+        }
+    }
+
+    fn first_meeting(&self, index: usize) -> f32 {
         let (store, body, member) =
             (&self.pipeline.store, self.body(index), &self.group.members[index]);
-        let Some(bounds) = body.bounds(store).filter(|_| body.motion != Vec2::ZERO) else { return };
+        let Some(bounds) = body.bounds(store).filter(|_| body.motion != Vec2::ZERO) else {
+            return 1.0;
+        };
         let (motion, mut first) = (within_reason(body.motion), 1.0_f32);
         self.group.tree.tree.visit(
             bounds.moved(member.offset).along(motion),
@@ -253,28 +288,6 @@ impl Solver<'_> {
                 }
             },
         );
-        if first < 1.0 {
-            self.group.members[index].shares = [Some(first), Some(1.0 - first)];
-        }
-    }
-
-    fn finish(&mut self, index: usize) -> Move {
-        let (body, view, member) =
-            (self.body(index), self.view(index, Stage::Whole), &self.group.members[index]);
-        let Some(mut walk) = self.walk(&view, index, Vec2::ZERO) else {
-            return Move::unblocked(member.offset);
-        };
-        let above = body.ancestor.and_then(|ancestor| self.group.member_of(ancestor as usize));
-        let carrier = view.carrier(member.log.origin, |floor| view.motion(floor));
-        walk.log.carried = carrier.carried(walk.skin()).map(|carried| {
-            carried - above.map_or(Vec2::ZERO, |above| self.group.members[above].offset)
-        });
-        walk.obstacles.heeds_one_way = !body.options.drops;
-        let mut near = walk.near();
-        walk.settle(&mut near);
-        let done = walk.finish(&near);
-        drop(walk);
-        self.place(index, done.offset);
-        done
+        first
     }
 }

@@ -52,13 +52,15 @@ impl Solver<'_> {
         let is_coming =
             body.motion.dot(normal) > LEVEL * body.motion.length() && member.shares[0].is_some();
 
+        let escape = Task::Escape(Some(Need {
+            plane: Plane::new(-normal, &body.options),
+            distance: -block.left.dot(normal),
+        }));
         let task = match turn.task {
+            _ if block.is_overlap => (may_push && is_mutual).then_some(escape)?,
             Task::World if is_mutual && !member.has_met_world => Task::World,
             Task::World | Task::Yield { .. } => return None,
-            Task::Escape(_) if may_push && (is_mutual || body.is_pushable) => {
-                let plane = Plane::new(-normal, &body.options);
-                Task::Escape(Some(Need { plane, distance: -block.left.dot(normal) }))
-            }
+            Task::Escape(_) if may_push && (is_mutual || body.is_pushable) => escape,
             Task::Escape(_) => return None,
             _ if member.carrier == Some(turn.member) && is_mutual => {
                 may_push.then_some(Task::Follow(block.left))?

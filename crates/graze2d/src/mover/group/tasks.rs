@@ -90,16 +90,11 @@ impl<'a> Solver<'a> {
         View { pipeline: self.pipeline, bodies: self.bodies, group: self.group, viewer, stage }
     }
 
-    pub(super) fn walk<'v>(
-        &'v self,
-        view: &'v View,
-        index: usize,
-        motion: Vec2,
-    ) -> Option<Walk<'v>> {
+    fn walk<'v>(&'v self, view: &'v View, index: usize, motion: Vec2) -> Option<Walk<'v>> {
         let (body, member) = (self.body(index), &self.group.members[index]);
         let obstacles =
             Obstacles::new(view, body.placed(&self.pipeline.store), &body.options, motion)?;
-        Some(Walk::new(obstacles, &body.options, member.offset, member.log.clone()))
+        Some(Walk::new(obstacles, &body.options, member.offset, Log::clone(&member.log)))
     }
 
     /// How far a member is behind the one that it rides.
@@ -185,11 +180,10 @@ impl<'a> Solver<'a> {
         walk.blocks = Some(Vec::new());
         match task {
             Task::World => {
-                let path_of =
-                    |floor| match self.bodies.is_stopped_by(view.store(), floor, member.body) {
-                        true => view.store().motion(floor),
-                        false => view.motion(floor),
-                    };
+                let path_of = |floor| match view.is_stopped(floor) {
+                    true => view.store().motion(floor),
+                    false => view.motion(floor),
+                };
                 walk.let_the_world_move(&body.past, &view.carrier(member.log.origin, path_of));
             }
             Task::Yield { pusher, travel } => {
@@ -236,7 +230,7 @@ impl<'a> Solver<'a> {
             _ => Vec2::ZERO,
         };
         let member = &mut self.group.members[index];
-        (member.log, member.followed) = (log, member.followed + followed);
+        (*member.log, member.followed) = (log, member.followed + followed);
         member.busy[task.kind()] -= 1;
         match task {
             Task::World => member.has_met_world = true,

@@ -1,5 +1,7 @@
 //! Why two colliders do or do not collide.
 
+pub(crate) mod movers;
+
 use std::fmt;
 
 use bevy_ecs::prelude::*;
@@ -9,13 +11,14 @@ use graze2d::{
 };
 
 use crate::{
-    LayerNames,
+    Hit, LayerNames,
     live::{is_disabled, owner_of, placed},
     step::{Pairs, Step},
-    words::{name_of, short},
+    words::{coordinates, name_of, short},
 };
 
-/// Why two colliders do or do not collide. It prints as a sentence.
+/// Why two colliders do or do not collide. It prints as a sentence, and one more for each that is a
+/// [`Mover`](crate::Mover): a mistake in that, or whether the other blocks it, and its footing.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Explanation {
     /// The first thing that decides it.
@@ -41,6 +44,8 @@ pub enum Reason {
     RefusedByBoth,
     /// This entity owns both.
     SameOwner(Entity),
+    /// The other has blocked the [`Mover`](crate::Mover) of this entity, which stays just short of it.
+    Blocked(Entity, Hit),
     /// They are apart now, but one is [`Swept`](crate::Swept) and met the other in the last step.
     Crossed(Contact),
     /// Their bounds do not overlap, so the broad phase rules them out.
@@ -84,7 +89,18 @@ impl fmt::Display for Explanation {
 /// ```
 pub fn explain_pair(world: &World, a: Entity, b: Entity) -> Explanation {
     let (Ok(reason) | Err(reason)) = find_reason(world, a, b);
-    Explanation { reason, sentence: sentence(world, a, b, reason) }
+    let is_apart =
+        matches!(reason, Reason::BoundsApart(_) | Reason::Separated(_) | Reason::OnlyTouching(_));
+    // A mover whose shape is its descendants' has no collider of its own.
+    let is_bare =
+        matches!(reason, Reason::NoCollider(one) if movers::mover_of(world, one).is_some());
+    let sides = [(a, b), (b, a)].into_iter();
+    let blocked = |(one, other)| Some(Reason::Blocked(one, movers::blocking(world, one, other)?.1));
+    let reason = sides.clone().filter(|_| is_apart || is_bare).find_map(blocked).unwrap_or(reason);
+    let remarks = sides.filter_map(|(one, other)| movers::remark(world, one, other));
+    let sentences: Vec<String> =
+        [sentence(world, a, b, reason)].into_iter().chain(remarks).collect();
+    Explanation { reason, sentence: sentences.join(" ") }
 }
 
 /// An error is a reason that lies with one of the two alone.
@@ -154,7 +170,7 @@ fn sentence(world: &World, a: Entity, b: Entity, reason: Reason) -> String {
         let offered = layer_names.describe(layers_of(world, other).memberships);
         format!("{} accepts {accepted}, but {} is on {offered}", name(one), name(other))
     };
-    let along = |axis: graze2d::Vec2| format!("along ({}, {})", short(axis.x), short(axis.y));
+    let along = |axis| format!("along {}", coordinates(axis));
     let overlap = |contact: Contact| {
         let parts = [(a, contact.part()), (b, contact.other_part())].into_iter();
         let places: String = parts
@@ -177,6 +193,7 @@ fn sentence(world: &World, a: Entity, b: Entity, reason: Reason) -> String {
         Reason::SameOwner(owner) => {
             format!("{both} have one owner, {}, so they never collide.", name(owner))
         }
+        Reason::Blocked(..) => format!("{both} do not overlap, since a Mover stops just short."),
         Reason::Crossed(contact) => format!(
             "{both} met {} during the last step, and are apart again.",
             along(contact.normal)

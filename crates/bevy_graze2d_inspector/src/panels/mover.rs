@@ -1,0 +1,58 @@
+//! The part of the Edit tab about a mover: its footing, and what blocks it.
+
+use bevy_ecs::prelude::*;
+use bevy_egui::egui::{RichText, Ui};
+use bevy_graze2d::{
+    internal::{coordinates, footing_of, mistake_of, name_of},
+    prelude::*,
+};
+
+use super::{
+    Panel,
+    widgets::{fact_row, form, heading, layer_toggles},
+};
+
+/// Shows the `Mover` of `entity`.
+pub(super) fn mover(ui: &mut Ui, panel: &mut Panel, entity: Entity) -> Option<()> {
+    let (world, mover) = (&*panel.world, panel.world.get::<Mover>(entity)?);
+    heading(ui, &format!("Mover of {}", name_of(world, entity)));
+    if let Some(mistake) = mistake_of(world, entity) {
+        ui.label(RichText::new(format!("A mistake: {mistake}.")).color(ui.visuals().warn_fg_color));
+    }
+    let moved = mover.moved();
+    let mut blockers: Vec<String> = moved.hits().map(|hit| name_of(world, hit.entity)).collect();
+    blockers.dedup();
+    form(ui, "mover", |ui| {
+        fact_row(ui, "Velocity", coordinates(mover.velocity));
+        let footing: Vec<_> = footing_of(mover).collect();
+        for (label, role) in [
+            ("Floor", "floor"),
+            ("Wall", "wall"),
+            ("Ceiling", "ceiling"),
+            ("Crushed by", "crusher"),
+        ] {
+            let hit = footing.iter().find(|(other, _)| *other == role);
+            let hit = hit.map(|(_, hit)| {
+                format!("{}, normal {}", name_of(world, hit.entity), coordinates(hit.normal))
+            });
+            let is_stuck = role == "crusher" && moved.is_crushed;
+            fact_row(
+                ui,
+                label,
+                hit.unwrap_or_else(|| if is_stuck { "what it is inside" } else { "none" }.into()),
+            );
+        }
+        fact_row(ui, "Floor moves", coordinates(moved.floor_velocity));
+        let blockers =
+            if blockers.is_empty() { "no".into() } else { format!("by {}", blockers.join(", ")) };
+        fact_row(ui, "Being blocked", blockers);
+    });
+
+    let (names, mut blocked_by) = (world.resource::<LayerNames>(), mover.blocked_by);
+    ui.weak("Layers that block it");
+    layer_toggles(ui, &mut blocked_by, panel.catalog.layers_in_use(names), names);
+    if blocked_by != mover.blocked_by {
+        panel.world.get_mut::<Mover>(entity)?.blocked_by = blocked_by;
+    }
+    Some(())
+}
