@@ -98,7 +98,7 @@ fn dress(
                 let span = number("span");
                 thing.insert((
                     Wheel(number("spin")),
-                    Paint(TEAL_700),
+                    (Collider::circle(14.0), Paint(TEAL_700)),
                     children![bar(span, 10.0), bar(10.0, span)],
                 ))
             }
