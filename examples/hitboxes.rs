@@ -1,7 +1,10 @@
 //! Observers and typed pairs, with child hitboxes.
 //!
 //! A knight's sword is a child collider. It mirrors when he turns, and never hits him, because he
-//! owns it. Each dummy has a head and a body, and events name the dummy that owns them.
+//! owns it. It swings through a half turn in two frames, and is `Swept`, so it still hits. Each dummy
+//! has a head and a body, and takes one wound from a swing that meets both.
+
+use std::f32::consts::TAU;
 
 use bevy::prelude::*;
 use bevy_graze2d::prelude::*;
@@ -33,7 +36,7 @@ fn spawn(mut commands: Commands) {
     let blade = Collider::from_corners(vec2(0.0, -6.0), vec2(190.0, 6.0));
     commands.spawn((
         (Knight, CollisionOwner, Collider::capsule(40.0, 90.0)),
-        children![(Sword, blade, Transform::from_xyz(25.0, 10.0, 0.0))],
+        children![(Sword, blade, Swept, Transform::from_xyz(25.0, 10.0, 0.0))],
     ));
 
     for x in [-300.0, 300.0] {
@@ -65,17 +68,21 @@ fn patrol(time: Res<Time>, mut knight: Single<&mut Transform, With<Knight>>) {
     knight.scale.x = x.signum();
 }
 
+/// Once a second it comes down in a thirtieth of one. It is raised slowly, behind his back.
 fn swing(time: Res<Time>, mut sword: Single<&mut Transform, With<Sword>>) {
-    sword.rotation = Quat::from_rotation_z(0.3 + 0.8 * ops::sin(3.0 * time.elapsed_secs()));
+    let since = time.elapsed_secs().fract();
+    let (stroke, raising) = ((30.0 * since).min(1.0), (2.0 * since - 1.0).max(0.0));
+    let angle = 1.4 - 2.8 * stroke - (TAU - 2.8) * raising;
+    sword.rotation = Quat::from_rotation_z(angle);
 }
 
-/// A typed pair comes the right way round: `entity` is the sword, and `other` the hurtbox.
+/// A typed pair comes the right way round: `entity` is the sword, and `other` the hurtbox that it met first.
 fn wound(
     hits: Collisions<With<Sword>, With<Hurtbox>>,
     hurtboxes: Query<&Hurtbox>,
     mut dummies: Query<(&mut Wounds, &mut Text2d)>,
 ) -> Result {
-    for hit in hits.started() {
+    for hit in hits.owners_started() {
         let (mut wounds, mut label) = dummies.get_mut(hit.other_owner)?;
         wounds.0 += hurtboxes.get(hit.other)?.damage;
         label.0 = format!("{} damage", wounds.0);

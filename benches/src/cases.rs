@@ -21,6 +21,8 @@ pub enum Scene {
     Bullets,
     /// Bullets, each of them `Swept`. Only graze2d runs it.
     Swept,
+    /// Bullets, each of them a `Projectile` that pierces. Only graze2d runs it.
+    Projectiles,
     Level,
     Churn,
     Sizes,
@@ -56,14 +58,14 @@ impl Scene {
         matches!(self, Self::Grid | Self::Outline)
     }
 
-    /// Whether it is the plugin that moves the bodies.
-    pub fn has_movers(self) -> bool {
-        matches!(self, Self::Walkers | Self::Jostle)
+    /// Whether the plugin moves any of the bodies.
+    pub fn is_steered(self) -> bool {
+        matches!(self, Self::Walkers | Self::Jostle | Self::Projectiles)
     }
 
     pub fn usual_case(self) -> Case {
         let count = match self {
-            Self::Bullets | Self::Swept => 50_000,
+            Self::Bullets | Self::Swept | Self::Projectiles => 50_000,
             Self::Level | Self::Waking => 100_000,
             Self::Grid => 1_000_000,
             _ => 10_000,

@@ -128,8 +128,8 @@ fn take_turn(case: Case, steps: u32, result: &mut Measured) {
             *world.get_mut(entities[index]).expect("every body has a transform") =
                 simulation.bodies[index].transform();
         }
-        if case.scene.has_movers() {
-            adapter.steer(world);
+        if case.scene.is_steered() {
+            adapter.steer(world, simulation.arena);
         }
 
         let start = Instant::now();

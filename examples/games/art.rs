@@ -1,4 +1,4 @@
-//! What the three games share: a window with the inspector on F12, plain shapes, and a line of text.
+//! What the games share: a window with the inspector on F12, plain shapes, and a line of text.
 
 use bevy::{
     asset::RenderAssetUsages, mesh::PrimitiveTopology, platform::collections::HashMap, prelude::*,
@@ -11,7 +11,7 @@ use bevy_graze2d_inspector::{CollisionInspector, CollisionInspectorPlugin};
 #[require(Visibility)]
 pub(crate) struct Paint(pub(crate) Srgba);
 
-/// The entity that the camera follows.
+/// The entity that the camera follows, if there is one.
 #[derive(Component)]
 pub(crate) struct Player;
 

@@ -40,6 +40,9 @@ impl Adapter for Graze2d {
                 true => spawn_with(world, body, Crowd::default(), parts, layers),
                 false => spawn_with(world, body, (), parts, layers),
             }
+        } else if body.is_projectile {
+            let flight = Projectile::new(body.velocity * TICKS_A_SECOND).with_pierce(u32::MAX);
+            spawn_with(world, body, (), (collider, flight), layers)
         } else if body.is_swept {
             spawn_with(world, body, (), (collider, Swept), layers)
         } else if body.is_in_crowd {
@@ -66,7 +69,14 @@ impl Adapter for Graze2d {
         ));
     }
 
-    fn steer(&self, world: &mut World) {
+    fn steer(&self, world: &mut World, arena: Vec2) {
+        for (mut projectile, transform) in
+            world.query::<(&mut Projectile, &Transform)>().iter_mut(world)
+        {
+            let (place, speed) = (transform.translation.xy(), projectile.velocity.abs());
+            let velocity = Vec2::select(place.cmplt(Vec2::ZERO), speed, projectile.velocity);
+            projectile.velocity = Vec2::select(place.cmpgt(arena), -speed, velocity);
+        }
         for (mut mover, heading) in world.query::<(&mut Mover, &Heading)>().iter_mut(world) {
             mover.velocity = heading.0;
         }

@@ -46,7 +46,7 @@ impl Engine {
     pub fn runs(self, case: Case) -> bool {
         let has_peers = !matches!(case.scene, Scene::Strays | Scene::Swept | Scene::Crowd)
             && !case.scene.has_terrain()
-            && !case.scene.has_movers();
+            && !case.scene.is_steered();
         match self {
             Self::Graze2d | Self::Sweep | Self::Tree => true,
             Self::Floor => case.queries.is_none(),
@@ -76,8 +76,8 @@ pub trait Adapter {
     /// Only an engine that [runs](Engine::runs) the scenes with terrain does anything here.
     fn spawn_terrain(&self, _: &mut World, _: &Terrain) {}
 
-    /// The same for the scenes with `Mover`s, whose velocities it sets.
-    fn steer(&self, _: &mut World) {}
+    /// The same for the scenes with `Mover`s or `Projectile`s, whose velocities it sets, in an arena of this size.
+    fn steer(&self, _: &mut World, _: Vec2) {}
 
     /// Asks the queries one after the other, from one system.
     fn ask(&self, world: &mut World, batch: &Batch, question: Question) -> Answers;

@@ -44,6 +44,7 @@ pub struct Body {
     pub layers: Option<(u32, u32)>,
     pub is_mover: bool,
     pub is_swept: bool,
+    pub is_projectile: bool,
     pub is_in_crowd: bool,
     /// The layers that block it, if it is a `Mover`.
     pub blocked_by: Option<u32>,

@@ -33,7 +33,7 @@ impl Simulation {
             Scene::Clusters => side(24.0) / (CLUSTERS as f32).sqrt(),
             Scene::Row => Vec2::new(6.0 * count as f32, 96.0),
             Scene::Horde | Scene::Crowd | Scene::Walkers => side(14.0),
-            Scene::Bullets | Scene::Swept => side(16.0),
+            Scene::Bullets | Scene::Swept | Scene::Projectiles => side(16.0),
             Scene::Level | Scene::Waking => side(32.0),
             Scene::Sizes => side(48.0),
             Scene::Column => Vec2::new(96.0, 6.0 * count as f32),
@@ -83,10 +83,12 @@ impl Simulation {
             }
             Scene::Horde | Scene::Crowd => (Shape::Circle { radius: 8.0 }, 1.0, None),
             Scene::Walkers | Scene::Jostle => (Shape::Circle { radius: 8.0 }, 1.0, Some((2, 3))),
-            Scene::Bullets | Scene::Swept if self.rng.u32(..100) > 0 => {
+            Scene::Bullets | Scene::Swept | Scene::Projectiles if self.rng.u32(..100) > 0 => {
                 (Shape::Circle { radius: 2.0 }, 6.0, Some((1, 2)))
             }
-            Scene::Bullets | Scene::Swept => (Shape::Hexagon { radius: 16.0 }, 1.0, Some((2, 1))),
+            Scene::Bullets | Scene::Swept | Scene::Projectiles => {
+                (Shape::Hexagon { radius: 16.0 }, 1.0, Some((2, 1)))
+            }
             Scene::Level | Scene::Waking => {
                 (Shape::Capsule { radius: 6.0, length: 12.0 }, 2.0, Some((2, 3)))
             }
@@ -99,6 +101,8 @@ impl Simulation {
             layers,
             is_mover: true,
             is_swept: self.scene == Scene::Swept && matches!(shape, Shape::Circle { .. }),
+            is_projectile: self.scene == Scene::Projectiles
+                && matches!(shape, Shape::Circle { .. }),
             is_in_crowd: matches!(self.scene, Scene::Crowd | Scene::Walkers),
             blocked_by: match self.scene {
                 Scene::Walkers => Some(1),
@@ -166,6 +170,7 @@ impl Simulation {
                 layers: Some((1, 2)),
                 is_mover: false,
                 is_swept: false,
+                is_projectile: false,
                 is_in_crowd: false,
                 blocked_by: None,
                 blocks_characters,

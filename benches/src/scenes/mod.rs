@@ -54,8 +54,10 @@ impl Simulation {
 
     /// The indices of the bodies that the last step moved.
     pub fn moved(&self) -> impl Iterator<Item = usize> {
-        let by_hand = if self.scene.has_movers() { 0 } else { self.movers };
-        (0..by_hand).chain(self.awake.iter().copied())
+        let is_by_hand = |body: &Body| body.blocked_by.is_none() && !body.is_projectile;
+        (0..self.movers)
+            .filter(move |&index| is_by_hand(&self.bodies[index]))
+            .chain(self.awake.iter().copied())
     }
 
     fn stir_tiles(&mut self) {

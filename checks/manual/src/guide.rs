@@ -54,25 +54,75 @@ fn a_mirrored_knight_strikes_and_lava_burns_all_but_their_own_team() {
 }
 
 #[test]
-fn a_ball_bounces_off_the_wall() {
-    let mut app = without_a_window(game);
-    bouncing(&mut app);
-    let ball = (Ball(vec2(3.0, 1.0)), Collider::circle(10.0), Transform::from_xyz(395.0, 0.0, 0.0));
-    let ball = app.world_mut().spawn(ball).id();
-    app.update();
-    assert_eq!(place_of::<Ball>(&mut app), vec2(390.0, 0.0));
-    assert_eq!(app.world().get::<Ball>(ball).unwrap().0, vec2(-3.0, 1.0));
+fn a_swing_in_one_frame_wounds_an_enemy_with_two_colliders_once() {
+    let mut app = without_a_window(CollisionPlugin);
+    app.add_systems(Update, strike);
+    let world = app.world_mut();
+    world.run_system_once(spawn_knight).unwrap();
+    let sword = world.query_filtered::<Entity, With<Sword>>().single(world).unwrap();
+    let [ahead, behind] = [22.0, -22.0].map(|x| {
+        let parts = children![Collider::circle(3.0), Collider::circle(2.0).offset(vec2(0.0, 5.0))];
+        world.spawn((CollisionOwner, Health(100.0), Transform::from_xyz(x, 0.0, 0.0), parts)).id()
+    });
+    for angle in [1.4, -1.4] {
+        app.world_mut().get_mut::<Transform>(sword).unwrap().rotation = Quat::from_rotation_z(angle);
+        run(&mut app, 3);
+    }
+    assert_eq!([ahead, behind].map(|it| app.world().get::<Health>(it).unwrap().0), [75.0, 100.0]);
 }
 
 #[test]
-fn a_bullet_is_spent_in_its_first_move_through_two_walls() {
+fn the_doormat_logs_who_comes_and_leaves() {
+    let mut app = without_a_window(CollisionPlugin);
+    app.world_mut().run_system_once(spawn_doormat).unwrap();
+    let guest = app.world_mut().spawn(Collider::circle(4.0)).id();
+    assert!(crate::logged(|| app.update()).contains(&format!("{guest} came")));
+    app.world_mut().despawn(guest);
+    assert!(crate::logged(|| app.update()).contains(&format!("{guest} left")));
+}
+
+#[test]
+fn balls_stay_in_the_room_and_keep_their_speed() {
+    let mut app = without_a_window(game);
+    let speeds = (0..50).map(|index| 200.0 * ops::powf(1.15, index as f32));
+    for (index, speed) in speeds.clone().enumerate() {
+        let way = Rot2::radians(index as f32) * Vec2::X;
+        // The first is aimed into a corner.
+        let way = if index == 0 { vec2(392.0, 242.0).normalize() } else { way };
+        serve(&mut app.world_mut().commands(), Transform::IDENTITY, speed * way);
+    }
+    let mut balls = app.world_mut().query::<(&Projectile, &Transform)>();
+    for _ in 0..500 {
+        app.update();
+        assert!(balls.iter(app.world()).all(|(_, at)| at.translation.xy().abs().cmple(vec2(392.0, 242.0)).all()));
+    }
+    let left: f32 = balls.iter(app.world()).map(|(ball, _)| ball.velocity.length()).sum();
+    assert!((left / speeds.sum::<f32>() - 1.0).abs() < 1e-3);
+}
+
+#[test]
+fn a_bullet_wounds_an_enemy_unless_a_wall_is_before_it() {
     let mut app = without_a_window(game);
     let world = app.world_mut();
-    world.spawn((Collider::rectangle(1.0, 99.0), Transform::from_xyz(200.0, 0.0, 0.0)));
-    fire(&mut world.commands(), Transform::IDENTITY);
+    world.spawn((Collider::rectangle(1.0, 99.0), Transform::from_xyz(40.0, 0.0, 0.0)));
+    for speed in [9000.0, -9000.0] {
+        fire(&mut world.commands(), Transform::IDENTITY, vec2(speed, 0.0));
+    }
+    let enemies = [60.0, -60.0, -80.0].map(|x| {
+        let body = (Collider::circle(8.0), CollisionLayers::on(Layer::Enemy));
+        world.spawn((Health(100.0), body, Transform::from_xyz(x, 0.0, 0.0))).id()
+    });
     world.flush();
-    let mut bullets = world.query_filtered::<&mut Transform, With<Swept>>();
-    bullets.single_mut(world).unwrap().translation.x = 5000.0;
     app.update();
-    assert_eq!(bullets.iter(app.world()).count(), 0);
+    assert_eq!(enemies.map(|it| app.world().get::<Health>(it).unwrap().0), [100.0, 90.0, 100.0]);
+    assert_eq!(app.world_mut().query::<&Projectile>().iter(app.world()).count(), 0);
+}
+
+#[test]
+fn what_is_dragged_into_a_corner_is_pushed_out_of_both_walls() {
+    let mut app = without_a_window(game);
+    pushing_out(&mut app);
+    app.world_mut().spawn((Dragged, Collider::circle(10.0), Transform::from_xyz(395.0, 243.0, 0.0)));
+    app.update();
+    assert_eq!(place_of::<Dragged>(&mut app), vec2(390.0, 240.0));
 }

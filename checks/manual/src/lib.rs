@@ -12,10 +12,33 @@ mod pages {
     include!(concat!(env!("OUT_DIR"), "/pages.rs"));
 }
 
-use std::fs;
+use std::{fs, io, sync::Mutex, time::Duration};
 
+use bevy::{
+    log::{tracing, tracing_subscriber},
+    prelude::*,
+    time::TimeUpdateStrategy,
+};
 use bevy_graze2d::scene::CollisionScene;
 use pulldown_cmark::{Event, Options, Parser, Tag};
+
+/// An app with no window, whose frames take 20 ms.
+fn headless() -> App {
+    let mut app = App::new();
+    app.add_plugins((MinimalPlugins, AssetPlugin::default(), bevy_graze2d::CollisionPlugin))
+        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(20)));
+    app
+}
+
+/// What `run` logs on this thread.
+fn logged(run: impl FnOnce()) -> String {
+    let (reader, writer) = io::pipe().unwrap();
+    tracing::subscriber::with_default(
+        tracing_subscriber::fmt().with_writer(Mutex::new(writer)).finish(),
+        run,
+    );
+    io::read_to_string(reader).unwrap()
+}
 
 #[test]
 fn every_scene_loads() {

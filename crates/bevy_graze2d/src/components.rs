@@ -76,13 +76,14 @@ pub struct CollisionKey(pub u64);
 /// of the step and the contact at impact. If the two are apart again by the end of the step, the pair
 /// ends in the next. Events come in the order of time, so a bullet's first is its nearest hit.
 ///
-/// The path is the straight line from where the shape's centre was to where it is. **Turning is not
-/// swept:** the shape travels as it is turned and scaled at the end. The other collider, swept or not,
-/// travels its own path in the same time, so only their relative motion counts.
+/// On that path each `Transform` of the collider and its ancestors goes from its last value to its new one:
+/// the translation and the scale along a line, and the rotation by the shorter arc. A path that turns is
+/// followed to within 0.5% of the shape's size. The other collider, swept or not, takes its own path in
+/// the same time.
 ///
-/// A collider is not swept in a step in which it was spawned, enabled, mended or [`Teleported`]. To
-/// others it then stands still where it is. So give a new bullet a [`SweptFrom`].
-/// Nothing is ever moved back: to stop a bullet where it hit, see [`Teleported`].
+/// A collider has no path in a step in which it was spawned, enabled, fixed, given a new parent or
+/// [`Teleported`], and is then tested only where it is. Nothing is ever moved back, so for a bullet or a ball
+/// use a [`Projectile`](crate::Projectile).
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -107,7 +108,7 @@ pub struct Swept;
 /// Says where in the world this entity's path begins, for the next step, which removes it. It also makes
 /// the collider [`Swept`].
 ///
-/// Spawn bullets with it. A path otherwise begins where the first step finds the collider, so one that has
+/// It is for a bullet that you move yourself. A path otherwise begins where the first step finds the collider, so one that has
 /// moved by then can skip a wall. From the shooter's centre, it even meets a wall that the muzzle pokes through.
 ///
 /// ```
@@ -131,16 +132,29 @@ pub struct SweptFrom(pub Vec2);
 /// Says that this entity and its descendants jumped to where the next step finds them, and did not
 /// travel there. They then sweep, push and carry nothing. That step removes it.
 ///
-/// Use it to wrap around the screen or to respawn, and to put a bullet back where it hit: its way
-/// back would otherwise cross the wall again.
+/// Use it to wrap around the screen or to respawn.
 ///
 /// ```
 /// # use bevy::prelude::*;
 /// # use bevy_graze2d::prelude::*;
-/// fn stick(hit: On<CollisionStarted>, mut commands: Commands) {
-///     let impact = Transform::from_translation(hit.contact.points()[0].extend(0.0));
-///     commands.entity(hit.entity).insert((impact, Teleported));
+/// fn wrap(mut all: Query<(Entity, &mut Transform), With<Collider>>, mut commands: Commands) {
+///     for (entity, mut transform) in &mut all {
+///         if transform.translation.x > 640.0 {
+///             transform.translation.x -= 1280.0;
+///             commands.entity(entity).insert(Teleported);
+///         }
+///     }
 /// }
+///
+/// # let mut app = App::new();
+/// app.add_plugins(CollisionPlugin).add_systems(Update, wrap);
+/// app.world_mut().spawn(Collider::circle(50.0));
+/// let ship = app.world_mut().spawn((Collider::circle(8.0), Swept, Transform::from_xyz(630.0, 0.0, 0.0))).id();
+/// app.update();
+///
+/// app.world_mut().get_mut::<Transform>(ship).unwrap().translation.x += 20.0;
+/// app.update();
+/// assert!(app.world().resource::<Messages<CollisionStarted>>().is_empty());
 /// ```
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
 #[component(storage = "SparseSet")]

@@ -39,7 +39,7 @@ pub struct Collision {
 /// # use bevy_graze2d::prelude::*;
 /// # let mut world = World::new();
 /// world.spawn(Collider::circle(2.0)).observe(|hit: On<CollisionStarted>, mut commands: Commands| {
-///     println!("a bullet hit {} at {}", hit.other_owner, hit.contact.points()[0]);
+///     println!("a coin was taken by {} at {}", hit.other_owner, hit.contact.points()[0]);
 ///     commands.entity(hit.entity).despawn();
 /// });
 /// ```
@@ -204,14 +204,15 @@ impl CollisionEnded {
 }
 
 /// What each side was made of when its pair started. An event that a user built has no record.
+/// The number is that of the report that wrote it, which unlike that of its step never comes again.
 ///
 /// Users cannot see it, so it takes no part in comparing or printing an event.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct StartArchetypes(pub(crate) Option<[ArchetypeId; 2]>);
+pub(crate) struct StartArchetypes(pub(crate) Option<[ArchetypeId; 2]>, pub(crate) u32);
 
 impl StartArchetypes {
     fn flipped(self) -> Self {
-        Self(self.0.map(|[a, b]| [b, a]))
+        Self(self.0.map(|[a, b]| [b, a]), self.1)
     }
 }
 

@@ -69,9 +69,9 @@
 //!
 //! # Rays and bullets
 //!
-//! [`SpatialQuery`] asks what is at a place or along a path. A collider with [`Swept`] is tested along
-//! its whole way since the last step, so that it skips nothing. Spawn a bullet with [`SweptFrom`], which
-//! covers its first move too.
+//! A [`Projectile`] is moved by the plugin, and stops at, bounces off or pierces what it meets, with an
+//! [`Impact`](projectiles::Impact) for each. A collider that you move yourself, such as a sword, is tested along
+//! its whole path if it has [`Swept`]. [`SpatialQuery`] asks what is at a place or along a ray.
 //!
 //! ```
 //! # use bevy::prelude::*;
@@ -101,7 +101,8 @@
 //! | Push crates | [`Pushable`] |
 //! | Let a mover through by a rule of your own | [`MoverFilter`] |
 //! | Keep a crowd from overlapping | [`Crowd`] |
-//! | Keep fast things from passing through others | [`Swept`], [`SweptFrom`] |
+//! | Fire bullets and arrows, or bounce balls | [`Projectile`], [`Impact`](projectiles::Impact) |
+//! | Keep a fast sword from passing through others | [`Swept`], [`SweptFrom`] |
 //! | Switch a collider off | [`ColliderDisabled`] |
 //! | Step on a fixed timestep | [`CollisionPlugin::in_schedule`] |
 //! | Play over a network, or roll back | [`CollisionKey`], [`CollisionState`] |
@@ -136,6 +137,7 @@ mod params;
 #[cfg(feature = "picking")]
 pub mod picking;
 mod plugin;
+pub mod projectiles;
 #[cfg(feature = "scene")]
 pub mod scene;
 mod spawned;
@@ -163,6 +165,8 @@ pub use params::{CandidatePairs, Collisions, PairFilter, SpatialFilter, SpatialQ
 pub use plugin::{
     CollisionPhase, CollisionPlugin, CollisionSystems, PairFilterSystems, ScheduledCollisionPlugin,
 };
+#[doc(no_inline)]
+pub use projectiles::{Projectile, Response};
 pub use step::{CollisionState, refresh_spatial_query};
 
 /// The names that most games need.
@@ -176,6 +180,8 @@ pub mod prelude {
     #[cfg(feature = "picking")]
     #[doc(no_inline)]
     pub use crate::picking::CollisionPickingPlugin;
+    #[doc(no_inline)]
+    pub use crate::projectiles::{Impact, Projectile, Response};
     #[cfg(feature = "scene")]
     #[doc(no_inline)]
     pub use crate::scene::{CollisionScene, CollisionScenePlugin, CollisionSceneRoot};

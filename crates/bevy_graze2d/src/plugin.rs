@@ -11,14 +11,15 @@ use graze2d::{Collider, CollisionConfig, CollisionLayers};
 use crate::{
     ColliderDisabled, Collision, CollisionEnded, CollisionKey, CollisionOwner, CollisionStarted,
     CollisionState, CollisionStats, Hit, LayerNames, MoveSystems, OneWay, ShapeOverlap, Swept,
-    SweptFrom, Teleported, diagnostics, movers, step,
+    SweptFrom, Teleported, diagnostics, movers, projectiles, step,
 };
 
 /// Finds collisions once a frame, in `PostUpdate`, after animation and before transform propagation.
 ///
 /// It needs no other plugin. It reads each collider's `Transform` and those of its ancestors, so a
 /// collider that is spawned, moved or re-parented before the step is in its place in that step. It
-/// writes no `Transform` but those of [`Mover`](crate::Mover)s and [`Crowd`](crate::Crowd)s.
+/// writes no `Transform` but those of [`Mover`](crate::Mover)s, [`Crowd`](crate::Crowd)s and
+/// [`Projectile`](crate::Projectile)s.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -82,6 +83,7 @@ impl Plugin for ScheduledCollisionPlugin {
         step::register(app);
         diagnostics::register(app);
         movers::register(app, self.schedule);
+        projectiles::register(app, self.schedule);
 
         let whole_step =
             CollisionSystems.after(AnimationSystems).before(TransformSystems::Propagate);

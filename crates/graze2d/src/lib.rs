@@ -40,6 +40,7 @@ mod mover;
 mod narrow;
 mod pairs;
 mod pose;
+mod projectile;
 mod query;
 mod shape;
 #[cfg(feature = "serde")]
@@ -58,6 +59,7 @@ pub use layers::{CollisionLayer, CollisionLayers, LayerBits};
 pub use mover::MoveOptions;
 pub use narrow::{Contact, Impact, Separation, TestedAxis};
 pub use pose::Pose;
+pub use projectile::Response;
 pub use shape::{
     Collider, Compound, ConcavePolygon, ConvexHull, Part, PlacedCollider, Polyline, Shape,
     ShapeError, Tile, TileGrid,
@@ -78,6 +80,7 @@ pub mod internal {
         motion::Motion,
         mover::{Body, Crowding, Momentum, Move, Movers, Past, Planes},
         pairs::{Overlap, OverlapList, Record, Start, Tracker},
+        projectile::{Flight, Launch, Strike, Traffic},
         query::{Overlapping, Query, Traveller},
         step::{ColliderView, Pipeline},
         store::{LastPose, Store},

@@ -20,3 +20,6 @@ pub const MAX_GRID_SIDE: u32 = 1 << 15;
 
 /// The most kinds of tile that can be added to one grid.
 pub const MAX_TILES: usize = 50_000;
+
+/// The most times that a projectile bounces in one step. It then waits where it is for the next.
+pub const MAX_BOUNCES: usize = 256;

@@ -165,13 +165,13 @@ impl Motion {
             self.links.iter().fold(Pose::IDENTITY, |pose, link| pose.compose(&link.at(time)));
         let in_frame =
             |pose: Pose| Pose { translation: pose.translation - origin + self.shifts[1], ..pose };
-        let back = in_frame(then).compose(&in_frame(self.end).relative(&Pose::IDENTITY));
+        let back = in_frame(then).compose(&in_frame(self.end).inverse());
         Pose { translation: back.translation + lag, ..back }
     }
 
     /// How far the point that ends at `point` has come.
     #[inline]
-    pub(crate) fn travel_to(&self, point: Vec2) -> Vec2 {
+    pub fn travel_to(&self, point: Vec2) -> Vec2 {
         -self.back_to(0.0, point).translation
     }
 

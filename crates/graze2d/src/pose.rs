@@ -78,6 +78,12 @@ impl Pose {
         }
     }
 
+    /// The pose that undoes this one.
+    #[inline]
+    pub(crate) fn inverse(&self) -> Self {
+        self.relative(&Self::IDENTITY)
+    }
+
     /// Takes the outward normal of a surface into the world, at any length.
     #[inline]
     pub(crate) fn transform_normal(&self, normal: Vec2) -> Vec2 {

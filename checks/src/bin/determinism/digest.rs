@@ -86,7 +86,7 @@ impl fmt::Display for Digest {
 type Keys<'w, 's> = Query<'w, 's, &'static CollisionKey>;
 
 pub(crate) fn systems() -> ScheduleConfigs<ScheduleSystem> {
-    (pairs, queries, movers).chain()
+    (pairs, impacts, queries, movers).chain()
 }
 
 fn pairs(mut digest: ResMut<Digest>, keys: Keys, collisions: Collisions) {
@@ -103,6 +103,15 @@ fn pairs(mut digest: ResMut<Digest>, keys: Keys, collisions: Collisions) {
         digest.entities(&keys, [event.entity, event.other]);
         digest.contact(event.contact);
         digest.numbers([event.fraction]);
+        digest.events += 1;
+    }
+}
+
+fn impacts(mut digest: ResMut<Digest>, keys: Keys, mut impacts: ResMut<Messages<Impact>>) {
+    for hit in impacts.drain() {
+        digest.entities(&keys, [hit.entity, hit.other]);
+        digest.numbers([hit.point, hit.normal, hit.velocity].iter().flat_map(Vec2::to_array));
+        digest.part(hit.part);
         digest.events += 1;
     }
 }

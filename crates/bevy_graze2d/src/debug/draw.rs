@@ -2,20 +2,26 @@
 
 use bevy_camera::Camera;
 use bevy_color::Hue;
-use bevy_ecs::{entity_disabling::Disabled, prelude::*, system::SystemParam};
+use bevy_ecs::{
+    entity::EntityHashMap, entity_disabling::Disabled, prelude::*, system::SystemParam,
+};
 use bevy_gizmos::gizmos::Gizmos;
 use bevy_math::{Vec2, Vec3Swizzles};
 use bevy_transform::components::GlobalTransform;
-use graze2d::{Collider, CollisionLayers, internal::Slot};
+use graze2d::{Bounds, Collider, CollisionLayers, internal::Slot};
 
 use super::{ColliderDebug, CollisionDebug, CollisionGizmos, DebugElement, pen::Pen, view::View};
 use crate::{
     ColliderDisabled,
+    projectiles::{Flights, Projectile},
     step::{Pairs, Step},
 };
 
 /// Strips closer than this many pixels would only fill the screen.
 const NARROWEST_STRIP: f32 = 4.0;
+
+/// A path that bends is drawn as this many lines.
+const SEGMENTS_OF_ARCS: u8 = 12;
 
 /// Degrees of hue from one level of a tree to the next.
 const HUE_PER_LEVEL: f32 = 18.0;
@@ -25,6 +31,8 @@ pub(super) struct Scene<'w, 's> {
     debug: Res<'w, CollisionDebug>,
     step: Res<'w, Step>,
     pairs: Res<'w, Pairs>,
+    flights: Res<'w, Flights>,
+    projectiles: Query<'w, 's, (Entity, &'static Projectile)>,
     choices: Query<'w, 's, &'static ColliderDebug, Allow<Disabled>>,
     /// For colliders that the step has not placed.
     idle: Query<
@@ -52,6 +60,7 @@ pub(super) fn draw(
     scene.draw_absentees(&mut pen);
     scene.draw_colliders(&mut pen, &mut is_colliding);
     scene.draw_paths(&mut pen);
+    scene.draw_flights(&mut pen);
     scene.draw_candidates(&mut pen);
     scene.draw_contacts(&mut pen);
 }
@@ -129,16 +138,59 @@ impl Scene<'_, '_> {
     }
 
     fn draw_paths(&self, pen: &mut Pen) {
-        for &(slot, motion) in self.step.pipeline.store.paths() {
-            let Some(collider) = self.step.pipeline.collider(slot) else { continue };
-            let side = (self.step.registry.get(slot).entity, collider.layers);
+        let store = &self.step.pipeline.store;
+        for collider in store.swept_paths().filter_map(|slot| self.step.pipeline.collider(slot)) {
+            let side = (self.step.registry.get(collider.slot).entity, collider.layers);
             if pen.view.bounds.intersects(&collider.bounds)
                 && self.shows(DebugElement::Paths, [side])
             {
-                let end = collider.shape.bounds();
-                let end = end.min.midpoint(end.max);
-                pen.line(end - motion, end, self.debug.colors.paths);
-                pen.shifted_shape(collider.shape, -motion, self.debug.colors.paths);
+                let Bounds { min, max } = collider.shape.bounds();
+                let map_at = |time| store.back_to(collider.slot, time, Vec2::ZERO);
+                let place_at = |time| map_at(time).transform_point(min.midpoint(max));
+                let is_straight =
+                    place_at(0.5).distance(place_at(0.0).midpoint(place_at(1.0))) < pen.view.pixel;
+                let count = if is_straight { 1 } else { SEGMENTS_OF_ARCS };
+                for index in 0..count {
+                    let [from, to] = [index, index + 1]
+                        .map(|index| place_at(f32::from(index) / f32::from(count)));
+                    pen.line(from, to, self.debug.colors.paths);
+                }
+                pen.mapped_shape(collider.shape, &map_at(0.0), self.debug.colors.paths);
+            }
+        }
+    }
+
+    /// The way of each projectile in the last step, and the normal at each of its impacts.
+    fn draw_flights(&self, pen: &mut Pen) {
+        let (colors, step) = (&self.debug.colors, self.pairs.0.step());
+        let shows = |element, entity| {
+            let collider =
+                self.step.slot_of(entity).and_then(|slot| self.step.pipeline.collider(slot));
+            self.shows(element, [(entity, collider.map(|it| it.layers).unwrap_or_default())])
+        };
+        let mut turns = EntityHashMap::<Vec2>::new();
+        for impact in self.flights.impacts.iter().filter(|impact| impact.step == step) {
+            let start = impact.position - impact.velocity * (impact.fraction * self.step.seconds);
+            let from = turns.insert(impact.entity, impact.position).unwrap_or(start);
+            if shows(DebugElement::Paths, impact.entity) {
+                pen.line(from, impact.position, colors.paths);
+            }
+            if shows(DebugElement::Normals, impact.entity) {
+                pen.arrow(impact.point, impact.normal, 0.0, colors.normals);
+            }
+        }
+        for (entity, projectile) in
+            self.projectiles.iter().filter(|_| self.may_show(DebugElement::Paths))
+        {
+            let pose =
+                self.step.slot_of(entity).and_then(|slot| self.step.pipeline.store.pose(slot));
+            let Some(end) = pose.map(|pose| pose.translation) else { continue };
+            let from = turns
+                .get(&entity)
+                .copied()
+                .unwrap_or(end - projectile.velocity * self.step.seconds);
+            if from != end && pen.view.sees(from, end) && shows(DebugElement::Paths, entity) {
+                pen.line(from, end, colors.paths);
             }
         }
     }

@@ -3,7 +3,7 @@
 use bevy_color::Color;
 use bevy_gizmos::gizmos::GizmoBuffer;
 use bevy_math::Vec2;
-use graze2d::{Bounds, PlacedCollider};
+use graze2d::{Bounds, PlacedCollider, Pose};
 
 use super::{CollisionGizmos, view::View};
 
@@ -26,25 +26,30 @@ pub(super) struct Pen<'a> {
 
 impl Pen<'_> {
     pub(super) fn shape(&mut self, shape: &PlacedCollider, color: Color) {
-        self.shifted_shape(shape, Vec2::ZERO, color);
+        self.mapped_shape(shape, &Pose::IDENTITY, color);
     }
 
-    pub(super) fn shifted_shape(&mut self, shape: &PlacedCollider, shift: Vec2, color: Color) {
+    /// The shape, where `map` takes it.
+    pub(super) fn mapped_shape(&mut self, shape: &PlacedCollider, map: &Pose, color: Color) {
         let bounds = shape.bounds();
         if (bounds.max - bounds.min).max_element() < self.view.pixel {
-            return self.dot(bounds.min + shift, color);
+            return self.dot(map.transform_point(bounds.min), color);
         }
         // This many segments keep a circle within a fifth of a pixel.
         let segments = 5.0 * (shape.radius() / self.view.pixel).sqrt();
         if shape.is_convex() {
             let points = shape.outline(segments.clamp(6.0, 256.0) as u16);
-            return self.gizmos.lineloop_2d(points.map(|point| point + shift), color);
+            return self.gizmos.lineloop_2d(points.map(|point| map.transform_point(point)), color);
         }
         let Bounds { min, max } = self.view.bounds;
-        let lines = shape.surface(Bounds { min: min - shift, max: max - shift }, SEGMENTS_OF_PARTS);
+        let corners = [min, max, min.with_x(max.x), max.with_x(min.x)]
+            .map(|it| map.inverse_transform_point(it));
+        let [min, max] =
+            [Vec2::min, Vec2::max].map(|pick| corners.into_iter().fold(corners[0], pick));
+        let lines = shape.surface(Bounds { min, max }, SEGMENTS_OF_PARTS);
         // Lines that are too many to draw are also too small to see, and a sample of them is as good.
         for [a, b] in lines.iter().step_by(lines.len().div_ceil(MOST_LINES).max(1)) {
-            self.gizmos.line_2d(a + shift, b + shift, color);
+            self.gizmos.line_2d(map.transform_point(*a), map.transform_point(*b), color);
         }
     }
 

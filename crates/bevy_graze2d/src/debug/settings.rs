@@ -20,7 +20,7 @@ pub enum DebugElement {
     Strips,
     /// A line between the two sides of each candidate pair.
     Candidates,
-    /// The path of each swept collider in the last step, and a faint shape where it began.
+    /// The path of each projectile and swept collider in the last step, and a faint shape where the second began.
     Paths,
     /// Contact points.
     Points,

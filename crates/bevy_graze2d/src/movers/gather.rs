@@ -10,10 +10,10 @@ use bevy_math::Vec2;
 use bevy_transform::components::Transform;
 use graze2d::{
     Collider, Pose,
-    internal::{Body, Movers, Slot},
+    internal::{Body, Movers},
 };
 
-use super::{Mover, Pushable, crowds::Pushes};
+use super::{Mover, Pushable, crowds::Pushes, finite_part};
 use crate::step::{AllChildren, Ancestors, Memory, Step, Warnings, even_if_disabled};
 
 /// The movers of this step.
@@ -105,13 +105,13 @@ fn gather(
         let Mover { velocity, blocked_by, options, moved, drops } = &mut *mover;
         if !velocity.is_finite() {
             if !were_warned.contains(&entity) {
-                warnings.bad_velocity(entity, *velocity);
+                warnings.bad_velocity("Mover", entity, *velocity);
             }
             warned.insert(entity);
-            *velocity = Vec2::select(velocity.is_finite_mask(), *velocity, Vec2::ZERO);
+            *velocity = finite_part(*velocity);
         }
         moved.momentum.resume(velocity, options);
-        let own = active_slot(&step, entity);
+        let own = step.active_slot(entity);
         let mut body = Body {
             colliders: own.into_iter().collect(),
             blocked_by: *blocked_by,
@@ -132,7 +132,7 @@ fn gather(
                 .flatten()
                 .filter(|&&child| !is_mover.contains(child))
             {
-                body.colliders.extend(active_slot(&step, child));
+                body.colliders.extend(step.active_slot(child));
                 below.extend(memory.has_colliders_below(child).then_some(child));
             }
         }
@@ -173,9 +173,4 @@ fn gather(
         }
     }
     plan.has_moved = Some(blocking != 0 && memory.trace(&mut step, blocking));
-}
-
-#[inline]
-fn active_slot(step: &Step, entity: Entity) -> Option<Slot> {
-    step.slot_of(entity).filter(|&slot| step.pipeline.store.pose(slot).is_some())
 }

@@ -7,7 +7,7 @@ mod gather;
 mod moved;
 
 use bevy_app::App;
-use bevy_ecs::{prelude::*, schedule::InternedScheduleLabel};
+use bevy_ecs::{prelude::*, schedule::InternedScheduleLabel, system::NonSendMarker};
 use bevy_math::Vec2;
 use bevy_transform::components::Transform;
 pub use components::{Crowd, Mover, Pushable};
@@ -18,9 +18,13 @@ pub use moved::Moved;
 
 use crate::step::{CollisionState, ComputeThreads, Step, refresh_system};
 
-/// Where [`Mover`]s and [`Crowd`]s are moved: the first thing within [`CollisionSystems`](crate::CollisionSystems).
+/// Where [`Mover`]s, [`Crowd`]s and then [`Projectile`](crate::projectiles::Projectile)s are moved: the first thing within [`CollisionSystems`](crate::CollisionSystems).
 #[derive(SystemSet, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct MoveSystems;
+
+/// The systems of [`MoveSystems`] that move movers and crowds.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct MoverSystems;
 
 /// Moving this many takes about as long as waking a thread.
 const FEW_MOVERS: usize = 64;
@@ -37,11 +41,15 @@ pub(crate) fn register(app: &mut App, schedule: InternedScheduleLabel) {
     app.register_type::<(Mover, Crowd, Pushable)>()
         .init_resource::<crowds::Pushes>()
         .init_resource::<Plan>()
-        .configure_sets(schedule, MoverFilterSystems.in_set(MoveSystems))
-        .add_systems(schedule, systems.chain().in_set(MoveSystems).run_if(has_any));
+        .configure_sets(
+            schedule,
+            (MoverSystems.in_set(MoveSystems), MoverFilterSystems.in_set(MoverSystems)),
+        )
+        .add_systems(schedule, systems.chain().in_set(MoverSystems).run_if(has_any));
 }
 
 fn move_movers(
+    _: NonSendMarker,
     step: Res<Step>,
     mut plan: ResMut<Plan>,
     mut movers: Query<(Entity, &mut Mover, &mut Transform)>,
@@ -65,8 +73,15 @@ fn move_movers(
     }
 }
 
+/// `velocity`, with 0 for a part that is not finite.
+#[inline]
+pub(crate) fn finite_part(velocity: Vec2) -> Vec2 {
+    Vec2::select(velocity.is_finite_mask(), velocity, Vec2::ZERO)
+}
+
 /// Moves an entity by an `offset` of the world. One that stays where it is can come to rest.
-fn shift(mut transform: Mut<Transform>, parent: Option<Pose>, offset: Vec2) {
+#[inline]
+pub(crate) fn shift(mut transform: Mut<Transform>, parent: Option<Pose>, offset: Vec2) {
     let local = parent.map_or(offset, |parent| {
         Pose { translation: Vec2::ZERO, ..parent }.inverse_transform_point(offset)
     });

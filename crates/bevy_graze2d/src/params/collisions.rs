@@ -7,12 +7,13 @@ use bevy_ecs::{
     query::ArchetypeFilter,
     system::SystemParam,
 };
-use graze2d::{Contact, internal::Overlap};
+use bevy_platform::collections::HashMap;
+use graze2d::{Contact, Part, internal::Overlap};
 
 use super::{matcher::Matcher, unread::Unread};
 use crate::{
     Collision, CollisionEnded, CollisionStarted,
-    step::{Pairs, Sides, Step},
+    step::{Pairs, Siblings, Sides, Step},
 };
 
 /// The pairs of colliders of which one side matches `A` and the other matches `B`.
@@ -51,6 +52,9 @@ pub struct Collisions<'w, 's, A: ArchetypeFilter + 'static = (), B: ArchetypeFil
     matcher: Local<'s, Matcher<A, B>>,
     started: Unread<'w, 's, CollisionStarted>,
     ended: Unread<'w, 's, CollisionEnded>,
+    owners_started: Unread<'w, 's, CollisionStarted>,
+    owners_ended: Unread<'w, 's, CollisionEnded>,
+    siblings: Res<'w, Messages<Siblings>>,
 }
 
 impl<A: ArchetypeFilter, B: ArchetypeFilter> Collisions<'_, '_, A, B> {
@@ -92,27 +96,96 @@ impl<A: ArchetypeFilter, B: ArchetypeFilter> Collisions<'_, '_, A, B> {
         })
     }
 
+    /// Every part or cell of `b` that `a` overlaps, buried ones too, if the two collide. Use it to dig.
+    ///
+    /// It is [`PlacedCollider::parts_overlapping`](crate::PlacedCollider::parts_overlapping), where the last step
+    /// or refresh put them.
+    pub fn parts(&self, a: Entity, b: Entity) -> impl Iterator<Item = Part> + use<A, B> {
+        let slots = self.between(a, b).and_then(|_| self.step.slot_of(a).zip(self.step.slot_of(b)));
+        slots.map(|(a, b)| self.step.pipeline.parts(b, a)).into_iter().flatten()
+    }
+
     /// The pairs that have started since this system last read them.
     ///
     /// Each is seen once, however often this system and the step run in a frame. `A` and `B` are
     /// matched against the entities as they were when the pair started, so either may be gone.
     pub fn started(&self) -> impl Iterator<Item = CollisionStarted> {
-        self.started.read().filter_map(|&event| {
-            let now = || archetypes_of(self.entities, event.entity, event.other);
-            let sides = event.archetypes.0.or_else(now)?;
-            self.matcher.orient(self.archetypes, sides, event, CollisionStarted::flipped)
-        })
+        self.started.read().filter_map(|&event| self.orient_start(event))
     }
 
     /// The pairs that have ended since this system last read them.
     ///
     /// They are matched as in [`Self::started`], so each pair that starts here also ends here.
     pub fn ended(&self) -> impl Iterator<Item = CollisionEnded> {
-        self.ended.read().filter_map(|&event| {
-            let now = || archetypes_of(self.entities, event.entity, event.other);
-            let sides = event.archetypes.0.or_else(now)?;
-            self.matcher.orient(self.archetypes, sides, event, CollisionEnded::flipped)
+        self.ended.read().filter_map(|&event| self.orient_end(event))
+    }
+
+    /// Those of [`Self::started`] with which two [owners](crate::CollisionOwner) meet: one hit, however many
+    /// colliders each has.
+    ///
+    /// It leaves out a start if its owners already had a pair that matches `A` and `B` the same way round, or
+    /// had one until that step. So a sword that goes from an enemy's head on to its body hits once, and the
+    /// two bodies may touch all the while.
+    ///
+    /// ```
+    /// # use bevy::prelude::*;
+    /// # use bevy_graze2d::prelude::*;
+    /// # #[derive(Component)] struct Sword;
+    /// # #[derive(Component)] struct Hurtbox;
+    /// fn strike(collisions: Collisions<With<Sword>, With<Hurtbox>>) {
+    ///     for hit in collisions.owners_started() {
+    ///         println!("{} struck {}, first on its {}", hit.owner, hit.other_owner, hit.other);
+    ///     }
+    /// }
+    /// # App::new().add_plugins(CollisionPlugin).add_systems(Update, strike).update();
+    /// ```
+    pub fn owners_started(&self) -> impl Iterator<Item = CollisionStarted> {
+        let has_sibling = self.sibling_test(true);
+        self.owners_started.read().filter_map(move |&event| {
+            self.orient_start(event).filter(|seen| {
+                !has_sibling(event.archetypes.1, [event.entity, event.other], seen.entity)
+            })
         })
+    }
+
+    /// Those of [`Self::ended`] with which two owners part: one for each of [`Self::owners_started`].
+    pub fn owners_ended(&self) -> impl Iterator<Item = CollisionEnded> {
+        let has_sibling = self.sibling_test(false);
+        self.owners_ended.read().filter_map(move |&event| {
+            self.orient_end(event).filter(|seen| {
+                !has_sibling(event.archetypes.1, [event.entity, event.other], seen.entity)
+            })
+        })
+    }
+
+    /// Tells of an event, by its report and its sides as they were written, whether another pair of its owners
+    /// matches with the same side first.
+    fn sibling_test(&self, is_start: bool) -> impl Fn(u32, [Entity; 2], Entity) -> bool {
+        let kept =
+            (self.siblings.oldest_message_count()..).map_while(|id| self.siblings.get_message(id));
+        let all: HashMap<_, _> = kept.map(|(it, _)| (it.event, &it.archetypes)).collect();
+        move |report, sides, first| {
+            all.get(&(report, sides, is_start)).into_iter().copied().flatten().any(|&[a, b]| {
+                self.matcher
+                    .matches(self.archetypes, if first == sides[0] { [a, b] } else { [b, a] })
+            })
+        }
+    }
+
+    fn orient_start(&self, event: CollisionStarted) -> Option<CollisionStarted> {
+        let sides = event
+            .archetypes
+            .0
+            .or_else(|| archetypes_of(self.entities, event.entity, event.other))?;
+        self.matcher.orient(self.archetypes, sides, event, CollisionStarted::flipped)
+    }
+
+    fn orient_end(&self, event: CollisionEnded) -> Option<CollisionEnded> {
+        let sides = event
+            .archetypes
+            .0
+            .or_else(|| archetypes_of(self.entities, event.entity, event.other))?;
+        self.matcher.orient(self.archetypes, sides, event, CollisionEnded::flipped)
     }
 
     fn orient(&self, collision: Collision) -> Option<Collision> {

@@ -27,13 +27,18 @@ impl<A: ArchetypeFilter, B: ArchetypeFilter> Matcher<A, B> {
         pair: Pair,
         flip: fn(Pair) -> Pair,
     ) -> Option<Pair> {
-        let (first, second) = (archetypes.get(sides[0])?, archetypes.get(sides[1])?);
-        [(first, second), (second, first)]
-            .iter()
-            .position(|(a, b)| {
-                A::matches_component_set(&self.a, &|id| a.contains(id))
-                    && B::matches_component_set(&self.b, &|id| b.contains(id))
-            })
-            .map(|way| if way == 0 { pair } else { flip(pair) })
+        let [a, b] = sides;
+        match self.matches(archetypes, [a, b]) {
+            true => Some(pair),
+            false => self.matches(archetypes, [b, a]).then(|| flip(pair)),
+        }
+    }
+
+    /// Whether the first of `sides` matches `A`, and the second `B`.
+    pub(super) fn matches(&self, archetypes: &Archetypes, sides: [ArchetypeId; 2]) -> bool {
+        archetypes.get(sides[0]).zip(archetypes.get(sides[1])).is_some_and(|(a, b)| {
+            A::matches_component_set(&self.a, &|id| a.contains(id))
+                && B::matches_component_set(&self.b, &|id| b.contains(id))
+        })
     }
 }

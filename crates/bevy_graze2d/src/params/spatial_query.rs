@@ -3,7 +3,7 @@
 use bevy_ecs::{entity::Entities, entity_disabling::Disabled, prelude::*, system::SystemParam};
 use bevy_math::{Dir2, Rect, Vec2};
 use graze2d::{
-    Bounds, Collider, CollisionLayers, MoveOptions, Pose,
+    Bounds, Collider, CollisionLayers, MoveOptions, Part, Pose,
     internal::{self, Move, Past, Slot, Traveller},
 };
 
@@ -145,6 +145,22 @@ impl<'w, 's> SpatialQuery<'w, 's> {
             let side = registry.get(slot);
             ShapeOverlap { entity: side.entity, owner: side.owner, contact }
         })
+    }
+
+    /// Every part or cell that would collide with `shape` at `pose`, buried ones too, each with its collider.
+    ///
+    /// Use it for a blast. See [`PlacedCollider::parts_overlapping`](crate::PlacedCollider::parts_overlapping).
+    pub fn overlapping_parts(
+        &self,
+        shape: &Collider,
+        pose: impl Into<Pose>,
+        filter: &SpatialFilter<impl Fn(Entity) -> bool>,
+    ) -> Vec<(Entity, Part)> {
+        let parts = shape
+            .at(pose)
+            .map(|shape| self.query(filter).overlapping_parts(&shape))
+            .unwrap_or_default();
+        parts.into_iter().map(|(slot, part)| (self.step.registry.get(slot).entity, part)).collect()
     }
 
     /// The `count` colliders whose surfaces are nearest to `point`, nearest first.

@@ -85,6 +85,7 @@ impl Ancestry {
 
     /// Adds the poses of `entity` and its ancestors, from the root down, each in the last step and now.
     /// It adds none if any of them is new.
+    #[inline]
     pub(super) fn chain(
         &self,
         hierarchy: &Hierarchy,

@@ -11,6 +11,7 @@ mod observers;
 mod registry;
 mod report;
 mod scan;
+mod siblings;
 mod state;
 mod tables;
 mod threads;
@@ -27,8 +28,10 @@ use graze2d::{
 };
 pub(crate) use hierarchy::{Ancestors, even_if_disabled};
 pub(crate) use jumps::AllChildren;
+pub(crate) use observers::trigger;
 use registry::Registry;
 pub(crate) use report::{Pairs, Sides, report_collisions};
+pub(crate) use siblings::Siblings;
 pub use state::CollisionState;
 pub(crate) use threads::ComputeThreads;
 pub use update::refresh_spatial_query;
@@ -67,8 +70,15 @@ impl Step {
         }
     }
 
+    #[inline]
     pub(crate) fn slot_of(&self, entity: Entity) -> Option<Slot> {
         self.registry.slot_of(&self.pipeline.store, entity)
+    }
+
+    /// The slot of a collider that takes part.
+    #[inline]
+    pub(crate) fn active_slot(&self, entity: Entity) -> Option<Slot> {
+        self.slot_of(entity).filter(|&slot| self.pipeline.store.is_active(slot))
     }
 
     pub(crate) fn pair_of(&self, a: Entity, b: Entity) -> Option<Pair> {
@@ -78,6 +88,7 @@ impl Step {
 
 pub(crate) fn register(app: &mut App) {
     app.init_resource::<Memory>()
+        .add_message::<Siblings>()
         .init_resource::<Step>()
         .init_resource::<Pairs>()
         .init_resource::<Refusals>()

@@ -34,7 +34,10 @@ pub(super) fn trigger_observers(world: &mut World) {
 ///
 /// So both sides hear of a hit and can read each other, whichever despawns and whichever is first.
 /// And a bullet that despawns on its first hit hears of no second.
-fn trigger<'a, E: EntityEvent<Trigger<'a>: Default>>(world: &mut World, sides: [E; 2]) {
+pub(crate) fn trigger<'a, E: EntityEvent<Trigger<'a>: Default>>(
+    world: &mut World,
+    sides: impl IntoIterator<Item = E>,
+) {
     let mut has_triggered = false;
     for event in sides {
         let entity = event.event_target();

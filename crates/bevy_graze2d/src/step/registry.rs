@@ -32,6 +32,8 @@ pub(crate) struct Registry {
     pub(super) last_parents: BTreeMap<Slot, Option<Entity>>,
     /// Whether a collider that may be in a pair has had its owner changed since the last report.
     pub(super) has_new_owners: bool,
+    /// Whether any collider has ever had an owner other than itself.
+    pub(super) has_had_owners: bool,
 }
 
 impl Registry {
@@ -46,6 +48,7 @@ impl Registry {
     }
 
     /// The slot of a collider that is there, or has left since the last step.
+    #[inline]
     pub(super) fn slot_of(&self, store: &Store, entity: Entity) -> Option<Slot> {
         let slot = *self.slots.get(entity.index_u32() as usize)?;
         (self.identities.get(slot as usize)?.entity == entity && store.is_taken(slot))
@@ -66,6 +69,7 @@ impl Registry {
     ) -> Slot {
         let slot = store.insert(identity.entity.index_u32(), collider);
         store.set_owner(slot, identity.owner.index_u32());
+        self.has_had_owners |= identity.owner != identity.entity;
         self.identify(slot, identity, true);
         slot
     }
@@ -124,7 +128,7 @@ impl Registry {
     pub(super) fn set_owner(&mut self, store: &mut Store, slot: Slot, owner: Entity) {
         if std::mem::replace(&mut self.identities[slot as usize].owner, owner) != owner {
             store.set_owner(slot, owner.index_u32());
-            self.has_new_owners = true;
+            (self.has_new_owners, self.has_had_owners) = (true, true);
         }
     }
 }

@@ -8,15 +8,18 @@ use graze2d::{
     internal::{Record, Start, Tracker},
 };
 
-use super::{ComputeThreads, Refusals, Step, observers::trigger_observers, state::StateSync};
+use super::{
+    ComputeThreads, Refusals, Siblings, Step, observers::trigger_observers,
+    siblings::write_siblings, state::StateSync,
+};
 use crate::{
     Collision, CollisionEnded, CollisionStarted, CollisionStats, SweptFrom, Teleported,
-    events::StartArchetypes,
+    events::StartArchetypes, projectiles::Flights,
 };
 
-/// The pairs that collided in the last step.
+/// The pairs that collided in the last step, and a count of the reports that a rollback does not take back.
 #[derive(Resource, Default)]
-pub(crate) struct Pairs(pub(crate) Tracker<Sides>);
+pub(crate) struct Pairs(pub(crate) Tracker<Sides>, pub(super) u32);
 
 /// What is remembered of a pair, so that its end can be told even when both entities are gone.
 #[derive(Clone, Copy)]
@@ -48,7 +51,7 @@ impl Pairs {
         let step = self.0.step();
         self.0.started().map(move |(Start { fraction, contact }, sides)| {
             let ([entity, other], [owner, other_owner]) = (sides.entities, sides.owners);
-            let archetypes = StartArchetypes(Some(sides.archetypes));
+            let archetypes = StartArchetypes(Some(sides.archetypes), self.1);
             CollisionStarted {
                 entity,
                 other,
@@ -66,7 +69,7 @@ impl Pairs {
         let step = self.0.step();
         self.0.ended().map(move |sides| {
             let ([entity, other], [owner, other_owner]) = (sides.entities, sides.owners);
-            let archetypes = StartArchetypes(Some(sides.archetypes));
+            let archetypes = StartArchetypes(Some(sides.archetypes), self.1);
             CollisionEnded { entity, other, owner, other_owner, step, archetypes }
         })
     }
@@ -81,6 +84,7 @@ pub(crate) fn report_collisions(
     entities: &Entities,
     mut started: MessageWriter<CollisionStarted>,
     mut ended: MessageWriter<CollisionEnded>,
+    (mut siblings, mut flights): (MessageWriter<Siblings>, ResMut<Flights>),
     mut published: ResMut<CollisionStats>,
     mut diagnostics: Diagnostics,
     mut state: StateSync,
@@ -97,6 +101,7 @@ pub(crate) fn report_collisions(
         Some(Sides { entities: [a.entity, b.entity], owners: [a.owner, b.owner], archetypes })
     });
     let Some(counts) = counts else { return };
+    pairs.1 = pairs.1.wrapping_add(1);
     if std::mem::take(&mut registry.has_new_owners) {
         for (pair, sides) in pairs.0.records_mut() {
             sides.owners = pair.slots.map(|slot| registry.get(slot).owner);
@@ -106,7 +111,13 @@ pub(crate) fn report_collisions(
     for entity in jumped.drain(..) {
         commands.entity(entity).try_remove::<(Teleported, SweptFrom)>();
     }
+    if std::mem::take(&mut flights.are_new) {
+        commands.queue(Flights::tell);
+    }
     if counts.started + counts.ended > 0 {
+        if registry.has_had_owners {
+            write_siblings(&pairs, &mut siblings);
+        }
         ended.write_batch(pairs.ended());
         started.write_batch(pairs.started());
         commands.queue(trigger_observers);

@@ -193,6 +193,7 @@ impl CollisionState {
             parents.filter(|&(slot, parent)| parent != registry.parent(slot)).collect();
         ancestry.restore(&self.ancestors);
         registry.has_new_owners = true;
+        registry.has_had_owners |= self.pairs.iter().any(|pair| pair.owners != pair.entities);
         pipeline.reorder(&mut pairs.0);
         pipeline.rewind(&mut pairs.0, self.step, poses, overlaps);
     }

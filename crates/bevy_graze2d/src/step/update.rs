@@ -27,7 +27,7 @@ use super::{
     tables::{Place, Tables},
     warnings::Warnings,
 };
-use crate::{Mover, OneWay, SweptFrom};
+use crate::{Mover, OneWay, SweptFrom, projectiles::Projectile};
 
 /// What the phase remembers of the world.
 #[derive(Resource, Default)]
@@ -94,7 +94,7 @@ struct Inputs<'w, 's> {
     config: Res<'w, CollisionConfig>,
     time: Option<Res<'w, Time>>,
     colliders: Colliders<'w, 's>,
-    movers: Query<'w, 's, (), With<Mover>>,
+    movers: Query<'w, 's, (), Or<(With<Mover>, With<Projectile>)>>,
     one_ways:
         Query<'w, 's, (Entity, &'static OneWay, &'static Transform, Option<&'static ChildOf>)>,
     pairs: ResMut<'w, Pairs>,
@@ -137,7 +137,9 @@ fn update_colliders(
             pipeline.store.set_start(slot, from);
         }
     }
-    pipeline.begin();
+    pipeline.begin(|slot, chain| {
+        ancestry.chain(&inputs.memory.hierarchy, registry.parent(slot), chain)
+    });
     ancestry.record(&inputs.memory.hierarchy);
     registry.last_parents.clear();
     *last_seconds = *seconds;

@@ -25,10 +25,10 @@ impl Warnings<'_, '_> {
         log::warn!("The collider of {name} sits out until it is mended: {fault}");
     }
 
-    pub(crate) fn bad_velocity(&self, entity: Entity, velocity: Vec2) {
+    pub(crate) fn bad_velocity(&self, component: &str, entity: Entity, velocity: Vec2) {
         let name = self.name_of(entity);
         log::warn!(
-            "The Mover of {name} has the velocity {velocity}. What is not finite is set to 0. If it comes \
+            "The {component} of {name} has the velocity {velocity}. What is not finite is set to 0. If it comes \
              from `normalize`, use `normalize_or_zero`."
         );
     }

@@ -138,6 +138,19 @@ fn a_swept_path_is_drawn_from_where_it_began() {
 }
 
 #[test]
+fn a_flight_is_drawn_through_its_bounces() {
+    let mut game = game();
+    game.insert_resource(bevy::time::TimeUpdateStrategy::FixedTimesteps(1));
+    game.add((Collider::rectangle(2.0, 30.0), at(11.0, 0.0)));
+    game.step();
+    game.add(Projectile::new(vec2(16.0, 8.0) * 64.0).with_bounce(1));
+    game.step();
+    let points: Vec<_> = drawn(&game, |colors| colors.paths).into_iter().map(Vec2::round).collect();
+    assert_eq!(points, [Vec2::ZERO, vec2(10.0, 5.0), vec2(10.0, 5.0), vec2(4.0, 8.0)]);
+    assert!(drawn(&game, |colors| colors.normals)[0].abs_diff_eq(vec2(10.0, 5.0), 1e-3));
+}
+
+#[test]
 fn a_grid_is_drawn_only_where_it_is_exposed_and_in_view() {
     let mut game = game();
     let mut grid = TileGrid::new(UVec2::new(1000, 3), Vec2::splat(4.0)).unwrap();

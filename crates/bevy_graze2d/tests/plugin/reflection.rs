@@ -20,6 +20,7 @@ const _: () = {
     has_a_template::<Crowd>();
     has_a_template::<Mover>();
     has_a_template::<OneWay>();
+    has_a_template::<Projectile>();
     has_a_template::<Pushable>();
     has_a_template::<Swept>();
     has_a_template::<SweptFrom>();

@@ -57,6 +57,15 @@ fn listen(mut log: ResMut<Log>, keys: Keys, all: Collisions, movers: Query<(&Mov
     }
 }
 
+fn hear_impact(hit: On<Impact>, mut log: ResMut<Log>, keys: Keys) {
+    let sides = [hit.entity, hit.other, hit.other_owner]
+        .map(|entity| keys.get(entity).ok().map(|key| key.0));
+    log.0.push(format!(
+        "{} impact {sides:?} {} {} {}",
+        hit.step, hit.fraction, hit.point, hit.normal
+    ));
+}
+
 fn refuse_some(mut filter: PairFilter, keys: Keys, tags: Query<&Tag>) {
     filter.retain(|pair| {
         !tags.contains(pair.entity) || keys.get(pair.other).unwrap().0.is_multiple_of(2)
@@ -69,6 +78,7 @@ fn new_game() -> Game {
         Tick,
         (refuse_some.in_set(PairFilterSystems), (listen, look).chain().after(CollisionSystems)),
     );
+    game.add_observer(hear_impact);
     game.resource_mut::<Time>().advance_by(Duration::from_millis(20));
     game
 }
@@ -86,7 +96,7 @@ fn edit(game: &mut Game, rng: &mut Rng) {
     if all.len() < 40 {
         let key = CollisionKey(rng.u64(..));
         let mut entity = game.spawn((shape, place, key));
-        match rng.u8(..6) {
+        match rng.u8(..8) {
             0 => entity.insert((
                 Mover::new(1).with_options(MoveOptions::platformer()),
                 CollisionLayers::new(2, 3),
@@ -99,6 +109,11 @@ fn edit(game: &mut Game, rng: &mut Rng) {
             )),
             1 => entity.insert((Crowd::default(), at(0.0, 0.0))),
             2 => entity.insert(Swept),
+            4 => entity.insert(
+                Projectile::new(vec2(90.0, size * 9.0))
+                    .with_bounce(rng.u32(..2))
+                    .with_pierce(rng.u32(..4)),
+            ),
             _ => &mut entity,
         };
         return;
@@ -116,6 +131,7 @@ fn edit(game: &mut Game, rng: &mut Rng) {
         9 if is_leaf => _ = entity.insert((ChildOf(other), at(1.0, 1.0))),
         10 => _ = entity.insert(CollisionOwner),
         11 => _ = entity.insert(place),
+        12 => entity.get_mut::<Transform>().unwrap().rotate_z(size),
         _ => entity.get_mut::<Transform>().unwrap().translation += vec3(size - 2.5, 0.5, 0.0),
     }
 }
@@ -155,7 +171,7 @@ fn restorer<C: Component + Clone + PartialEq>(entity: EntityRef) -> Restorer {
     })
 }
 
-const RESTORERS: [fn(EntityRef) -> Restorer; 13] = [
+const RESTORERS: [fn(EntityRef) -> Restorer; 14] = [
     restorer::<Transform>,
     restorer::<ChildOf>,
     restorer::<Collider>,
@@ -165,6 +181,7 @@ const RESTORERS: [fn(EntityRef) -> Restorer; 13] = [
     restorer::<CollisionOwner>,
     restorer::<Crowd>,
     restorer::<Mover>,
+    restorer::<Projectile>,
     restorer::<Pushable>,
     restorer::<Swept>,
     restorer::<Teleported>,
@@ -172,7 +189,7 @@ const RESTORERS: [fn(EntityRef) -> Restorer; 13] = [
 ];
 
 struct Snapshot {
-    entities: Vec<(Entity, [Restorer; 13])>,
+    entities: Vec<(Entity, [Restorer; 14])>,
     state: CollisionState,
 }
 

@@ -34,11 +34,6 @@ pub(super) enum Nudge {
     Always,
 }
 
-/// Whether `core` has an edge that faces along `normal`.
-pub(super) fn has_face(core: &Core, normal: Vec2) -> bool {
-    core.edge_normals().any(|face| face.abs_diff_eq(normal, 10.0 * LEVEL))
-}
-
 /// The two ways in which `body` can get clear of `obstacle` at right angles to `ahead`.
 #[inline]
 pub(super) fn detours(body: &Core, obstacle: &Core, ahead: Vec2) -> [Detour; 2] {
@@ -65,7 +60,7 @@ pub(super) fn lip(
     // at a shallow angle, but on a face.
     across(normal).or_else(|| {
         let is_glancing = normal.dot(ahead) > -HEAD_ON;
-        is_glancing.then(|| across(ahead))?.filter(|_| is_sliding || !has_face(obstacle, normal))
+        is_glancing.then(|| across(ahead))?.filter(|_| is_sliding || !obstacle.has_face(normal))
     })
 }
 

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{AllNear, Origin, Walk, corners::has_face, obstacles::Obstacle, settle::TOUCHING};
+use super::{AllNear, Origin, Walk, obstacles::Obstacle, settle::TOUCHING};
 use crate::narrow::Core;
 
 /// A one-way obstacle blocks only with normals within 60° of its solid side, whose cosine this is.
@@ -36,7 +36,7 @@ impl Walk<'_> {
     /// within this one.
     fn passes_corner(&self, platform: &Obstacle, body: &Core, normal: Vec2) -> bool {
         let (core, skin) = (platform.shape.core(), self.skin());
-        let Some(side) = platform.one_way.filter(|_| !has_face(&core, normal)) else {
+        let Some(side) = platform.one_way.filter(|_| !core.has_face(normal)) else {
             return false;
         };
         let is_floor = |normal: Vec2| self.options.is_floor(normal);

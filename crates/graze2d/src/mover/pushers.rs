@@ -297,7 +297,7 @@ impl Walk<'_> {
         let there = body.moved(direction * distance);
         let gap = body.shadow(normal)[0] - then.shadow(normal)[1];
         let is_inside = gap < -skin;
-        let at_rest = before.relative(&Pose::IDENTITY);
+        let at_rest = before.inverse();
         let own_normal = at_rest.transform_normal(normal).normalize_or(normal);
         if (is_inside && (obstacle.one_way.is_some() || !carrier.is_swept))
             || !self.is_blocked_by(obstacle, &there.mapped(&at_rest), own_normal)
@@ -380,8 +380,7 @@ impl Walk<'_> {
                     return Err(());
                 }
                 maps = span.times.map(|time| motion.back_to(time, origin));
-                let [from, to] =
-                    [0, 1].map(|end| ends[end].mapped(&maps[end].relative(&Pose::IDENTITY)));
+                let [from, to] = [0, 1].map(|end| ends[end].mapped(&maps[end].inverse()));
                 in_own_place = from.union(to);
                 in_own_place =
                     in_own_place.grown(in_own_place.half_size().yx() * motion.turn() * length);

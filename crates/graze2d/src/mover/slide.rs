@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::{
     Touch, Walk,
-    corners::{Detour, Nudge, detours, has_face, lip},
+    corners::{Detour, Nudge, detours, lip},
     planes::{Plane, deflect},
 };
 use crate::narrow::{Grazing, Path};
@@ -145,7 +145,7 @@ impl Walk<'_> {
                 } else {
                     Default::default()
                 },
-                is_on_face: self.options.corner_nudge > 0.0 && has_face(&core, normal),
+                is_on_face: self.options.corner_nudge > 0.0 && core.has_face(normal),
             });
             path.length = path.length.min(impact.distance + skin);
         }

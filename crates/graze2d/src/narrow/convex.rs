@@ -3,7 +3,7 @@
 use glam::Vec2;
 use smallvec::{SmallVec, smallvec};
 
-use super::core::Core;
+use super::{Path, core::Core};
 use crate::{
     Bounds, PlacedCollider,
     shape::{PartId, PlacedParts, Surface},
@@ -77,6 +77,30 @@ impl PlacedCollider {
                 );
             }
             0.0
+        });
+    }
+
+    /// The same for each surface near the path of `start` along `way`, roughly in order. `visit` returns
+    /// the share of the way that counts from then on.
+    #[inline]
+    pub(crate) fn visit_boundary_along<'a>(
+        &'a self,
+        origin: Vec2,
+        start: Bounds,
+        way: Vec2,
+        mut visit: impl FnMut(Convex<'a>, PartId, Option<Vec2>) -> f32,
+    ) {
+        let Some((parts, path)) = self.parts().zip(Path::new(way, way.length())) else {
+            return self
+                .visit_boundary(origin, start, |piece, part, face| _ = visit(piece, part, face));
+        };
+        let mut length = path.length;
+        parts.visit_along(origin, start, (path.direction, length), |surface| {
+            if let Some(edge) = Convex::of_surface(parts, origin, surface) {
+                let face = (!surface.is_arc()).then(|| parts.world_normal(surface.normal));
+                length = length.min(path.length * visit(edge, surface.part, face));
+            }
+            length
         });
     }
 }

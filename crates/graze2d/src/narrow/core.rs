@@ -82,6 +82,16 @@ impl<'a> Core<'a> {
         self
     }
 
+    #[inline]
+    pub(crate) fn grown(self, margin: f32) -> Self {
+        Self { radius: self.radius + margin, ..self }
+    }
+
+    /// Whether it has an edge that faces along `normal`, to within a thousandth of a radian.
+    pub(crate) fn has_face(&self, normal: Vec2) -> bool {
+        self.edge_normals().any(|face| face.abs_diff_eq(normal, 1e-3))
+    }
+
     /// The core under `map`, which does not mirror it. A radius is scaled by the mean.
     #[inline]
     pub(crate) fn mapped(self, map: &Pose) -> Self {

@@ -22,6 +22,7 @@ mod separation;
 mod symmetric;
 #[cfg(test)]
 mod tests;
+mod turning;
 
 use std::{cmp::Ordering, hint::select_unpredictable};
 
@@ -34,6 +35,7 @@ use circles::Circle;
 pub use contact::Contact;
 pub(crate) use convex::Convex;
 pub use separation::Separation;
+pub(crate) use turning::{Touch, Turning};
 
 use crate::{
     PlacedCollider, Touching,

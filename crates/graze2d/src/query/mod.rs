@@ -14,13 +14,13 @@ pub(crate) use index::Index;
 use smallvec::SmallVec;
 
 use crate::{
-    Bounds, Collider, CollisionLayers, Impact, PlacedCollider, Touching,
+    Bounds, Collider, CollisionLayers, Impact, Part, PlacedCollider, Touching,
     broad::Slot,
     limits::MIN_SIZE,
     narrow::Path,
     shape::PartId,
     store::Store,
-    tree::{Around, MovingBox, Probe, Search},
+    tree::{Around, MovingBox, Probe, STOP, Search},
 };
 
 /// A world, and which of its colliders are of interest.
@@ -147,6 +147,17 @@ impl<'a, F: Fn(Slot, CollisionLayers) -> bool> Query<'a, F> {
         Overlapping { store: self.store, touching: self.touching, shape, near }
     }
 
+    /// Each part or cell that collides with `shape`, by its collider's id and then in order.
+    pub fn overlapping_parts(&self, shape: &PlacedCollider) -> Vec<(Slot, Part)> {
+        let parts_of = |slot| {
+            self.store
+                .placed(slot)
+                .parts_overlapping(shape, self.touching)
+                .map(move |part| (slot, part))
+        };
+        self.admitted_in(shape.bounds()).flat_map(parts_of).collect()
+    }
+
     #[inline]
     fn cast(
         &self,
@@ -190,6 +201,34 @@ impl<'a, F: Fn(Slot, CollisionLayers) -> bool> Query<'a, F> {
                 // A search is cut short by distances to bounds, so a hit never ranks before its own.
                 let distance = impact.distance.max(least) + 0.0;
                 limit = on_hit(Ranked { rank: (distance.to_bits(), id), hit: (slot, impact) });
+            }
+            limit
+        });
+    }
+
+    /// Whether the bounds of any collider of interest reach into `area`.
+    #[inline]
+    pub(crate) fn reaches_any(&self, area: Bounds) -> bool {
+        let mut has_any = false;
+        self.search(area, 0.0, |slot, _| {
+            has_any |= self.admit(slot).is_some();
+            if has_any { STOP } else { 0.0 }
+        });
+        has_any
+    }
+
+    /// Visits those whose bounds are near the `path` of `start`, roughly in order. `visit` returns how far
+    /// the path goes from then on.
+    pub(crate) fn visit_along(
+        &self,
+        start: Bounds,
+        path: Path,
+        mut visit: impl FnMut(Slot) -> f32,
+    ) {
+        let mut limit = path.length;
+        self.search(MovingBox::new(start, path.direction), limit, |slot, _| {
+            if self.admit(slot).is_some() {
+                limit = visit(slot);
             }
             limit
         });

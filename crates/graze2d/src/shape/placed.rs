@@ -248,6 +248,22 @@ impl PlacedCollider {
         self.radius
     }
 
+    /// The longer side of its bounds.
+    #[inline]
+    pub(crate) fn size(&self) -> f32 {
+        2.0 * self.bounds().half_size().max_element()
+    }
+
+    /// Whether it is a circle around its origin, which covers the same at both poses but for their translations.
+    #[inline]
+    pub(crate) fn only_spins(&self, start: &Pose, end: &Pose) -> bool {
+        let [from, to] =
+            [start, end].map(|pose| pose.x_axis.length_squared() + pose.y_axis.length_squared());
+        self.kind == Kind::Circle
+            && self.local_center() == Vec2::ZERO
+            && (from - to).abs() <= 1e-4 * to
+    }
+
     /// The point of local space that `map` puts at its origin.
     #[inline]
     pub(crate) fn local_center(&self) -> Vec2 {

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::Pipeline;
 use crate::{
-    Bounds, CollisionConfig, CollisionLayers, Contact, PlacedCollider,
+    Bounds, CollisionConfig, CollisionLayers, Contact, Part, PlacedCollider,
     broad::{Slot, flag},
     pairs::Overlap,
 };
@@ -43,6 +43,15 @@ impl Pipeline {
         let mut all =
             shapes.map(|(a, b)| a.contacts(b, self.config.touching)).into_iter().flatten();
         [all.next().unwrap_or(overlap.contact)].into_iter().chain(all)
+    }
+
+    /// The parts of the collider in `slot` that collide with that in `other`, as they were last placed.
+    pub fn parts(&self, slot: Slot, other: Slot) -> impl Iterator<Item = Part> + use<> {
+        let shapes = self.store.shape(slot).zip(self.store.shape(other));
+        shapes
+            .map(|(shape, other)| shape.parts_overlapping(other, self.config.touching))
+            .into_iter()
+            .flatten()
     }
 
     /// The colliders whose bounds reach into `view`, by looking at all.

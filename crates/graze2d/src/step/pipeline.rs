@@ -66,9 +66,9 @@ impl Pipeline {
         has_new_keys
     }
 
-    /// Starts a step, right after [`Self::place`].
-    pub fn begin(&mut self) {
-        self.store.widen_bounds();
+    /// Starts a step, right after [`Self::place`]. `ancestors` is as for [`Store::trace`].
+    pub fn begin(&mut self, ancestors: impl Fn(Slot, &mut Vec<[Pose; 2]>)) {
+        self.store.trace_swept(ancestors);
         self.phase = Phase::Update;
     }
 

@@ -42,7 +42,6 @@ pub struct Store {
     stale: usize,
     /// How many colliders are swept.
     pub(crate) swept: usize,
-    paths: Vec<(Slot, Vec2)>,
     new_faults: Vec<(Slot, ShapeError)>,
 }
 
@@ -91,8 +90,15 @@ impl Store {
     }
 
     /// Whether `slot` holds a collider, or held one since the last step.
+    #[inline]
     pub fn is_taken(&self, slot: Slot) -> bool {
         self.flags[slot as usize] & !flag::CHANGED != 0
+    }
+
+    /// Whether the collider in `slot` takes part.
+    #[inline]
+    pub fn is_active(&self, slot: Slot) -> bool {
+        self.flags[slot as usize] & flag::ACTIVE != 0
     }
 
     /// Whether the collider in `slot` has been removed since the last step.
@@ -204,8 +210,7 @@ impl Store {
     /// The collider in `slot`, if it takes part.
     #[inline]
     pub(crate) fn shape(&self, slot: Slot) -> Option<&PlacedCollider> {
-        let is_active = self.flags[slot as usize] & flag::ACTIVE != 0;
-        is_active.then(|| self.placed(slot))
+        self.is_active(slot).then(|| self.placed(slot))
     }
 
     /// The same for a slot that is known to take part.

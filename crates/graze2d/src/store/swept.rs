@@ -1,20 +1,29 @@
-//! Swept colliders: the path of each since the last step, and what it met on the way.
-//!
-//! A path is the straight line from where the shape's centre was to where it is. The shape travels
-//! it as it is turned and scaled at the end.
+//! Swept colliders: what each met on its path since the last step.
 
 use glam::Vec2;
 
 use super::Store;
 use crate::{
-    Bounds, CollisionLayers, Contact,
+    Collider, CollisionLayers, Contact, PlacedCollider, Pose,
     broad::{Pair, Slot, flag},
-    narrow::Path,
+    narrow::{Path, Touch, Turning},
     pairs::OverlapList,
+    shape::PartId,
 };
 
 /// A cast can stop short by this fraction of the coordinates.
 const ROUNDING: f32 = 8.0 * f32::EPSILON;
+
+/// A path that turns is followed to within this fraction of the swept shape's size.
+const TOLERANCE: f32 = 1.0 / 1024.0;
+
+/// When in a step two first met, from 0 to 1, and their contact then.
+struct Meeting {
+    fraction: f32,
+    contact: Contact,
+    /// If one turns: whether they have done more than come to touch.
+    has_passed: Option<bool>,
+}
 
 impl Store {
     /// Sets whether a collider is tested along its path.
@@ -27,55 +36,51 @@ impl Store {
         }
     }
 
-    /// How far each swept collider that moved in the last step did so.
-    pub fn paths(&self) -> &[(Slot, Vec2)] {
-        &self.paths
+    /// The swept colliders that moved in the last step.
+    pub fn swept_paths(&self) -> impl Iterator<Item = Slot> {
+        let slots = 0..if self.swept == 0 { 0 } else { self.flags.len() as Slot };
+        slots.filter(|&slot| self.is_swept(slot) && self.has_moved(slot))
     }
 
-    /// Widens the bounds of what has moved to its whole path, if it is swept or can meet something
-    /// that is. The next step places it again, and so takes that back.
-    pub(crate) fn widen_bounds(&mut self) {
-        self.paths.clear();
-        if self.swept == 0 {
-            return;
+    /// Traces what is swept or can meet something that is. The next step places it again.
+    pub(crate) fn trace_swept(&mut self, ancestors: impl Fn(Slot, &mut Vec<[Pose; 2]>)) {
+        if self.swept > 0 {
+            let swept = self
+                .flags
+                .iter()
+                .zip(&self.proxies)
+                .filter(|(flags, _)| **flags & flag::SWEPT != 0);
+            let all =
+                swept.fold(CollisionLayers::NONE, |layers, (_, proxy)| layers.union(proxy.layers));
+            self.trace_where(
+                |flags, layers| flags & flag::SWEPT != 0 || layers.meets(all),
+                ancestors,
+            );
         }
-        let swept =
-            self.flags.iter().zip(&self.proxies).filter(|(flags, _)| **flags & flag::SWEPT != 0);
-        let layers =
-            swept.fold(CollisionLayers::NONE, |layers, (_, proxy)| layers.union(proxy.layers));
-        for slot in 0..self.flags.len() {
-            let Some(motion) = self.travel(slot as Slot) else { continue };
-            let (is_swept, proxy) = (self.flags[slot] & flag::SWEPT != 0, self.proxies[slot]);
-            if is_swept || proxy.layers.meets(layers) {
-                // A little more, for the rounding of the motion.
-                let Bounds { min, max } = proxy.bounds.along(motion * -(1.0 + 4.0 * f32::EPSILON));
-                self.widen(
-                    slot as Slot,
-                    Bounds { min: min.max(Vec2::MIN), max: max.min(Vec2::MAX) },
-                );
-            }
-            if is_swept {
-                self.paths.push((slot as Slot, motion));
-            }
-        }
+    }
+
+    #[inline]
+    fn is_swept(&self, slot: Slot) -> bool {
+        self.flags[slot as usize] & flag::SWEPT != 0 && self.start(slot).is_some()
     }
 
     /// The contact at impact of two that do not collide at the end of the step, if they met on the way.
     #[inline]
     pub(crate) fn crossing(&self, pair: &Pair, last: &OverlapList) -> Option<Contact> {
-        let (fraction, contact) = self.impact(pair, last)?;
+        let Meeting { fraction, contact, has_passed } = self.meeting(pair, last)?;
         // Two that end as they met, and still closing, have only come to touch. They meet in the next
         // step, if at all.
         let [a, b] = pair.slots;
         let (shape, other) = (self.shape(a)?, self.shape(b)?);
-        let relative = self.travel(a).unwrap_or_default() - self.travel(b).unwrap_or_default();
-        let has_passed = if shape.is_convex() && other.is_convex() {
-            shape.separation(other).normal.dot(relative) <= 0.0
-        } else {
+        let has_passed = has_passed.unwrap_or_else(|| {
+            let relative = self.travel(a).unwrap_or_default() - self.travel(b).unwrap_or_default();
+            if shape.is_convex() && other.is_convex() {
+                return shape.separation(other).normal.dot(relative) <= 0.0;
+            }
             let coordinates =
                 shape.bounds().magnitude().min(other.bounds().magnitude()) + relative.length();
             (1.0 - fraction) * contact.normal.dot(relative) > ROUNDING * coordinates
-        };
+        });
         (fraction < 1.0 && has_passed).then_some(contact)
     }
 
@@ -83,15 +88,16 @@ impl Store {
     /// side that has not jumped, and some relative motion. `last` is the last step's overlaps.
     #[inline]
     pub(crate) fn impact(&self, pair: &Pair, last: &OverlapList) -> Option<(f32, Contact)> {
-        if self.swept == 0 { None } else { self.cast_pair(pair, last) }
+        let meeting = if self.swept == 0 { None } else { self.meeting(pair, last) };
+        meeting.map(|meeting| (meeting.fraction, meeting.contact))
     }
 
-    fn cast_pair(&self, pair: &Pair, last: &OverlapList) -> Option<(f32, Contact)> {
+    fn meeting(&self, pair: &Pair, last: &OverlapList) -> Option<Meeting> {
         let [a, b] = pair.slots;
-        let is_swept =
-            |slot: Slot| self.flags[slot as usize] & flag::SWEPT != 0 && self.start(slot).is_some();
-        if !(is_swept(a) || is_swept(b)) {
+        if !(self.is_swept(a) || self.is_swept(b)) {
             return None;
+        } else if self.turning(a).is_some() || self.turning(b).is_some() {
+            return self.turning_meeting(pair, last);
         }
         let [motion, other_motion] = pair.slots.map(|slot| self.travel(slot).unwrap_or_default());
         let relative = motion - other_motion;
@@ -99,22 +105,74 @@ impl Store {
         let impact = path.of_shape(self.shape(a)?, -relative, self.shape(b)?)?;
         let fraction = impact.distance / path.length;
         let point = impact.point - other_motion * (1.0 - fraction);
-        // A shape that has turned or grown can start inside what it was clear of.
+        // A shape that is new, or has been mirrored, can start inside what it was clear of.
         let is_new = || last.get(pair).is_none() && impact.normal.dot(relative) < 0.0;
         let has_met = fraction.is_finite() && (!impact.started_inside || is_new());
-        let parts = [impact.own_part, impact.part.into()];
-        has_met.then(|| (fraction, Contact::new(-impact.normal, 0.0, point).with_part_ids(parts)))
+        let contact = Contact::new(-impact.normal, 0.0, point)
+            .with_part_ids([impact.own_part, impact.part.into()]);
+        has_met.then_some(Meeting { fraction, contact, has_passed: None })
     }
 
-    /// How far the centre of a collider's shape has travelled since the last step, if at all.
-    #[inline]
-    fn travel(&self, slot: Slot) -> Option<Vec2> {
-        if !(self.proxies().has_changed(slot) && self.has_moved(slot)) {
+    #[inline(never)]
+    fn turning_meeting(&self, pair: &Pair, last: &OverlapList) -> Option<Meeting> {
+        let last = last.get(pair);
+        if last.is_some_and(|last| !last.has_crossed) {
             return None;
         }
-        let shape = self.shape(slot)?;
-        let start = self.start(slot)?.pose.transform_point(shape.local_center());
-        let travel = shape.map.translation - start;
-        (travel.is_finite() && travel != Vec2::ZERO).then_some(travel)
+        // The error of each span grows with the size of the body, so that is the smaller.
+        let size = |slot: Slot| self.placed(slot).size();
+        let is_swapped = size(pair.slots[0]) > size(pair.slots[1]);
+        let [body, target] = if is_swapped { [pair.slots[1], pair.slots[0]] } else { pair.slots };
+        let origin = self.placed(body).map.translation;
+        let [body_at, target_at] =
+            [body, target].map(|slot| move |time| self.back_to(slot, time, origin));
+
+        let swept = [body, target]
+            .into_iter()
+            .filter(|&slot| self.is_swept(slot))
+            .map(size)
+            .fold(f32::MAX, f32::min);
+        let far = [body, target].map(|slot| self.proxies[slot as usize].bounds.magnitude());
+        let tolerance = (TOLERANCE * swept).max(ROUNDING * far[0].max(far[1]));
+        let turn = [body, target]
+            .into_iter()
+            .filter_map(|slot| self.turning(slot))
+            .map(|path| path.turn())
+            .sum();
+        let turning = Turning { origin, body_at: &body_at, target_at: &target_at, turn, tolerance };
+        let mut first = None::<Touch>;
+        for piece in self.placed(body).convex_pieces(origin) {
+            let times = [0.0, first.map_or(1.0, |first| first.time)];
+            first = turning.first_touch(piece.core(), self.placed(target), times).or(first);
+        }
+        // Two that the last step found just touching have not met again.
+        let touch = first.filter(|touch| last.is_none() || touch.time > 0.0)?;
+
+        let own_part = part_at(
+            self.placed(body),
+            origin + body_at(touch.time).inverse_transform_point(touch.point),
+        );
+        let contact = Contact::new(-touch.normal, 0.0, origin + touch.point)
+            .with_part_ids([own_part, touch.part]);
+        Some(Meeting {
+            fraction: touch.time,
+            contact: if is_swapped { contact.flipped() } else { contact },
+            has_passed: Some(!self.ends_closing(pair, touch.time, tolerance)),
+        })
     }
+
+    /// Whether two that met at `time` end the step just apart and still closing, having only come to touch.
+    fn ends_closing(&self, pair: &Pair, time: f32, tolerance: f32) -> bool {
+        let [a, b] = pair.slots;
+        let gap = self.placed(a).separation(self.placed(b));
+        let [own, other] = pair.slots.map(|slot| self.back_to(slot, time, gap.point).translation);
+        gap.distance <= 2.0 * tolerance
+            && (0.0..=4.0 * tolerance).contains(&(other - own).dot(gap.normal))
+    }
+}
+
+/// The part of `shape` that is nearest to `point`.
+fn part_at(shape: &PlacedCollider, point: Vec2) -> PartId {
+    let dot = shape.parts().and_then(|_| Collider::circle(0.0).at(point).ok());
+    dot.and_then(|dot| shape.separation(&dot).part).into()
 }

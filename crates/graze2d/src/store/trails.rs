@@ -9,7 +9,7 @@ use glam::Vec2;
 
 use super::Store;
 use crate::{
-    Pose,
+    Bounds, CollisionLayers, Pose,
     bits::ones,
     broad::{Slot, flag},
     motion::Motion,
@@ -169,10 +169,10 @@ impl Store {
     #[inline]
     pub(crate) fn motion(&self, slot: Slot) -> Option<Motion> {
         let trail = self.trail(slot).filter(|trail| !trail.has_jumped)?;
-        let motion = match self.trails.traced.get(trail.traced as usize) {
-            Some((traced, motion)) if *traced == slot => motion.clone(),
-            _ => Motion::new(trail.last.pose, self.pose(slot)?)?,
-        };
+        let motion = self
+            .traced(slot)
+            .cloned()
+            .or_else(|| Motion::new(trail.last.pose, self.pose(slot)?))?;
         let is_swept = self.flags[slot as usize] & flag::SWEPT != 0;
         Some(if is_swept { motion } else { motion.after(trail.last.change, self.pace()) })
     }
@@ -186,28 +186,79 @@ impl Store {
         })
     }
 
+    /// How far the centre of a collider's shape has travelled since the last step, if at all.
+    #[inline]
+    pub(crate) fn travel(&self, slot: Slot) -> Option<Vec2> {
+        let (shape, start) =
+            (self.shape(slot).filter(|_| self.has_moved(slot))?, self.trail(slot)?.last.pose);
+        let travel = match self.traced(slot) {
+            Some(motion) => motion.travel_to(shape.map.translation),
+            None => shape.map.translation - start.transform_point(shape.local_center()),
+        };
+        (travel.is_finite() && travel != Vec2::ZERO).then_some(travel)
+    }
+
+    #[inline]
+    fn traced(&self, slot: Slot) -> Option<&Motion> {
+        let (traced, motion) = self.trails.traced.get(self.trail(slot)?.traced as usize)?;
+        (*traced == slot).then_some(motion)
+    }
+
+    /// The path of a collider that has been traced, unless it covers the same as a straight one.
+    #[inline]
+    pub(crate) fn turning(&self, slot: Slot) -> Option<&Motion> {
+        self.traced(slot).filter(|motion| motion.turn() > 0.0)
+    }
+
+    /// What takes a collider that has been traced from where it is to where it was at `time`, in the frame
+    /// around `origin`.
+    pub fn back_to(&self, slot: Slot, time: f32, origin: Vec2) -> Pose {
+        match self.turning(slot) {
+            Some(motion) => motion.back_to(time, origin),
+            None => (self.travel(slot).unwrap_or_default() * (time - 1.0)).into(),
+        }
+    }
+
     /// Works out the path of each collider on one of `layers` that has moved, and widens its bounds to
     /// that until it is placed again. Returns whether there was any.
     ///
     /// `ancestors` lists the poses of a collider's ancestors from the root down, each at the start and
     /// at the end of the step.
     pub fn trace(&mut self, layers: u32, ancestors: impl Fn(Slot, &mut Vec<[Pose; 2]>)) -> bool {
+        self.trace_where(|_, own| own.memberships & layers != 0, ancestors)
+    }
+
+    /// The same for each collider that `is_wanted`, by its flags and its layers.
+    #[inline]
+    pub(super) fn trace_where(
+        &mut self,
+        is_wanted: impl Fn(u8, CollisionLayers) -> bool,
+        ancestors: impl Fn(Slot, &mut Vec<[Pose; 2]>),
+    ) -> bool {
         let (mut chain, mut has_any) = (Vec::new(), false);
         for first in (0..self.flags.len()).step_by(flag::RUN) {
             let run = &self.flags[first..self.flags.len().min(first + flag::RUN)];
             for index in ones(flag::which(run, flag::CHANGED | flag::ACTIVE)).map(|bit| first + bit)
             {
-                let slot = index as Slot;
-                if self.proxies[index].layers.memberships & layers == 0 || !self.has_moved(slot) {
+                let (slot, proxy) = (index as Slot, self.proxies[index]);
+                if !(is_wanted(self.flags[index], proxy.layers) && self.has_moved(slot)) {
                     continue;
                 }
-                let (start, end) = (self.trails.list[index].last.pose, self.poses[index]);
+                let own @ [start, end] = [self.trails.list[index].last.pose, self.poses[index]];
+                let is_rigid = |[start, end]: &[Pose; 2]| start.axes() == end.axes();
                 chain.clear();
                 ancestors(slot, &mut chain);
-                chain.push([start, end]);
-                let Some(motion) = Motion::of_chain(&chain) else { continue };
-                self.widen(slot, motion.swept(self.shapes[index].bounds()));
-                if chain.iter().any(|[start, end]| start.axes() != end.axes()) {
+                if chain.iter().all(is_rigid)
+                    && (is_rigid(&own) || self.shapes[index].only_spins(&start, &end))
+                {
+                    // A little more, for the rounding of the motion.
+                    let back = (start.translation - end.translation) * (1.0 + 4.0 * f32::EPSILON);
+                    let Bounds { min, max } = proxy.bounds.along(back);
+                    self.widen(slot, Bounds { min: min.max(Vec2::MIN), max: max.min(Vec2::MAX) });
+                } else {
+                    chain.push(own);
+                    let Some(motion) = Motion::of_chain(&chain) else { continue };
+                    self.widen(slot, motion.swept(self.shapes[index].bounds()));
                     self.trails.list[index].traced = self.trails.traced.len() as u32;
                     self.trails.traced.push((slot, motion));
                 }

@@ -106,8 +106,8 @@ impl CollisionWorld {
         self.edit(id).map(|edit| edit.layers = Some(layers)).is_some()
     }
 
-    /// Sets whether a collider is tested along the straight line from where the last step found it, so
-    /// that it passes through nothing. Returns whether there is one with this `id`.
+    /// Sets whether a collider is tested along its path from where the last step found it, turns included,
+    /// so that it passes through nothing. Returns whether there is one with this `id`.
     pub fn set_swept(&mut self, id: u32, is_swept: bool) -> bool {
         self.slots.get(&id).map(|&slot| self.pipeline.store.set_swept(slot, is_swept)).is_some()
     }
@@ -133,7 +133,7 @@ impl CollisionWorld {
         }
         pipeline.place(config, &OneThread, |slot| entries[slot as usize].1);
         pipeline.store.set_jumps(jumps);
-        pipeline.begin();
+        pipeline.begin(|_, _| {});
         pipeline.find_candidates(tracker, &OneThread);
         pipeline.find_overlaps(tracker, &OneThread);
 

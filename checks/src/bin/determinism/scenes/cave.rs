@@ -1,4 +1,4 @@
-//! Walkers, lifts and bullets in a level that comes from a Tiled map and a scene file.
+//! Walkers, lifts, bullets and balls in a level that comes from a Tiled map and a scene file.
 
 use std::ops::Range;
 
@@ -19,6 +19,8 @@ const MIDDLE: Vec2 = Vec2::new(480.0, -190.0);
 const WALKERS: Range<u64> = 100..170;
 const LIFTS: Range<u64> = 200..204;
 const BULLETS: Range<u64> = 300..320;
+
+const BALLS: Range<u64> = 400..412;
 
 const LEVEL: u32 = 1;
 
@@ -76,6 +78,21 @@ pub(super) fn cave(stage: &mut Stage, step: u32) {
         entity.insert((Collider::circle(1.5), at(somewhere(dice)), layers, Swept));
         entity.insert(Bullet(dice.direction() * 45.0));
     });
+    if step.is_multiple_of(100) {
+        stage.spawn(BALLS, |entity, dice| {
+            dice.0 ^= u64::from(step) << 16;
+            let flight = Projectile::new(dice.direction() * 700.0)
+                .with_bounce(LEVEL | 0b1_0000)
+                .with_pierce(0b10);
+            let layers = CollisionLayers::new(0b1_0000, 0b1_0011);
+            entity.insert((
+                Collider::circle(2.0),
+                at(somewhere(dice)),
+                layers,
+                flight.with_restitution(0.9),
+            ));
+        });
+    }
     for key in LIFTS {
         let (dice, swing) = (&mut Dice(key), zigzag(step as f32 / 60.0));
         let lift = at(somewhere(dice) + dice.direction() * (70.0 * swing));

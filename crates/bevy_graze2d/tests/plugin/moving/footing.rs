@@ -3,8 +3,11 @@
 use bevy::prelude::*;
 use bevy_graze2d::prelude::*;
 
-use super::{block, grounds, play::*};
-use crate::game::{at, take_warnings};
+use super::grounds;
+use crate::{
+    game::{at, take_warnings},
+    play::*,
+};
 
 /// Each hero on each form of the ground below `points`, dropped on to it at `x` from `y`.
 fn on_ground(

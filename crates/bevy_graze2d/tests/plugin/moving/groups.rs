@@ -3,8 +3,7 @@
 use bevy::prelude::*;
 use bevy_graze2d::prelude::*;
 
-use super::{block, play::*};
-use crate::game::at;
+use crate::{game::at, play::*};
 
 /// Spawns `count` things, from the first or from the last, and lists them from the first.
 fn spawn(count: usize, is_reversed: bool, mut one: impl FnMut(f32) -> Entity) -> Vec<Entity> {

@@ -4,10 +4,8 @@ use bevy::prelude::*;
 use bevy_graze2d::{PlacedCollider, prelude::*};
 use fastrand::Rng;
 
-use super::{
-    play::*,
-    walks::{clutter, point},
-};
+use super::walks::{clutter, point};
+use crate::play::*;
 
 /// The half side of the room, in sizes of a body.
 const ROOM: f32 = 7.0;

@@ -7,7 +7,6 @@ mod ground;
 mod groups;
 mod machines;
 mod platforms;
-mod play;
 mod pushing;
 mod riding;
 mod walks;
@@ -17,7 +16,7 @@ use std::time::Duration;
 use bevy::{prelude::*, time::TimeUpdateStrategy};
 use bevy_graze2d::prelude::*;
 
-use crate::game::Game;
+use crate::{game::Game, play::block};
 
 /// A world that stands still, and a body that is moved through it by hand.
 struct Walker {
@@ -65,10 +64,6 @@ impl Walker {
             self.at
         );
     }
-}
-
-fn block(left: f32, bottom: f32, right: f32, top: f32) -> Collider {
-    Collider::from_corners(vec2(left, bottom), vec2(right, top))
 }
 
 /// The ground below `points`, as one polygon and as separate flush pieces.

@@ -3,8 +3,7 @@
 use bevy::prelude::*;
 use bevy_graze2d::prelude::*;
 
-use super::{block, play::*};
-use crate::game::at;
+use crate::{game::at, play::*};
 
 /// Walls of each kind, whose right side is at x = 0.
 fn walls(thickness: f32) -> [Collider; 3] {

@@ -3,8 +3,7 @@
 use bevy::prelude::*;
 use bevy_graze2d::prelude::*;
 
-use super::{block, play::*};
-use crate::game::at;
+use crate::{game::at, play::*};
 
 /// Each hero, at rest at x = 40 on a platform whose top is at y = 0. The second of each is blocked by
 /// movers, and has another for company, so that it is moved in a group.

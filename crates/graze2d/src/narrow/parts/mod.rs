@@ -9,6 +9,7 @@
 
 mod cast;
 mod nearest;
+mod overlapped;
 mod select;
 mod solid;
 mod touch;
@@ -178,6 +179,30 @@ fn seen_from_first(contact: Contact, bodies: &PlacedCollider, is_swapped: bool) 
 #[inline(never)]
 pub(super) fn contacts(a: &PlacedCollider, b: &PlacedCollider, touching: Touching) -> Contacts {
     let (shape, solid, is_swapped) = in_order(a, b);
+    let contacts = contacts_in_order(shape, solid, is_swapped, touching);
+    let is_hidden =
+        contacts.iter().all(|contact| contact.depth == 0.0) && may_run_along_seam(shape, solid);
+    let reaching_in =
+        is_hidden.then(|| contacts_in_order(solid, shape, !is_swapped, Touching::Ignored));
+    reaching_in.filter(|contacts| !contacts.is_empty()).unwrap_or(contacts)
+}
+
+/// Whether `solid` has lines that touch the pieces of `shape`. One that goes in between two pieces only
+/// touches each, so it must be tested as a body.
+#[inline]
+fn may_run_along_seam(shape: &PlacedCollider, solid: &PlacedCollider) -> bool {
+    !shape.is_convex()
+        && solid.parts().is_some_and(PlacedParts::may_have_lines)
+        && overlaps_in_order(shape, solid, Touching::Counted)
+}
+
+#[inline]
+fn contacts_in_order(
+    shape: &PlacedCollider,
+    solid: &PlacedCollider,
+    is_swapped: bool,
+    touching: Touching,
+) -> Contacts {
     let mut contacts = Contacts::new();
     let test = |meeting: &Meeting| {
         contacts = meeting.contacts(touching);
@@ -200,6 +225,11 @@ pub(super) fn deepest(
 #[inline(never)]
 pub(super) fn overlaps(a: &PlacedCollider, b: &PlacedCollider, touching: Touching) -> bool {
     let (shape, solid, _) = in_order(a, b);
+    overlaps_in_order(shape, solid, touching)
+        || (may_run_along_seam(shape, solid) && overlaps_in_order(solid, shape, touching))
+}
+
+fn overlaps_in_order(shape: &PlacedCollider, solid: &PlacedCollider, touching: Touching) -> bool {
     let mut overlaps = false;
     let test = |meeting: &Meeting| {
         overlaps = meeting.overlaps(touching);

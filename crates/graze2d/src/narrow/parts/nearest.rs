@@ -83,7 +83,13 @@ impl Meeting<'_> {
             let (is_behind, is_face) = (exit.depth > 0.0, exit.is_seated && !surface.is_arc());
             let is_outside =
                 !is_behind || (edge.core().radius > 0.0 && self.solid.admits(&surface, gap.normal));
-            if is_outside && body.is_thin() && -gap.depth <= exit.tolerance {
+            // Only the end of a line may be on it, so it is a point within that must be.
+            let is_on_it = || {
+                edge.core()
+                    .contact_within(&Core::point(body.core.inner_point()), exit.tolerance)
+                    .is_some()
+            };
+            if is_outside && body.is_thin() && -gap.depth <= exit.tolerance && is_on_it() {
                 // A point or a line can lie along a surface, where being inside means nothing.
                 return Touches::new();
             }

@@ -1,10 +1,10 @@
 //! The surfaces and pieces of a shape that never changes, each in a tree.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use glam::Vec2;
 
-use super::{PartId, Surface, fill};
+use super::{PartId, Surface, fill, rounded};
 use crate::{
     Bounds, Collider, PlacedCollider, Pose,
     tree::{Bvh, MovingBox, Probe, STOP},
@@ -44,6 +44,8 @@ pub(crate) struct Assembly {
     tree: Bvh,
     inside: Inside,
     pieces: OnceLock<Pieces>,
+    /// The last rounding that was asked for, and what [`Self::grown`] gave.
+    grown: Mutex<(f32, Option<Arc<Self>>)>,
 }
 
 impl Assembly {
@@ -54,11 +56,32 @@ impl Assembly {
             surfaces,
             inside,
             pieces: OnceLock::new(),
+            grown: Mutex::default(),
         }
     }
 
     pub(super) fn of_pieces(surfaces: Vec<Surface>, pieces: Pieces) -> Self {
         Self { pieces: pieces.into(), ..Self::new(surfaces, Inside::Pieces) }
+    }
+
+    /// Its surfaces when it is grown by `rounding`, if that closes a gap.
+    pub(super) fn grown(&self, rounding: f32) -> Option<Arc<Self>> {
+        let mut last = self.grown.lock().unwrap_or_else(PoisonError::into_inner);
+        if last.0 != rounding {
+            let pieces = || {
+                self.pieces().list.iter().map(|piece| (piece.shape.clone(), piece.part)).collect()
+            };
+            let grown = self
+                .has_gap_within(rounding)
+                .then(|| rounded::grown(pieces(), rounding, Some(self)));
+            *last = (rounding, grown.flatten().map(Arc::new));
+        }
+        last.1.clone()
+    }
+
+    /// Whether its parts are its edges, and not its pieces.
+    pub(super) fn is_polygon(&self) -> bool {
+        matches!(self.inside, Inside::Rings(_))
     }
 
     /// Visits the surfaces that `probe` reaches within `limit`. `visit` returns the limit from then on.

@@ -75,7 +75,7 @@ impl Heap {
     }
 
     /// Unless it joins a `group`, the piece is one of its own, and brings its own boundary.
-    fn add_piece(
+    pub(super) fn add_piece(
         &mut self,
         shape: PlacedCollider,
         part: PartId,

@@ -13,6 +13,7 @@ mod grid;
 mod part;
 mod placed;
 mod polyline;
+mod rounded;
 mod surface;
 
 pub use compound::Compound;

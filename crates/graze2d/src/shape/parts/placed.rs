@@ -9,6 +9,7 @@ use glam::Vec2;
 use super::{
     Part, PartId, Surface, TileGrid,
     assembly::{Assembly, FLUSH},
+    rounded,
 };
 use crate::{
     Bounds, Collider, PlacedCollider, Pose, Shape,
@@ -26,10 +27,36 @@ enum Parts {
     Grid(TileGrid),
 }
 
+impl Parts {
+    #[cold]
+    fn grown(&self, rounding: f32) -> Option<Arc<Assembly>> {
+        match self {
+            Self::Assembly(assembly) => assembly.grown(rounding),
+            Self::Grid(grid) => {
+                let mut pieces = Vec::new();
+                if 2.0 * rounding > grid.cell_size().min_element()
+                    && grid.piece_count() <= MOST_AT_ONCE
+                {
+                    grid.visit_pieces(Bounds::EVERYWHERE, |piece, center, part| {
+                        pieces
+                            .extend(piece.carried(0.0, &center.into()).map(|piece| (piece, part)));
+                    });
+                }
+                (!pieces.is_empty())
+                    .then(|| rounded::grown(pieces, rounding, None))
+                    .flatten()
+                    .map(Arc::new)
+            }
+        }
+    }
+}
+
 #[derive(Clone)]
 pub(crate) struct PlacedParts {
     parts: Parts,
     rounding: f32,
+    /// The surfaces with the rounding in them, if that closes a gap.
+    grown: Option<Arc<Assembly>>,
     offset: Vec2,
     /// With the offset applied.
     pose: Pose,
@@ -56,6 +83,7 @@ impl PlacedParts {
             _ => return None,
         };
         Some(Self {
+            grown: (collider.rounding > 0.0).then(|| parts.grown(collider.rounding)).flatten(),
             parts,
             rounding: collider.rounding,
             offset: collider.offset,
@@ -111,7 +139,7 @@ impl PlacedParts {
 
     #[inline]
     pub(crate) fn local_radius(&self, surface: &Surface) -> f32 {
-        surface.radius + self.rounding
+        surface.radius + if self.grown.is_some() { 0.0 } else { self.rounding }
     }
 
     #[inline]
@@ -119,7 +147,7 @@ impl PlacedParts {
         self.inverse.transform_vector(vector)
     }
 
-    /// The polygon that stands in for a round surface under a distorted pose.
+    /// A surface as a shape of its own. Under a distorted pose, a round one is a polygon.
     #[cold]
     pub(crate) fn flattened(&self, origin: Vec2, surface: &Surface) -> Option<PlacedCollider> {
         let [start, end] = surface.ends;
@@ -190,9 +218,11 @@ impl PlacedParts {
         limit: f32,
         visit: impl FnMut(&Surface) -> f32,
     ) {
-        match &self.parts {
-            Parts::Assembly(assembly) => assembly.search(probe, limit, visit),
-            Parts::Grid(grid) => grid.search(probe, area, limit, visit),
+        match (&self.grown, &self.parts) {
+            (Some(assembly), _) | (_, Parts::Assembly(assembly)) => {
+                assembly.search(probe, limit, visit)
+            }
+            (_, Parts::Grid(grid)) => grid.search(probe, area, limit, visit),
         }
     }
 
@@ -203,13 +233,13 @@ impl PlacedParts {
         }
     }
 
-    /// Whether `point` is inside, before any rounding. On a surface, the answer may be either.
+    /// Whether `point` is inside, perhaps before any rounding. On a surface, the answer may be either.
     #[inline]
     pub(crate) fn encloses(&self, origin: Vec2, point: Vec2) -> bool {
         let point = self.local_vector(point - self.pose(origin).translation);
-        match &self.parts {
-            Parts::Assembly(assembly) => assembly.encloses(point),
-            Parts::Grid(grid) => grid.encloses(point),
+        match (&self.grown, &self.parts) {
+            (Some(assembly), _) | (_, Parts::Assembly(assembly)) => assembly.encloses(point),
+            (_, Parts::Grid(grid)) => grid.encloses(point),
         }
     }
 
@@ -271,6 +301,30 @@ impl PlacedParts {
         if !is_done {
             visit(&mut batch);
         }
+    }
+
+    /// Visits a convex shape for each part near `area`: a piece, or an edge of a polygon.
+    pub(crate) fn visit_parts(
+        &self,
+        origin: Vec2,
+        area: Bounds,
+        mut visit: impl FnMut(&PlacedCollider, PartId),
+    ) {
+        if matches!(&self.parts, Parts::Assembly(assembly) if assembly.is_polygon()) {
+            return self.visit_in(origin, area, |edge| {
+                self.flattened(origin, edge).inspect(|piece| visit(piece, edge.part));
+                0.0
+            });
+        }
+        self.visit_batches(origin, area, |batch| {
+            batch.iter().for_each(|(piece, part)| visit(piece, *part));
+            false
+        });
+    }
+
+    /// Whether it is a polyline or a compound.
+    pub(crate) fn may_have_lines(&self) -> bool {
+        matches!(&self.parts, Parts::Assembly(assembly) if !assembly.is_polygon())
     }
 
     /// Only a grid can be.

@@ -1,5 +1,6 @@
 //! Shapes of several parts: polygons, polylines, compounds and grids.
 
+mod buried;
 mod cases;
 mod grids;
 mod lattice;

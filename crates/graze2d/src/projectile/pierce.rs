@@ -1,0 +1,84 @@
+//! Which touches with what a projectile pierces are entries.
+//!
+//! It enters a collider when it was clear of all of that just before. So the edges of one wall give one
+//! entry, and the walls of one grid give one each.
+
+use super::{
+    Flyer,
+    touches::{FLUSH, Touch},
+};
+
+impl<'a> Flyer<'a> {
+    /// Reports each entry among `touches`, which are in the order of time, up to the time `end`.
+    pub(super) fn pierce(&mut self, touches: Vec<Touch<'a>>, end: f32) {
+        let mut entries = Vec::<&Touch>::new();
+        for touch in touches.iter().take_while(|touch| touch.time <= end) {
+            let (target, slot) = (touch.target, touch.target.slot);
+            let is_at_once = |other: &&Touch| {
+                (other.time - touch.time).abs() <= 4.0 * touch.lead.max(other.lead)
+            };
+            let before = (touch.time - 4.0 * touch.lead).max(self.time);
+            let is_within = self.flight.inside.contains(&slot)
+                && (entries
+                    .iter()
+                    .copied()
+                    .filter(is_at_once)
+                    .any(|other| other.target.slot == slot)
+                    || self.is_near(target, before, self.at(before), touch.skin));
+            if is_within {
+                continue;
+            }
+            // Of the flush pieces that it meets at once, it enters the one under its centre.
+            let center = self.at(touch.time) + self.bounds.center();
+            let is_flush = |other: &&Touch| {
+                other.normal.dot(touch.normal) >= FLUSH && other.hides(touch) && touch.hides(other)
+            };
+            let is_better =
+                |other: &Touch| other.time <= end && other.rank(center) < touch.rank(center);
+            let mut flush = touches.iter().filter(is_at_once).filter(is_flush);
+            if !touch.is_inside && flush.any(is_better) {
+                if !touches
+                    .iter()
+                    .filter(is_at_once)
+                    .filter(is_flush)
+                    .any(|other| is_better(other) && other.target.slot == slot)
+                {
+                    self.enter(slot);
+                }
+                continue;
+            }
+            if touch.is_inside || !self.is_at_seam(touch) {
+                self.strike(touch, touch.time);
+            }
+            self.enter(slot);
+            entries.push(touch);
+        }
+
+        let mut inside = std::mem::take(&mut self.flight.inside);
+        let (at, skin) = (self.at(end), self.skin(self.at(end)));
+        inside.retain(|&mut slot| {
+            self.target(slot).is_some_and(|target| self.is_near(target, end, at, skin))
+        });
+        self.flight.inside = inside;
+    }
+
+    fn enter(&mut self, slot: u32) {
+        if !self.flight.inside.contains(&slot) {
+            self.flight.inside.push(slot);
+        }
+    }
+
+    /// Whether `touch` is with a corner that lies on the surface of a collider which the body has already entered.
+    fn is_at_seam(&self, touch: &Touch) -> bool {
+        let others = self.flight.inside.iter().filter(|&&slot| slot != touch.target.slot);
+        !touch.is_on_face
+            && others.filter_map(|&slot| self.target(slot)).any(|other| {
+                let point = self.origin
+                    + other.at(touch.time, self.origin).inverse_transform_point(touch.point);
+                let gap = crate::Collider::circle(0.0)
+                    .at(point)
+                    .map(|dot| other.shape.separation(&dot).distance);
+                gap.is_ok_and(|gap| gap.abs() <= touch.skin)
+            })
+    }
+}

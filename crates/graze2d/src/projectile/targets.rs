@@ -1,0 +1,177 @@
+//! What a projectile can meet, and where each of those is at any time of the step.
+
+use glam::Vec2;
+
+use super::{Flyer, Launch, Response};
+use crate::{
+    PlacedCollider, Pose,
+    broad::Slot,
+    motion::Motion,
+    narrow::Path,
+    step::Pipeline,
+    tree::{Bvh, Leaf},
+};
+
+/// The speed of a surface that turns is measured over this share of a step.
+const MOMENT: f32 = 1.0 / 256.0;
+
+/// The courses of projectiles that can meet each other. To another, each flies straight on until it meets
+/// something that is no projectile.
+#[derive(Default)]
+pub struct Traffic {
+    /// By slot.
+    courses: Vec<Course>,
+    tree: Bvh,
+}
+
+#[derive(Clone, Copy)]
+struct Course {
+    slot: Slot,
+    start: Vec2,
+    pace: Vec2,
+    until: f32,
+}
+
+impl Traffic {
+    /// Works out the courses of all the projectiles there are.
+    pub fn plan<'a>(
+        &mut self,
+        pipeline: &Pipeline,
+        launches: impl Iterator<Item = Launch<'a>> + Clone,
+    ) {
+        let course = |launch: Launch| Course {
+            slot: launch.slot,
+            start: -launch.carried,
+            pace: launch.carried + launch.velocity * launch.seconds,
+            until: 1.0,
+        };
+        self.clear();
+        self.courses.extend(launches.clone().map(course));
+        self.courses.sort_unstable_by_key(|course| course.slot);
+        // With no tree yet, they pass through each other.
+        for launch in launches {
+            let strikes = pipeline.fly(&launch, self).strikes;
+            let block = strikes.iter().find(|strike| strike.response != Response::Pierce);
+            if let Some((index, block)) = self.index_of(launch.slot).zip(block) {
+                self.courses[index].until = block.time;
+            }
+        }
+        self.tree.build(0..self.courses.len() as u32, &|index| {
+            let Course { slot, start, pace, until } = self.courses[index as usize];
+            let proxy = pipeline.store.proxies().get(slot);
+            let way = Some(pace * until).filter(|way| way.is_finite()).unwrap_or_default();
+            Leaf { bounds: proxy.bounds.moved(start).along(way), layers: proxy.layers.memberships }
+        });
+    }
+
+    /// Takes it that no projectile can meet another.
+    pub fn clear(&mut self) {
+        self.courses.clear();
+        self.tree.build(std::iter::empty(), &|_| crate::Bounds::default().into());
+    }
+
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.courses.is_empty()
+    }
+
+    fn index_of(&self, slot: Slot) -> Option<usize> {
+        self.courses.binary_search_by_key(&slot, |course| course.slot).ok()
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Target<'a> {
+    pub(super) slot: Slot,
+    pub(super) id: u32,
+    pub(super) shape: &'a PlacedCollider,
+    pub(super) response: Response,
+    /// How far from where the store has it it starts, and how far it goes in a whole step, unless it turns.
+    start: Vec2,
+    pub(super) pace: Vec2,
+    pub(super) turning: Option<&'a Motion>,
+    /// Its way is not known after this time.
+    pub(super) until: f32,
+    pub(super) is_projectile: bool,
+}
+
+impl Target<'_> {
+    pub(super) fn moves(&self) -> bool {
+        self.pace != Vec2::ZERO || self.turning.is_some()
+    }
+
+    /// What takes it from where the store has it to where it is at `time`, in the frame around `origin`.
+    pub(super) fn at(&self, time: f32, origin: Vec2) -> Pose {
+        self.turning
+            .map_or((self.start + self.pace * time).into(), |path| path.back_to(time, origin))
+    }
+
+    /// How far its surface at `point` would go in a whole step, at the speed that it has at `time`.
+    pub(super) fn pace_at(&self, point: Vec2, time: f32, origin: Vec2) -> Vec2 {
+        if self.turning.is_none() {
+            return self.pace;
+        }
+        let own = self.at(time, origin).inverse_transform_point(point);
+        let first = (time - 0.5 * MOMENT).clamp(0.0, 1.0 - MOMENT);
+        let [from, to] =
+            [first, first + MOMENT].map(|time| self.at(time, origin).transform_point(own));
+        (to - from) / MOMENT
+    }
+}
+
+impl<'a> Flyer<'a> {
+    /// The collider in `slot`, if the body can meet it.
+    pub(super) fn target(&self, slot: Slot) -> Option<Target<'a>> {
+        let (store, launch) = (&self.pipeline.store, self.launch);
+        let (shape, proxy) = (store.shape(slot)?, store.proxies().get(slot));
+        let is_ignored = Some(proxy.owner) == launch.ignored || self.done_with.contains(&slot);
+        if is_ignored || !proxy.may_meet(store.proxies().get(launch.slot)) {
+            return None;
+        }
+        let response = match proxy.layers.memberships {
+            layers if layers & launch.pierce != 0 => Response::Pierce,
+            layers if layers & launch.bounce != 0 => Response::Bounce,
+            _ => Response::Stop,
+        };
+        let course = self.traffic.index_of(slot).map(|index| self.traffic.courses[index]);
+        let travel = store.travel(slot).unwrap_or_default();
+        let Course { start, pace, until, .. } =
+            course.unwrap_or(Course { slot, start: -travel, pace: travel, until: 1.0 });
+        let (turning, is_projectile) =
+            (store.turning(slot).filter(|_| course.is_none()), course.is_some());
+        Some(Target {
+            slot,
+            id: proxy.id,
+            shape,
+            response,
+            start,
+            pace,
+            turning,
+            until,
+            is_projectile,
+        })
+    }
+
+    /// Visits the targets near the rest of this leg, roughly in order. `visit` returns the time at which
+    /// the leg ends, as far as is known.
+    pub(super) fn visit_targets(&self, mut visit: impl FnMut(Target<'a>) -> f32) {
+        let (at, way) = (self.flight.offset, self.pace() * (1.0 - self.time));
+        let margin = 4.0 * self.skin(at.abs().max((at + way).abs()));
+        let start = self.bounds.moved(at + self.origin).grown(Vec2::splat(margin));
+        let layers = self.pipeline.store.proxies().get(self.launch.slot).layers.filters;
+        let path = Path::new(way, way.length()).unwrap_or(Path { direction: Vec2::X, length: 0.0 });
+
+        let (speed, mut length) = (self.pace().length(), path.length);
+        let query =
+            self.pipeline.query(Some(layers), |slot, _| self.traffic.index_of(slot).is_none());
+        query.visit_along(start, path, |slot| {
+            if let Some(target) = self.target(slot) {
+                length = length.min((visit(target) - self.time) * speed).max(0.0);
+            }
+            length
+        });
+        self.traffic.tree.visit(start.along(path.direction * length), layers, |index| {
+            self.target(self.traffic.courses[index].slot).map(&mut visit);
+        });
+    }
+}
