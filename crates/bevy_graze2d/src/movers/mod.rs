@@ -56,21 +56,17 @@ fn move_movers(
 ) {
     let Some(has_moved) = plan.begin_moves() else { return };
     plan.movers.solve(&step.pipeline, has_moved, &ComputeThreads);
-    let move_one = |(entity, mut mover, transform): (Entity, Mut<Mover>, Mut<Transform>)| {
-        let Some((index, entry)) = plan.entry(entity) else { return };
+    let mut movers: Vec<_> = movers.iter_mut().collect();
+    ComputeThreads::for_each(&mut movers, FEW_MOVERS, |(entity, mover, transform)| {
+        let Some((index, entry)) = plan.entry(*entity) else { return };
         let (done, offset) = plan.movers.move_of(&step.pipeline, index);
-        let Mover { velocity, options, moved, .. } = &mut *mover;
+        let Mover { velocity, options, moved, .. } = &mut **mover;
         let momentum =
             moved.momentum.after(&done, (velocity, moved.floor.is_some()), options, step.seconds);
         *moved = Moved::of(done, entry.position, &step);
         moved.momentum = momentum;
-        shift(transform, entry.parent, offset);
-    };
-    if bevy_tasks::ComputeTaskPool::try_get().is_some() && movers.count() > FEW_MOVERS {
-        movers.par_iter_mut().for_each(move_one);
-    } else {
-        movers.iter_mut().for_each(move_one);
-    }
+        shift(transform.reborrow(), entry.parent, offset);
+    });
 }
 
 /// `velocity`, with 0 for a part that is not finite.

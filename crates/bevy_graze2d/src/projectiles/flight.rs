@@ -19,11 +19,11 @@ use smallvec::SmallVec;
 use super::{Impact, Projectile};
 use crate::{
     movers::{finite_part, shift},
-    step::{Ancestors, Memory, Pairs, Step, Warnings, even_if_disabled, trigger},
+    step::{Ancestors, ComputeThreads, Memory, Pairs, Step, Warnings, even_if_disabled, trigger},
 };
 
 /// Flying this many takes about as long as waking a thread.
-const FEW_PROJECTILES: usize = 512;
+const FEW_PROJECTILES: usize = 64;
 
 /// The impacts of the last flights, in the order of time and then of the projectiles' ids.
 #[derive(Resource, Default)]
@@ -34,6 +34,8 @@ pub(crate) struct Flights {
     /// Whether one projectile can meet another, and the courses that they then have.
     can_meet: bool,
     traffic: Traffic,
+    /// The layers that any of them accepts.
+    accepted: u32,
 }
 
 impl Flights {
@@ -84,7 +86,7 @@ fn prepare(
         let layers = layers.copied().unwrap_or_default();
         (on | layers.memberships, accepted | layers.filters)
     });
-    flights.can_meet = on & accepted != 0;
+    (flights.can_meet, flights.accepted) = (on & accepted != 0, accepted);
     for parent in &parents {
         memory.resolve(parent.parent(), &ancestors);
     }
@@ -105,70 +107,63 @@ fn fly(mut flights: ResMut<Flights>, inputs: Inputs, mut projectiles: Projectile
             .filter_map(|(entity, projectile, _, parent)| sky.launch(entity, projectile, parent));
         let launches: Vec<_> = launches.collect();
         flights.traffic.plan(&step.pipeline, launches.into_iter());
+    } else {
+        flights.traffic.survey(&step.pipeline, flights.accepted, projectiles.count());
     }
 
-    let (impacts, invalid) = (Mutex::new(Vec::new()), Mutex::new(Vec::new()));
-    let traffic = &flights.traffic;
-    let fly_one = |(entity, mut projectile, transform, parent): (
-        Entity,
-        Mut<Projectile>,
-        Mut<Transform>,
-        Option<&ChildOf>,
-    )| {
+    let (traffic, were_warned) = (&flights.traffic, std::mem::take(&mut *warned));
+    let mut near = Vec::new();
+    projectiles.iter_mut().for_each(|(entity, mut projectile, transform, parent)| {
         if !projectile.velocity.is_finite() {
-            invalid
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .push((entity, projectile.velocity));
+            if !were_warned.contains(&entity) {
+                warnings.bad_velocity("Projectile", entity, projectile.velocity);
+            }
+            warned.insert(entity);
             projectile.velocity = finite_part(projectile.velocity);
         }
-        if projectile.has_stopped && projectile.velocity == Vec2::ZERO {
-            return;
+        let motion = projectile.velocity * step.seconds;
+        let is_plain = parent.is_none() && projectile.inside.is_empty() && !projectile.has_stopped;
+        if is_plain
+            && step
+                .active_slot(entity)
+                .is_none_or(|slot| traffic.is_clear(&step.pipeline, slot, motion))
+        {
+            shift(transform, None, motion);
+        } else if !projectile.has_stopped || projectile.velocity != Vec2::ZERO {
+            near.push((entity, projectile, transform, parent));
         }
-        let launch = sky.launch(entity, &projectile, parent);
-        let parent = parent.and_then(|parent| memory.pose_of(parent.parent()));
-        let Some(launch) = launch else {
-            return shift(transform, parent, projectile.velocity * step.seconds);
-        };
-        let is_plain = projectile.inside.is_empty() && !projectile.has_stopped;
-        let offset = is_plain
-            .then(|| step.pipeline.open_flight(&launch, traffic))
-            .flatten()
-            .unwrap_or_else(|| {
-                let inside: SmallVec<[Slot; 4]> =
-                    projectile.inside.iter().filter_map(|&e| step.slot_of(e)).collect();
-                let flight = step.pipeline.fly(&Launch { inside: &inside, ..launch }, traffic);
-                if !flight.strikes.is_empty() {
-                    let own = sky.impacts(launch.slot, &flight, pairs.0.step().wrapping_add(1));
-                    let id = step.pipeline.store.id(launch.slot);
-                    impacts
-                        .lock()
-                        .unwrap_or_else(PoisonError::into_inner)
-                        .extend(own.map(|impact| (id, impact)));
-                }
-                sky.land(&mut projectile, &flight);
-                flight.offset
-            });
-        shift(transform, parent, offset);
-    };
-    if bevy_tasks::ComputeTaskPool::try_get().is_some() && projectiles.count() > FEW_PROJECTILES {
-        projectiles.par_iter_mut().for_each(fly_one);
-    } else {
-        projectiles.iter_mut().for_each(fly_one);
-    }
+    });
+
+    let impacts = Mutex::new(Vec::new());
+    ComputeThreads::for_each(
+        &mut near,
+        FEW_PROJECTILES,
+        |(entity, projectile, transform, parent)| {
+            let pose = parent.and_then(|parent| memory.pose_of(parent.parent()));
+            let Some(launch) = sky.launch(*entity, projectile, *parent) else {
+                return shift(transform.reborrow(), pose, projectile.velocity * step.seconds);
+            };
+            let inside: SmallVec<[Slot; 4]> =
+                projectile.inside.iter().filter_map(|&e| step.slot_of(e)).collect();
+            let flight = step.pipeline.fly(&Launch { inside: &inside, ..launch }, traffic);
+            if !flight.strikes.is_empty() {
+                let own = sky.impacts(launch.slot, &flight, pairs.0.step().wrapping_add(1));
+                let id = step.pipeline.store.id(launch.slot);
+                impacts
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .extend(own.map(|impact| (id, impact)));
+            }
+            sky.land(projectile, &flight);
+            shift(transform.reborrow(), pose, flight.offset);
+        },
+    );
 
     // Those of one projectile are together and in order, and the sort keeps that.
     let mut impacts = impacts.into_inner().unwrap_or_else(PoisonError::into_inner);
     impacts.sort_by(|a, b| a.1.fraction.total_cmp(&b.1.fraction).then(a.0.cmp(&b.0)));
     flights.impacts.extend(impacts.into_iter().map(|(_, impact)| impact));
     flights.are_new = !flights.impacts.is_empty();
-    let were_warned = std::mem::take(&mut *warned);
-    for (entity, velocity) in invalid.into_inner().unwrap_or_else(PoisonError::into_inner) {
-        if !were_warned.contains(&entity) {
-            warnings.bad_velocity("Projectile", entity, velocity);
-        }
-        warned.insert(entity);
-    }
 }
 
 /// Translates between projectiles and `graze2d`'s flights.

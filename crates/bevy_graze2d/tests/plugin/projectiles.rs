@@ -409,3 +409,44 @@ fn odd_projectiles_fly_in_the_units_of_the_world_and_never_stick() {
     play.has_flown_to(ghost, 100.0, 0.0);
     assert!(matches!(&take_warnings()[..], [warning] if warning.contains("The Projectile of")));
 }
+
+#[test]
+fn a_swarm_of_bullets_hits_what_each_line_meets() {
+    let (mut play, rng) = (Play::new(), &mut Rng::with_seed(5));
+    let mut somewhere = |reach: f32| reach * vec2(2.0 * rng.f32() - 1.0, 2.0 * rng.f32() - 1.0);
+    let centers: Vec<Vec2> = (0..40).map(|_| somewhere(500.0)).collect();
+    let foes: Vec<_> =
+        centers.iter().map(|at| play.add(enemy(Collider::circle(12.0), at.x, at.y))).collect();
+    let bullets: Vec<_> = (0..3000)
+        .map(|index| {
+            let (from, way) = (somewhere(600.0), somewhere([10.0, 100.0, 900.0][index % 3]));
+            let flight = Projectile::new(6.0 * way).with_pierce(ENEMIES);
+            (play.fire(Collider::circle(1.0), from, flight), Segment2d::new(from, from + way))
+        })
+        .collect();
+    let impacts = play.impacts(10);
+    assert!(impacts.len() > 300);
+    for (bullet, line) in bullets {
+        for (&foe, &center) in foes.iter().zip(&centers) {
+            let gap = line.closest_point(center).distance(center) - 13.0;
+            let count =
+                impacts.iter().filter(|hit| (hit.entity, hit.other) == (bullet, foe)).count();
+            assert!(count == usize::from(gap < 0.0) || gap.abs() < 0.05, "{count} at {gap}");
+        }
+    }
+}
+
+#[test]
+fn a_slow_bullet_enters_a_spinning_target_once() {
+    let ell = [(-9.0, -9.0), (9.0, -9.0), (9.0, 9.0), (0.0, 8.0), (-9.0, 9.0)].map(Vec2::from);
+    for shape in [Collider::regular_polygon(12.0, 6), Collider::polygon(ell).unwrap()] {
+        let mut play = Play::new();
+        let foe = play.add(enemy(shape, 0.0, 0.0));
+        play.set(foe, Drive(Vec2::ZERO, 0.1));
+        for index in 0..20 {
+            let flight = Projectile::new(vec2(10.0, 0.0)).with_pierce(ENEMIES);
+            play.fire(Collider::circle(4.0), vec2(-18.0 - 0.0083 * index as f32, 0.0), flight);
+        }
+        assert_eq!(play.impacts(120).len(), 20);
+    }
+}

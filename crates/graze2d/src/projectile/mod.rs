@@ -4,6 +4,7 @@
 //! as far as the first that blocks it. It reports what it has [entered](pierce) before that, stops a small gap
 //! short, and goes on with the time that is left.
 
+mod occupancy;
 mod pierce;
 mod targets;
 mod touches;
@@ -127,18 +128,6 @@ struct Flyer<'a> {
 }
 
 impl Pipeline {
-    /// Where a projectile gets to, if it is within nothing and its way is clear of all bounds. Most are, and need no [`Self::fly`].
-    #[inline]
-    pub fn open_flight(&self, launch: &Launch, traffic: &Traffic) -> Option<Vec2> {
-        let (proxy, motion) =
-            (self.store.proxies().get(launch.slot), launch.velocity * launch.seconds);
-        let area = proxy.bounds.along(motion).along(-launch.carried);
-        let area = area.grown(Vec2::splat(4.0 * skin_of(proxy.bounds, area.magnitude())));
-        let query = self.query(Some(proxy.layers.filters), |slot, _| slot != launch.slot);
-        let is_plain = traffic.is_empty() && motion.abs().max_element() <= LONGEST;
-        (is_plain && !query.reaches_any(area)).then_some(motion)
-    }
-
     /// Flies a projectile through one step, among the colliders as they have been traced and the `traffic`.
     pub fn fly(&self, launch: &Launch, traffic: &Traffic) -> Flight {
         let shape = self.store.placed(launch.slot);

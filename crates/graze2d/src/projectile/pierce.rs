@@ -4,11 +4,32 @@
 //! entry, and the walls of one grid give one each.
 
 use super::{
-    Flyer,
+    Flyer, Response,
+    targets::Target,
     touches::{FLUSH, Touch},
 };
 
+/// What turns by fewer radians than this in a step does not come round to a body that has left it.
+const SLIGHT_TURN: f32 = 0.25;
+
 impl<'a> Flyer<'a> {
+    /// Whether the body is on its way through a convex target, which it cannot enter again on this leg.
+    pub(super) fn is_passing_through(&self, target: Target) -> bool {
+        let own = self.bounds.moved(self.origin + self.flight.offset);
+        target.response == Response::Pierce
+            && self.flight.inside.contains(&target.slot)
+            && target.shape.is_convex()
+            && self.body.len() == 1
+            && target.turning.is_none_or(|path| path.turn() < SLIGHT_TURN)
+            // The game may have put either somewhere else.
+            && own.intersects(&self.pipeline.store.proxies().get(target.slot).bounds)
+    }
+
+    /// The gap within which the body may have been found to enter `target`.
+    fn reach(&self, target: Target, skin: f32) -> f32 {
+        target.turning.map_or(skin, |_| 2.0 * self.turning_skin(target))
+    }
+
     /// Reports each entry among `touches`, which are in the order of time, up to the time `end`.
     pub(super) fn pierce(&mut self, touches: Vec<Touch<'a>>, end: f32) {
         let mut entries = Vec::<&Touch>::new();
@@ -24,7 +45,12 @@ impl<'a> Flyer<'a> {
                     .copied()
                     .filter(is_at_once)
                     .any(|other| other.target.slot == slot)
-                    || self.is_near(target, before, self.at(before), touch.skin));
+                    || self.is_near(
+                        target,
+                        before,
+                        self.at(before),
+                        self.reach(target, touch.skin),
+                    ));
             if is_within {
                 continue;
             }
@@ -57,7 +83,8 @@ impl<'a> Flyer<'a> {
         let mut inside = std::mem::take(&mut self.flight.inside);
         let (at, skin) = (self.at(end), self.skin(self.at(end)));
         inside.retain(|&mut slot| {
-            self.target(slot).is_some_and(|target| self.is_near(target, end, at, skin))
+            self.target(slot)
+                .is_some_and(|target| self.is_near(target, end, at, self.reach(target, skin)))
         });
         self.flight.inside = inside;
     }

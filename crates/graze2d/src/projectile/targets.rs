@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Flyer, Launch, Response};
+use super::{Flyer, Launch, Response, occupancy::Occupancy, skin_of};
 use crate::{
     PlacedCollider, Pose,
     broad::Slot,
@@ -15,6 +15,9 @@ use crate::{
 /// The speed of a surface that turns is measured over this share of a step.
 const MOMENT: f32 = 1.0 / 256.0;
 
+/// Fewer projectiles search the trees in less time than a map takes to make.
+const FEWEST_FOR_MAP: usize = 1024;
+
 /// The courses of projectiles that can meet each other. To another, each flies straight on until it meets
 /// something that is no projectile.
 #[derive(Default)]
@@ -22,6 +25,7 @@ pub struct Traffic {
     /// By slot.
     courses: Vec<Course>,
     tree: Bvh,
+    occupancy: Occupancy,
 }
 
 #[derive(Clone, Copy)]
@@ -67,12 +71,26 @@ impl Traffic {
     /// Takes it that no projectile can meet another.
     pub fn clear(&mut self) {
         self.courses.clear();
+        self.occupancy.clear();
         self.tree.build(std::iter::empty(), &|_| crate::Bounds::default().into());
     }
 
+    /// Maps the colliders on `layers`, if that pays for so many `projectiles`. They must have been traced.
+    pub fn survey(&mut self, pipeline: &Pipeline, layers: u32, projectiles: usize) {
+        let proxies = pipeline.store.proxies();
+        if projectiles >= FEWEST_FOR_MAP.max(proxies.flags.len() / 8) {
+            let all = proxies.active().map(|slot| proxies.get(slot));
+            let met = all.filter(|proxy| proxy.layers.memberships & layers != 0);
+            self.occupancy.map(&met.map(|proxy| proxy.bounds).collect::<Vec<_>>());
+        }
+    }
+
+    /// Whether the map shows that the projectile in `slot` meets nothing in a `motion`, and so needs no flight.
     #[inline]
-    pub(super) fn is_empty(&self) -> bool {
-        self.courses.is_empty()
+    pub fn is_clear(&self, pipeline: &Pipeline, slot: Slot, motion: Vec2) -> bool {
+        let bounds = pipeline.store.proxies().get(slot).bounds;
+        let area = bounds.along(motion);
+        self.occupancy.is_clear(area.grown(Vec2::splat(4.0 * skin_of(bounds, area.magnitude()))))
     }
 
     fn index_of(&self, slot: Slot) -> Option<usize> {
@@ -102,8 +120,10 @@ impl Target<'_> {
 
     /// What takes it from where the store has it to where it is at `time`, in the frame around `origin`.
     pub(super) fn at(&self, time: f32, origin: Vec2) -> Pose {
-        self.turning
-            .map_or((self.start + self.pace * time).into(), |path| path.back_to(time, origin))
+        match self.turning {
+            Some(path) => path.back_to(time, origin),
+            None => (self.start + self.pace * time).into(),
+        }
     }
 
     /// How far its surface at `point` would go in a whole step, at the speed that it has at `time`.

@@ -15,6 +15,9 @@ pub(super) const FLUSH: f32 = 1.0 - 1e-6;
 /// An edge is met from behind, by a body that is within its collider, at a cosine below this.
 const BEHIND: f32 = -0.1;
 
+/// An entry into what turns is found to this fraction of the body's size. No gap depends on it.
+const ENTRY_TOLERANCE: f32 = 1.0 / 512.0;
+
 /// The body's first touch with one convex piece or edge.
 pub(super) struct Touch<'a> {
     pub(super) target: Target<'a>,
@@ -60,6 +63,9 @@ impl<'a> Flyer<'a> {
     pub(super) fn touches(&self) -> (Vec<Touch<'a>>, Vec<Touch<'a>>) {
         let (mut blocking, mut entering, mut end) = (Vec::new(), Vec::new(), 1.0_f32);
         self.visit_targets(|target| {
+            if self.is_passing_through(target) {
+                return end;
+            }
             let mut add = |touch: Touch<'a>| {
                 if touch.target.response == Response::Pierce {
                     entering.push(touch);
@@ -173,12 +179,18 @@ impl<'a> Flyer<'a> {
         );
     }
 
-    fn touch_turning(&self, target: Target<'a>) -> Option<Touch<'a>> {
+    /// The gap at which the body counts as touching a target that turns, and to within which that is found.
+    pub(super) fn turning_skin(&self, target: Target) -> f32 {
         let size =
             target.shape.bounds().moved(-self.origin).magnitude() + self.pace().abs().max_element();
-        let skin = self
-            .skin(self.flight.offset)
-            .max(4.0 * LEAST_SKIN * (size + self.origin.abs().max_element()));
+        let share = if target.response == Response::Pierce { ENTRY_TOLERANCE } else { 0.0 };
+        self.skin(self.flight.offset)
+            .max(4.0 * LEAST_SKIN * (size + self.origin.abs().max_element()))
+            .max(share * (self.bounds.max - self.bounds.min).max_element())
+    }
+
+    fn touch_turning(&self, target: Target<'a>) -> Option<Touch<'a>> {
+        let skin = self.turning_skin(target);
         let turning = Turning {
             origin: self.origin,
             body_at: &|time| self.at(time).into(),
@@ -186,7 +198,8 @@ impl<'a> Flyer<'a> {
             turn: target.turning?.turn(),
             tolerance: skin,
         };
-        let grown = self.body.iter().map(|piece| piece.core().grown(skin));
+        let gap = if target.response == Response::Pierce { 0.0 } else { skin };
+        let grown = self.body.iter().map(|piece| piece.core().grown(gap));
         let touches =
             grown.filter_map(|piece| turning.first_touch(piece, target.shape, [self.time, 1.0]));
         let first = touches.reduce(|a, b| if b.time < a.time { b } else { a })?;

@@ -37,6 +37,7 @@ pub(crate) struct Index {
     /// The searches since the colliders last changed, counted only as far as it matters.
     searches: AtomicU32,
     was_busy: bool,
+    was_idle: bool,
 }
 
 impl Index {
@@ -47,8 +48,12 @@ impl Index {
         is_resting: impl Fn(Slot) -> bool,
     ) -> Option<Vec<Slot>> {
         let searches = std::mem::take(self.searches.get_mut());
-        self.was_busy = searches > SCANS_BEFORE_BUILDING;
-        self.expected = std::mem::take(self.asked.get_mut());
+        // A step that moves things outdates it twice, and its queries come between the two.
+        if searches > 0 || self.was_idle {
+            self.was_busy = searches > SCANS_BEFORE_BUILDING;
+            self.expected = std::mem::take(self.asked.get_mut());
+        }
+        self.was_idle = searches == 0;
         for (fresh, spare) in self.fresh.iter_mut().zip(&mut self.spare) {
             if let Some(tree) = fresh.take() {
                 *spare = Mutex::new(tree);

@@ -20,7 +20,7 @@ use crate::{
     narrow::Path,
     shape::PartId,
     store::Store,
-    tree::{Around, MovingBox, Probe, STOP, Search},
+    tree::{Around, MovingBox, Probe, Search},
 };
 
 /// A world, and which of its colliders are of interest.
@@ -204,17 +204,6 @@ impl<'a, F: Fn(Slot, CollisionLayers) -> bool> Query<'a, F> {
             }
             limit
         });
-    }
-
-    /// Whether the bounds of any collider of interest reach into `area`.
-    #[inline]
-    pub(crate) fn reaches_any(&self, area: Bounds) -> bool {
-        let mut has_any = false;
-        self.search(area, 0.0, |slot, _| {
-            has_any |= self.admit(slot).is_some();
-            if has_any { STOP } else { 0.0 }
-        });
-        has_any
     }
 
     /// Visits those whose bounds are near the `path` of `start`, roughly in order. `visit` returns how far
