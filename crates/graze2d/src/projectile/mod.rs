@@ -125,6 +125,8 @@ struct Flyer<'a> {
     flight: Flight,
     /// What it has met once and does not meet again in this step.
     done_with: SmallVec<[Slot; 2]>,
+    /// The pace of the surface that it last bounced off.
+    last_surface: Vec2,
 }
 
 impl Pipeline {
@@ -143,9 +145,10 @@ impl Pipeline {
             time: 0.0,
             flight: Flight { offset: -launch.carried, velocity, strikes: Vec::new(), inside },
             done_with: SmallVec::new(),
+            last_surface: Vec2::ZERO,
         };
         if !(0..=MAX_BOUNCES).any(|_| flyer.leg()) {
-            // Between two walls that close on it, each bounce has sped it up.
+            // It is caught between two walls that close on it, and keeps none of their speed.
             flyer.flight.velocity = flyer.flight.velocity.clamp_length_max(velocity.length());
         }
         flyer.flight
@@ -226,7 +229,12 @@ impl Flyer<'_> {
         };
         let relative = self.flight.velocity + (carried - surface) / seconds;
         let closing = (-relative.dot(*normal)).max(0.0);
-        let rebound = (closing * restitution).max(LEAST_REBOUND * relative.length());
+        // A bat that drives it against a wall would speed it up without end, so it does that once in a step.
+        let approach = (surface - std::mem::replace(&mut self.last_surface, surface)).dot(*normal);
+        let is_squeezed = approach > 0.01 * surface.length()
+            && self.flight.strikes.iter().rev().skip(1).any(|strike| strike.slot == target.slot);
+        let gain = if is_squeezed { 2.0 * approach / seconds } else { 0.0 };
+        let rebound = (closing * restitution - gain).max(LEAST_REBOUND * relative.length());
         // A surface that turns comes after it. It leaves fast enough to stay ahead of that for a while.
         let rebound = target.turning.map_or(rebound, |motion| {
             let Bounds { min, max } = target.shape.bounds();

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::{Flyer, LEAST_SKIN, Response, targets::Target};
 use crate::{
     Collider,
-    narrow::{Convex, Core, Grazing, Path, Turning},
+    narrow::{Convex, Core, Grazing, Impact, Path, Turning},
     shape::PartId,
 };
 
@@ -142,20 +142,24 @@ impl<'a> Flyer<'a> {
             relative * left,
             |edge, part, face| {
                 let core = edge.core();
-                if let Some(hit) =
-                    path.between(body, core, coordinates, Grazing::Shape { seams: [true; 2] })
-                    && face.is_none_or(|face| face.dot(hit.normal) > BEHIND)
+                let hit =
+                    path.between(body, core, coordinates, Grazing::Shape { seams: [true; 2] });
+                let is_wedged =
+                    |hit: &Impact| hit.started_inside && target.response == Response::Bounce;
+                if let Some(hit) = hit.map(|hit| {
+                    if is_wedged(&hit) { self.seen_from(at - shift, core, hit) } else { hit }
+                }) && face.is_none_or(|face| face.dot(hit.normal) > BEHIND)
                     && (relative.dot(hit.normal) < 0.0
                         || (hit.started_inside && target.response != Response::Bounce))
-                    && !(hit.started_inside
-                        && target.response == Response::Bounce
-                        && self.pace().dot(hit.normal) >= 0.0)
+                    && !(is_wedged(&hit) && self.pace().dot(hit.normal) >= 0.0)
                 {
                     let time = if hit.distance > 0.0 { now + hit.distance / speed } else { now };
                     let size = core.bounds().min.abs().max(core.bounds().max.abs());
-                    let skin = self
-                        .skin(Vec2::ZERO)
-                        .max(LEAST_SKIN * hit.normal.abs().dot(coordinates + size));
+                    // Time is rounded too.
+                    let skin = self.skin(Vec2::ZERO).max(
+                        LEAST_SKIN
+                            * hit.normal.abs().dot(coordinates + size + 0.125 * relative.abs()),
+                    );
                     let lead =
                         if hit.started_inside { 0.0 } else { skin / -relative.dot(hit.normal) };
                     let is_on_face = core.has_face(hit.normal);
@@ -177,6 +181,18 @@ impl<'a> Flyer<'a> {
                 if left > 0.0 { ((end - now) / left).clamp(0.0, 1.0) } else { 0.0 }
             },
         );
+    }
+
+    /// The `hit` of a body that starts within `edge`, with the normal from that to its `center`.
+    ///
+    /// The game may turn or grow a body into a wall. The shortest way out can then lead past the wall's
+    /// end, so it is the centre that is kept from coming nearer.
+    fn seen_from(&self, center: Vec2, edge: Core, hit: Impact) -> Impact {
+        let gap = edge.contact_within(&Core::point(center), 2.0 * self.bounds.magnitude());
+        gap.filter(|gap| gap.depth < 0.0).map_or(hit, |gap| {
+            let point = gap.points()[0] + gap.normal * (0.5 * gap.depth);
+            Impact { point, normal: gap.normal, ..hit }
+        })
     }
 
     /// The gap at which the body counts as touching a target that turns, and to within which that is found.

@@ -1,5 +1,7 @@
 //! What projectiles meet, and where they end.
 
+mod pinball;
+
 use bevy::prelude::*;
 use bevy_graze2d::prelude::*;
 use fastrand::Rng;
