@@ -89,7 +89,9 @@ fn soak() -> String {
         let mut entity = world.spawn((shape, pose, CollisionKey(serial.into())));
         match serial % 16 {
             0 => entity.insert((Swept, Teleported)),
-            1 => entity.insert((Mover::new(1), Crowd::default())),
+            // Movers that are buried among such polygons take most of the time, so there are fewer.
+            1 if serial % 128 == 1 => entity.insert((Mover::new(1), Crowd::default())),
+            1 => entity.insert(Crowd::default()),
             2 => entity.insert(CollisionOwner).with_child(Collider::circle(9.0)),
             _ => &mut entity,
         };
