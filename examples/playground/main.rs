@@ -14,7 +14,7 @@ use std::{
 };
 
 use clap::Parser;
-use content::Content;
+use content::{Choice, Content};
 
 /// The folder of the scenes and levels that come with the project.
 const ASSETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets");
@@ -24,12 +24,12 @@ const ASSETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets");
 #[derive(Parser)]
 #[command(name = "playground")]
 struct Arguments {
-    /// A .collision.ron, .tmx or .ldtk file, anywhere. By default, the showcase scene.
+    /// A .collision.ron scene, a Tiled map or world, or an LDtk project, anywhere. By default, the showcase scene.
     file: Option<PathBuf>,
-    /// Of a level, leave out the layer, group, class or LDtk level of this name.
+    /// Of a level, leave out the layer, group, class, tag or object of this name, or what has PROPERTY=VALUE.
     #[arg(long, value_name = "NAME")]
     skip: Vec<String>,
-    /// Of a Tiled map, make every tile of the layer or class of this name solid, if it has no shape.
+    /// Of a level, make solid the tiles with no shape and the LDtk entities that have this name, as for --skip.
     #[arg(long, value_name = "NAME")]
     solid: Vec<String>,
     /// Open no window: print the contacts, and exit.
@@ -43,8 +43,8 @@ struct Arguments {
 fn main() -> ExitCode {
     let Arguments { file, skip, solid, headless, json } = Arguments::parse();
     let path = file.unwrap_or_else(|| PathBuf::from(ASSETS).join("scenes/showcase.collision.ron"));
-    let rules = content::rules(skip, solid);
-    let content = match Content::load(&path, &rules) {
+    let choice = Choice { skipped: skip, solid };
+    let content = match Content::load(&path) {
         Ok(content) => content,
         Err(error) => {
             eprintln!("error: {error}");
@@ -55,7 +55,7 @@ fn main() -> ExitCode {
     if headless || json {
         eprintln!("Running headless.");
     } else if has_display() {
-        return if window::run(path, &content, rules).is_success() {
+        return if window::run(path, &content, choice).is_success() {
             ExitCode::SUCCESS
         } else {
             ExitCode::FAILURE
@@ -63,7 +63,7 @@ fn main() -> ExitCode {
     } else {
         eprintln!("There is no display, so running headless.");
     }
-    let report = report::Report::of(&content);
+    let report = report::Report::of(&content, &choice);
     let mut out = io::BufWriter::new(io::stdout().lock());
     let written = if json { report.write_json(&mut out) } else { report.write_table(&mut out) };
     match written.and_then(|()| io::Write::flush(&mut out)) {

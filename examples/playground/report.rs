@@ -6,14 +6,14 @@ use bevy::{ecs::system::RunSystemOnce, log::LogPlugin, prelude::*};
 use bevy_graze2d::prelude::*;
 use serde::Serialize;
 
-use crate::Content;
+use crate::{Choice, Content};
 
 #[derive(Serialize)]
 pub(crate) struct Report {
     /// Those that take part: disabled and invalid ones do not.
     colliders: usize,
     contacts: Vec<Row>,
-    /// What was left out of a level.
+    /// What was left out of a level, and why it may have no collider.
     warnings: Vec<String>,
 }
 
@@ -27,13 +27,13 @@ struct Row {
 }
 
 impl Report {
-    pub(crate) fn of(content: &Content) -> Self {
+    pub(crate) fn of(content: &Content, choice: &Choice) -> Self {
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, LogPlugin::default(), CollisionPlugin));
-        content.spawn(app.world_mut());
+        let warnings = content.spawn(app.world_mut(), choice);
         app.update();
         let report = app.world_mut().run_system_once(Self::gather).expect("the plugin was added");
-        Self { warnings: content.warnings(), ..report }
+        Self { warnings, ..report }
     }
 
     fn gather(collisions: Collisions, stats: Res<CollisionStats>, names: Query<&Name>) -> Self {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui, input::egui_wants_any_keyboard_input};
 use bevy_graze2d::prelude::*;
-use bevy_graze2d_inspector::CollisionInspector;
+use bevy_graze2d_inspector::{CollisionInspector, edit};
 
 use crate::{
     ASSETS,
@@ -14,7 +14,7 @@ use crate::{
 };
 
 const HINTS: &str = "Drag to move.  Shift-click a second shape to explain the pair.  \
-    M mirrors, Delete deletes.  Right-drag pans, the wheel zooms.";
+    M mirrors, Ctrl+D duplicates, Ctrl+Z undoes.  Right-drag pans, the wheel zooms.";
 
 /// Each shape that can be added, for a size that suits the zoom.
 const SHAPES: [(&str, fn(f32) -> Collider); 10] = [
@@ -56,7 +56,7 @@ pub(crate) fn plugin(app: &mut App) {
 
 fn toolbar(
     mut contexts: EguiContexts,
-    open: Res<Open>,
+    mut open: ResMut<Open>,
     mut spin: ResMut<Spin>,
     mut inspector: ResMut<CollisionInspector>,
     mut commands: Commands,
@@ -68,7 +68,7 @@ fn toolbar(
             ui.menu_button(format!("Scene: {}", title(&open.path)), |ui| {
                 for path in built_in_scenes() {
                     if ui.button(title(&path)).clicked() {
-                        commands.queue(move |world: &mut World| window::open(world, path));
+                        commands.queue(move |world: &mut World| window::ask_to_open(world, path));
                     }
                 }
             });
@@ -86,6 +86,20 @@ fn toolbar(
                 .on_hover_text("Turns the loose shapes, but not the level.");
             ui.checkbox(&mut inspector.is_open, "Inspector");
         });
+        if let Some(path) = open.waiting.clone() {
+            ui.horizontal(|ui| {
+                let news = if path == open.path { "The file has changed. " } else { "" };
+                ui.colored_label(
+                    ui.visuals().warn_fg_color,
+                    format!("{news}Opening it loses your unsaved edits."),
+                );
+                if ui.button(format!("Open {}", title(&path))).clicked() {
+                    commands.queue(move |world: &mut World| window::open(world, path));
+                } else if ui.button("Keep my edits").clicked() {
+                    open.waiting = None;
+                }
+            });
+        }
         let more = (open.warnings.len() > 3).then(|| "There are more in the log.".to_owned());
         for message in open.error.iter().chain(open.warnings.iter().take(3)).chain(&more) {
             ui.set_max_width(600.0);
@@ -119,34 +133,33 @@ fn title(path: &Path) -> String {
 fn add_shape(
     In(index): In<usize>,
     camera: Single<&Transform, With<Camera>>,
-    mut inspector: ResMut<CollisionInspector>,
     mut commands: Commands,
 ) {
     let (name, make) = SHAPES[index];
     // A power of two near 32 pixels, which keeps the numbers in a saved scene short.
     let size = ops::exp2(ops::log2(32.0 * camera.scale.x).round());
     let place = Transform::from_translation((camera.translation / size).round() * size);
-    inspector.selected = Some(commands.spawn((Name::new(name), make(size), place)).id());
-    inspector.compared = None;
-    inspector.detect_again();
+    commands.queue(move |world: &mut World| {
+        let added = edit::add(world, (Name::new(name), make(size), place));
+        let mut inspector = world.resource_mut::<CollisionInspector>();
+        (inspector.selected, inspector.compared) = (Some(added), None);
+    });
 }
 
 fn keys(
     keys: Res<ButtonInput<KeyCode>>,
-    mut inspector: ResMut<CollisionInspector>,
-    mut transforms: Query<&mut Transform>,
+    inspector: Res<CollisionInspector>,
     mut commands: Commands,
 ) {
     let Some(selected) = inspector.selected else { return };
-    if keys.any_just_pressed([KeyCode::Delete, KeyCode::Backspace]) {
-        commands.entity(selected).try_despawn();
-        inspector.detect_again();
+    if keys.just_pressed(KeyCode::Backspace) {
+        commands.queue(move |world: &mut World| edit::delete(world, selected));
     }
-    if keys.just_pressed(KeyCode::KeyM)
-        && let Ok(mut transform) = transforms.get_mut(selected)
-    {
-        transform.scale.x = -transform.scale.x;
-        inspector.detect_again();
+    if keys.just_pressed(KeyCode::KeyM) {
+        let mirror = |entity: &mut EntityWorldMut| {
+            entity.entry::<Transform>().and_modify(|mut transform| transform.scale.x *= -1.0);
+        };
+        commands.queue(move |world: &mut World| edit::change(world, selected, mirror));
     }
 }
 

@@ -127,6 +127,8 @@ pub mod debug;
 mod diagnostics;
 mod events;
 mod explain;
+#[cfg(feature = "files")]
+mod files;
 mod hits;
 mod layer_names;
 mod live;
@@ -201,6 +203,18 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod internal {
     pub use graze2d::internal::{degrees_of, turn_of};
+
+    /// Editing a scene, and saving it into the text that it came from.
+    #[cfg(feature = "scene")]
+    pub mod scene {
+        pub use crate::scene::editing::*;
+    }
+
+    /// Reading a user's file.
+    #[cfg(feature = "files")]
+    pub mod files {
+        pub use crate::files::{MAX_FILE_BYTES, NotText, decode, read_asset, read_file};
+    }
 
     pub use crate::{
         explain::movers::{Mistake, footing_of, mistake_of, mover_of},

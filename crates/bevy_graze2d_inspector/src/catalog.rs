@@ -1,10 +1,15 @@
 //! What the lists know of all colliders. It is gathered now and then, not in every frame.
 
-use bevy_ecs::{entity_disabling::Disabled, prelude::*};
+use bevy_ecs::{entity::EntityHashSet, entity_disabling::Disabled, prelude::*};
 use bevy_graze2d::{
-    internal::{Mistake, mistake_of},
+    internal::{
+        Mistake, mistake_of,
+        scene::{Deleted, SceneMember},
+    },
     prelude::*,
 };
+
+use crate::tree::{self, Row};
 
 /// The seconds for which a catalogue is used, unless an edit or a search outdates it.
 const LIFETIME: f64 = 0.5;
@@ -12,12 +17,18 @@ const LIFETIME: f64 = 0.5;
 #[derive(Default)]
 pub(crate) struct Catalog {
     pub(crate) search: String,
-    /// The colliders and movers whose name or id contains the search, by index.
-    pub(crate) found: Vec<Entity>,
+    /// How many colliders, movers and entities of scenes have a name or an id that contains the search.
+    pub(crate) found: usize,
+    /// Those, under their ancestors.
+    pub(crate) rows: Vec<Row>,
+    /// The entities whose descendants are hidden, while there is no search.
+    pub(crate) collapsed: EntityHashSet,
     /// The movers that nothing can block, by index.
     pub(crate) mistakes: Vec<(Entity, Mistake)>,
     /// For each layer that has colliders, the layers that any of them accepts, and that all do.
     pub(crate) accepted: [Option<(u32, u32)>; 32],
+    /// The count of edits that it has been outdated for.
+    pub(crate) edits: u64,
     gathered_at: Option<f64>,
 }
 
@@ -33,22 +44,25 @@ impl Catalog {
             return;
         }
         self.gathered_at = Some(now);
-        self.found.clear();
+        let mut found = Vec::new();
         self.accepted = [None; 32];
         let search = self.search.trim().to_lowercase();
-        let mut movers = world.query_filtered::<Entity, (With<Mover>, Allow<Disabled>)>();
+        let mut movers =
+            world.query_filtered::<Entity, (With<Mover>, Without<Deleted>, Allow<Disabled>)>();
         self.mistakes =
             movers.iter(world).filter_map(|e| Some((e, mistake_of(world, e)?))).collect();
         self.mistakes.sort_by_key(|(entity, _)| entity.index_u32());
-        let mut query = world.query_filtered::<
-            (Entity, Option<&Name>, Option<&CollisionLayers>, Has<Collider>),
-            (Or<(With<Collider>, With<Mover>)>, Allow<Disabled>),
-        >();
+        let mut query = world
+            .query_filtered::<(Entity, Option<&Name>, Option<&CollisionLayers>, Has<Collider>), (
+                Or<(With<Collider>, With<Mover>, With<SceneMember>)>,
+                Without<Deleted>,
+                Allow<Disabled>,
+            )>();
         let mut last_layers = None;
         for (entity, name, layers, is_collider) in query.iter(world) {
             let label = || name.map_or_else(|| entity.to_string(), |name| name.to_lowercase());
             if search.is_empty() || label().contains(&search) {
-                self.found.push(entity);
+                found.push(entity);
             }
             let layers = layers.copied().unwrap_or_default();
             if is_collider && last_layers.replace(layers) != Some(layers) {
@@ -58,7 +72,10 @@ impl Catalog {
                 }
             }
         }
-        self.found.sort_by_key(|entity| entity.index_u32());
+        let none = EntityHashSet::new();
+        self.rows =
+            tree::rows(world, &found, if search.is_empty() { &self.collapsed } else { &none });
+        self.found = found.len();
     }
 
     /// The layers that have a name or a collider.

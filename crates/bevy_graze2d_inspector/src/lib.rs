@@ -10,17 +10,21 @@
 //! ```
 //!
 //! F12 opens and closes it. Click a collider to edit it, and shift-click another to have the pair
-//! explained. The [`CollisionInspector`] resource does the same from code.
+//! explained. The [`CollisionInspector`] resource does the same from code, and [`edit`] lets a game's
+//! own tools share its undo and its Save.
 
 mod catalog;
+pub mod edit;
 mod history;
 mod overlay;
 mod panels;
 mod pause;
 mod plugin;
+mod save;
 mod state;
 #[cfg(test)]
 mod tests;
+mod tree;
 mod window;
 
 pub use plugin::CollisionInspectorPlugin;

@@ -3,7 +3,7 @@
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time, Virtual};
 
-use crate::{CollisionInspector, state::Advance};
+use crate::{CollisionInspector, edit::Log, state::Advance};
 
 #[derive(Resource, Default)]
 pub(crate) struct Pause {
@@ -11,6 +11,8 @@ pub(crate) struct Pause {
     is_stepping: bool,
     /// Whether it was the inspector that paused virtual time, and not the game.
     holds_time: bool,
+    /// The count of edits that collision detection has seen.
+    edits: u64,
 }
 
 pub(crate) fn may_step(inspector: Res<CollisionInspector>, pause: Res<Pause>) -> bool {
@@ -20,6 +22,7 @@ pub(crate) fn may_step(inspector: Res<CollisionInspector>, pause: Res<Pause>) ->
 pub(crate) fn hold_time(
     mut inspector: ResMut<CollisionInspector>,
     mut pause: ResMut<Pause>,
+    log: Res<Log>,
     mut clock: ResMut<Time<Virtual>>,
     mut time: ResMut<Time>,
     fixed: Res<Time<Fixed>>,
@@ -32,7 +35,8 @@ pub(crate) fn hold_time(
     }
 
     let request = inspector.bypass_change_detection().request.take();
-    pause.is_stepping = request.is_some();
+    pause.is_stepping =
+        std::mem::replace(&mut pause.edits, log.edits) != log.edits || request.is_some();
     if inspector.is_paused && request == Some(Advance::Time) {
         // Exactly one tick, so that a game on a fixed timestep and one on frames both step once.
         clock.advance_by(fixed.timestep());

@@ -6,12 +6,16 @@ use bevy_ecs::prelude::*;
 use bevy_egui::{
     EguiContext, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext,
 };
-use bevy_graze2d::{internal::StepSchedule, prelude::*};
+use bevy_graze2d::{
+    internal::{StepSchedule, scene::OpenScenes},
+    prelude::*,
+};
 use bevy_input::{ButtonInput, keyboard::KeyCode};
 use bevy_time::TimeSystems;
 
 use crate::{
     CollisionInspector,
+    edit::Log,
     history::{self, History},
     overlay::{Lens, is_shown},
     pause::{self, Pause},
@@ -27,7 +31,8 @@ pub struct CollisionInspectorPlugin;
 impl Plugin for CollisionInspectorPlugin {
     fn build(&self, app: &mut App) {
         app.add_plugins(CollisionDebugPlugin).add_systems(EguiPrimaryContextPass, show);
-        app.init_resource::<CollisionInspector>();
+        // A scene may be spawned before the plugins are finished.
+        app.init_resource::<CollisionInspector>().init_resource::<OpenScenes>();
     }
 
     // Only now is it known what the app has added itself.
@@ -68,8 +73,13 @@ pub(crate) fn add_logic(app: &mut App) {
     app.init_resource::<Session>()
         .init_resource::<History>()
         .init_resource::<Pause>()
+        .init_resource::<Log>()
+        .init_resource::<OpenScenes>()
         .configure_sets(schedule, CollisionSystems.run_if(pause::may_step))
-        .add_systems(First, (toggle, pause::hold_time).after(TimeSystems).chain())
+        .add_systems(
+            First,
+            (toggle, Log::follow_scenes, pause::hold_time).after(TimeSystems).chain(),
+        )
         .add_systems(Last, history::record);
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use bevy_ecs::prelude::*;
-use bevy_graze2d::Tile;
+use bevy_graze2d::{Tile, internal::scene::Deleted};
 use bevy_input::keyboard::KeyCode;
 
 /// The inspector's state. Insert it to start otherwise than by default, or change it at any time.
@@ -30,8 +30,10 @@ pub struct CollisionInspector {
     pub selected: Option<Entity>,
     /// The collider whose pair with `selected` is explained.
     pub compared: Option<Entity>,
-    /// Where the Save button writes the scene.
+    /// Where the Save button writes the scene. Until it is set, it follows the file of the open scene.
     pub save_path: PathBuf,
+    /// The spacing of the grid in the world that drags snap to. Turns then snap to 15°.
+    pub snap: Option<f32>,
     pub(crate) saves: u32,
     /// What a click in the selected grid puts there. Without one, a drag moves the grid.
     pub(crate) brush: Option<Tile>,
@@ -66,6 +68,12 @@ impl CollisionInspector {
         Self { save_path: path.into(), ..self }
     }
 
+    /// Sets the spacing of the grid that drags snap to, or `None`.
+    #[must_use]
+    pub fn with_snap(self, spacing: impl Into<Option<f32>>) -> Self {
+        Self { snap: spacing.into(), ..self }
+    }
+
     /// How many times the scene has been saved, by which a watcher of that file can tell who changed it.
     pub fn save_count(&self) -> u32 {
         self.saves
@@ -87,12 +95,19 @@ impl CollisionInspector {
         }
     }
 
+    /// Duplicates `entity`, and selects the copy.
+    pub(crate) fn select_copy(&mut self, world: &mut World, entity: Entity) {
+        crate::edit::duplicate(world, entity).inspect(|&copy| self.choose(copy, false));
+    }
+
     pub(crate) fn pair(&self) -> Option<(Entity, Entity)> {
         self.selected.zip(self.compared)
     }
 
     pub(crate) fn forget_despawned(&mut self, world: &World) {
-        let exists = |entity: &Entity| world.get_entity(*entity).is_ok();
+        let exists = |entity: &Entity| {
+            world.get_entity(*entity).is_ok_and(|entity| !entity.contains::<Deleted>())
+        };
         self.compared = self.compared.filter(exists);
         self.selected = self.selected.filter(exists).or_else(|| self.compared.take());
     }
@@ -107,6 +122,7 @@ impl Default for CollisionInspector {
             picks_in_world: true,
             selected: None,
             compared: None,
+            snap: None,
             saves: 0,
             brush: None,
             request: None,

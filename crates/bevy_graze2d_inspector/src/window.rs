@@ -1,16 +1,23 @@
-//! The inspector's window: its header, its tabs, and the Save bar.
+//! The inspector's window: its header, its tabs and its keys.
 
 use bevy_ecs::prelude::*;
-use bevy_egui::egui::{self, Align, Button, Context, Layout, RichText, ScrollArea, TextEdit, Ui};
-use bevy_graze2d::prelude::*;
+use bevy_egui::egui::{
+    self, Align, Button, Context, DragValue, Id, Key, Layout, Modifiers, ScrollArea, Ui,
+};
+use bevy_graze2d::{internal::scene::SceneMember, prelude::*};
 
 use crate::{
     CollisionInspector,
     catalog::Catalog,
+    edit::{self, Log},
     overlay::{self, Drag, Lens},
     panels::{self, Panel},
+    save::SaveBar,
     state::Advance,
 };
+
+/// The spacing that snapping starts with.
+const FIRST_SPACING: f32 = 16.0;
 
 const WIDTH: f32 = 330.0;
 const MARGIN: f32 = 10.0;
@@ -23,7 +30,11 @@ pub(crate) struct Session {
     drag: Option<Drag>,
     /// The selection of the last frame. A new one turns to its tab.
     last_selection: (Option<Entity>, Option<Entity>),
-    last_save: Option<Result<String, String>>,
+    /// The widget that had the keyboard in the last frame.
+    last_focus: Option<Id>,
+    /// That of snapping, while it is off.
+    spacing: Option<f32>,
+    save_bar: SaveBar,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -53,12 +64,13 @@ pub(crate) fn show(context: &Context, world: &mut World, lens: Option<Lens>) {
     let mut inspector = world.resource::<CollisionInspector>().clone();
     let mut session = std::mem::take(&mut *world.resource_mut::<Session>());
     if inspector.is_open {
+        keys(context, world, &mut inspector);
         inspector.forget_despawned(world);
-        let mut has_edited = false;
         if let Some(lens) = lens {
-            has_edited = overlay::show(context, world, &mut inspector, &mut session.drag, lens);
+            overlay::show(context, world, &mut inspector, &mut session.drag, lens);
         }
-        follow_selection(&inspector, &mut session);
+        follow_selection(world, &inspector, &mut session);
+        session.save_bar.follow_scene(world, &mut inspector);
 
         let (screen, mut is_open) = (context.content_rect(), true);
         egui::Window::new("Collisions")
@@ -66,19 +78,52 @@ pub(crate) fn show(context: &Context, world: &mut World, lens: Option<Lens>) {
             .pivot(egui::Align2::RIGHT_TOP)
             .default_pos(screen.right_top() + egui::vec2(-MARGIN, MARGIN))
             .default_size([WIDTH, screen.height() - 7.0 * MARGIN])
-            .show(context, |ui| has_edited |= contents(ui, world, &mut inspector, &mut session));
+            .show(context, |ui| contents(ui, world, &mut inspector, &mut session));
         inspector.is_open = is_open;
-        if has_edited {
-            inspector.detect_again();
+        inspector.forget_despawned(world);
+
+        // A drag, or the typing in one field, is one step.
+        let focus = context.memory(|memory| memory.focused());
+        let is_typing = std::mem::replace(&mut session.last_focus, focus) == focus
+            && context.text_edit_focused();
+        let mut log = world.resource_mut::<Log>();
+        if !is_typing && !context.input(|input| input.pointer.any_down()) {
+            log.end_step();
+            if std::mem::replace(&mut session.catalog.edits, log.edits) != log.edits {
+                session.catalog.outdate();
+            }
         }
     }
     *world.resource_mut::<Session>() = session;
     world.resource_mut::<CollisionInspector>().set_if_neq(inspector);
 }
 
-fn follow_selection(inspector: &CollisionInspector, session: &mut Session) {
+fn keys(context: &Context, world: &mut World, inspector: &mut CollisionInspector) {
+    if context.text_edit_focused() || context.input(|input| input.pointer.any_down()) {
+        return;
+    }
+    let is_pressed = |modifiers, key| context.input_mut(|input| input.consume_key(modifiers, key));
+    if is_pressed(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z)
+        || is_pressed(Modifiers::COMMAND, Key::Y)
+    {
+        edit::redo(world);
+    } else if is_pressed(Modifiers::COMMAND, Key::Z) {
+        edit::undo(world);
+    } else if let Some(selected) = inspector.selected {
+        if is_pressed(Modifiers::COMMAND, Key::D) {
+            inspector.select_copy(world, selected);
+        } else if is_pressed(Modifiers::NONE, Key::Delete) {
+            edit::delete(world, selected);
+        }
+    }
+}
+
+fn follow_selection(world: &mut World, inspector: &CollisionInspector, session: &mut Session) {
     let selection = (inspector.selected, inspector.compared);
     let is_new = std::mem::replace(&mut session.last_selection, selection) != selection;
+    if let Some(member) = inspector.selected.and_then(|entity| world.get::<SceneMember>(entity)) {
+        world.resource_mut::<Log>().chosen_scene = Some(member.scene);
+    }
     match selection {
         (_, Some(_)) if is_new => session.tab = Tab::Pair,
         // The list and the log stay, so that a second collider can be chosen from them.
@@ -89,29 +134,29 @@ fn follow_selection(inspector: &CollisionInspector, session: &mut Session) {
     }
 }
 
-/// Returns whether the world was edited.
 fn contents(
     ui: &mut Ui,
     world: &mut World,
     inspector: &mut CollisionInspector,
     session: &mut Session,
-) -> bool {
+) {
     // The hints are meant to be read, and egui's own weak text is very faint.
     ui.visuals_mut().weak_text_alpha = 0.9;
     ui.visuals_mut().error_fg_color = egui::Color32::from_rgb(255, 110, 140);
     header(ui, world, inspector);
+    edit_bar(ui, world, inspector, &mut session.spacing);
     ui.horizontal(|ui| {
         for (tab, title) in TABS {
             ui.selectable_value(&mut session.tab, tab, title);
         }
     });
     ui.separator();
-    egui::Panel::bottom("save").show(ui, |ui| save_bar(ui, world, inspector, session));
+    egui::Panel::bottom("save").show(ui, |ui| session.save_bar.show(ui, world, inspector));
 
     if !matches!(session.tab, Tab::Step | Tab::Pair | Tab::Events) {
         session.catalog.refresh(world, ui.input(|input| input.time));
     }
-    let mut panel = Panel { world, inspector, catalog: &mut session.catalog, has_edited: false };
+    let mut panel = Panel { world, inspector, catalog: &mut session.catalog };
     let scrolled = |ui: &mut Ui, panel: &mut Panel, contents: fn(&mut Ui, &mut Panel)| {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| contents(ui, panel));
     };
@@ -124,7 +169,6 @@ fn contents(
         Tab::Layers => scrolled(ui, &mut panel, panels::layers),
         Tab::View => scrolled(ui, &mut panel, panels::view),
     });
-    panel.has_edited
 }
 
 fn header(ui: &mut Ui, world: &World, inspector: &mut CollisionInspector) {
@@ -141,30 +185,31 @@ fn header(ui: &mut Ui, world: &World, inspector: &mut CollisionInspector) {
     });
 }
 
-fn save_bar(ui: &mut Ui, world: &World, inspector: &mut CollisionInspector, session: &mut Session) {
-    ui.add_space(4.0);
+fn edit_bar(
+    ui: &mut Ui,
+    world: &mut World,
+    inspector: &mut CollisionInspector,
+    kept: &mut Option<f32>,
+) {
     ui.horizontal(|ui| {
-        let save = ui.button("Save");
-        let mut path = inspector.save_path.to_string_lossy().into_owned();
-        if ui
-            .add(TextEdit::singleline(&mut path).desired_width(f32::INFINITY))
-            .labelled_by(save.id)
-            .changed()
-        {
-            inspector.save_path = path.into();
+        let log = world.resource::<Log>();
+        let (can_undo, can_redo) = (log.can_undo(), log.can_redo());
+        if ui.add_enabled(can_undo, Button::new("Undo")).on_hover_text("Ctrl+Z").clicked() {
+            edit::undo(world);
         }
-        if save.clicked() {
-            let saved =
-                CollisionScene::capture(world).and_then(|scene| scene.save(&inspector.save_path));
-            inspector.saves += u32::from(saved.is_ok());
-            let step = world.resource::<CollisionStats>().step;
-            session.last_save =
-                Some(saved.map(|()| format!("Saved at step {step}.")).map_err(|e| e.to_string()));
+        if ui.add_enabled(can_redo, Button::new("Redo")).on_hover_text("Ctrl+Y").clicked() {
+            edit::redo(world);
         }
+        let (mut snaps, mut spacing) =
+            (inspector.snap.is_some(), inspector.snap.or(*kept).unwrap_or(FIRST_SPACING));
+        ui.checkbox(&mut snaps, "Snap").on_hover_text("Drags snap to a grid, and turns to 15°.");
+        let label = ui.label("Spacing");
+        let speed = spacing * 0.01;
+        let field = DragValue::new(&mut spacing)
+            .speed(speed)
+            .range(1e-6..=1e9)
+            .clamp_existing_to_range(false);
+        ui.add(field).labelled_by(label.id);
+        (inspector.snap, *kept) = (snaps.then_some(spacing), Some(spacing));
     });
-    match &session.last_save {
-        Some(Ok(message)) => ui.weak(message),
-        Some(Err(error)) => ui.label(RichText::new(error).color(ui.visuals().error_fg_color)),
-        None => return,
-    };
 }

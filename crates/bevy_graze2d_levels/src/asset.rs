@@ -1,22 +1,27 @@
 //! Levels as Bevy assets, with hot reload.
 
+use std::sync::{Arc, Weak};
+
 use bevy_app::{App, Plugin, SpawnScene};
 use bevy_asset::{
-    AssetApp, AssetEvent, AssetId, AssetLoader, AssetPath, AssetServer, Assets, AsyncReadExt,
-    Handle, LoadContext, io::Reader,
+    AssetApp, AssetEvent, AssetId, AssetLoader, AssetServer, Assets, Handle, LoadContext,
+    io::Reader,
 };
 use bevy_ecs::prelude::*;
-use bevy_graze2d::internal::{Spawned, respawn};
+use bevy_graze2d::internal::{
+    Spawned,
+    files::{MAX_FILE_BYTES, read_asset},
+    respawn,
+};
 use bevy_reflect::TypePath;
 use bevy_transform::components::Transform;
 
 use crate::{
     Level, LevelError, LevelRules,
-    paths::key_of,
-    sources::{MAX_FILE_BYTES, Sources},
+    files::{AssetFolder, Sources},
 };
 
-/// Loads `.tmx` and `.ldtk` assets, and spawns their colliders under each [`LevelRoot`].
+/// Loads Tiled's maps and worlds and LDtk's projects, and spawns their colliders under each [`LevelRoot`].
 ///
 /// Add it after Bevy's `AssetPlugin`. With Bevy's `file_watcher` feature, a level is spawned again
 /// when one of its files changes. If that is broken, Bevy logs the error and the old level stays.
@@ -51,15 +56,26 @@ impl Plugin for LevelPlugin {
             app.world().contains_resource::<AssetServer>(),
             "add `LevelPlugin` after `DefaultPlugins`, or after `AssetPlugin`"
         );
+        let server = Arc::new(app.world().resource::<AssetServer>().clone());
         app.init_asset::<Level>()
-            .register_asset_loader(LevelLoader)
+            .register_asset_loader(LevelLoader { server: Arc::downgrade(&server) })
+            .insert_resource(LentServer { _server: server })
             .add_systems(SpawnScene, spawn_levels);
     }
 }
 
+/// The server owns its loaders, so one that owned the server would never be dropped.
+#[derive(Resource)]
+struct LentServer {
+    _server: Arc<AssetServer>,
+}
+
 #[derive(TypePath)]
 #[type_path = "bevy_graze2d_levels"]
-struct LevelLoader;
+struct LevelLoader {
+    /// A `LoadContext` can neither list a folder nor limit what it reads.
+    server: Weak<AssetServer>,
+}
 
 impl AssetLoader for LevelLoader {
     type Asset = Level;
@@ -72,24 +88,15 @@ impl AssetLoader for LevelLoader {
         (): &(),
         context: &mut LoadContext<'_>,
     ) -> Result<Level, LevelError> {
-        let (mut sources, mut bytes) = (Sources::new(context.path().path()), Vec::new());
-        let read = reader.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).await;
-        sources.add(read.map(|_| bytes).map_err(|error| error.to_string()))?;
-        while let Some(wanted) = sources.wanted() {
-            let path =
-                AssetPath::from(key_of(&wanted)).with_source(context.path().source().clone_owned());
-            // Bevy keeps `load` within the asset folder, but not `read_asset_bytes`.
-            sources.add(if path.is_unapproved() && !context.path().is_unapproved() {
-                Err("it is outside the asset folder".into())
-            } else {
-                context.read_asset_bytes(path).await.map_err(|error| error.to_string())
-            })?;
-        }
-        sources.into_level()
+        let asset = context.path().clone();
+        let closed = || LevelError::new(asset.path(), "the app has closed");
+        let server = self.server.upgrade().ok_or_else(closed)?;
+        let folder = AssetFolder { server: &server, asset: asset.clone(), context: Some(context) };
+        Sources::new(folder, asset.path()).load_from(read_asset(reader, MAX_FILE_BYTES).await).await
     }
 
     fn extensions(&self) -> &[&str] {
-        &["tmx", "ldtk"]
+        &["tmx", "tmj", "world", "ldtk"]
     }
 }
 

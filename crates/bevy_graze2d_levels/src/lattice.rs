@@ -15,7 +15,7 @@ pub(crate) struct Lattice {
 
 impl Lattice {
     /// Rectangles of `cell_size`, of which the first has its upper left corner at `corner`.
-    pub(crate) fn upright(corner: Vec2, cell_size: Vec2) -> Self {
+    pub(crate) fn axis_aligned(corner: Vec2, cell_size: Vec2) -> Self {
         let steps = [Vec2::X * cell_size, Vec2::NEG_Y * cell_size];
         Self { origin: corner + (steps[0] + steps[1]) / 2.0, steps, shifts: [Vec2::ZERO; 2] }
     }
@@ -41,7 +41,7 @@ impl Lattice {
         self.origin + along(0) + along(1)
     }
 
-    /// The size of a cell, if they are upright rectangles.
+    /// The size of a cell, if they are axis-aligned rectangles.
     pub(crate) fn cell_size(&self) -> Option<Vec2> {
         let [across, down] = self.steps;
         (across.y == 0.0 && down.x == 0.0 && self.shifts == [Vec2::ZERO; 2])

@@ -1,4 +1,4 @@
-//! Colliders for `bevy_graze2d` from Tiled maps and LDtk projects.
+//! Colliders for `bevy_graze2d` from Tiled's maps and worlds, in XML or JSON, and from LDtk's projects.
 //!
 //! ```
 //! use bevy::prelude::*;
@@ -33,15 +33,15 @@
 //! - `bevy_ecs_ldtk`: `LdtkCollisionPlugin`, for the levels that that crate spawns.
 
 mod asset;
+mod contents;
 mod error;
+mod files;
 mod integrations;
 mod item;
 mod lattice;
 mod ldtk;
 mod level;
-mod paths;
 mod rules;
-mod sources;
 mod tiled;
 mod tiles;
 

@@ -9,7 +9,8 @@ use crate::LevelItem;
 
 /// Chooses what in a level collides, and on which layers. Put it on the level's root entity.
 ///
-/// The default takes every object, every shape that is drawn on a tile, and every `IntGrid` value.
+/// The default takes every object, every shape that is drawn on a tile, and every `IntGrid` value. Tiles
+/// with no shape and LDtk's entities collide only by [`Collides::with_whole_tiles`].
 ///
 /// ```
 /// # use bevy_graze2d_levels::prelude::*;
@@ -26,12 +27,18 @@ use crate::LevelItem;
 pub struct LevelRules(Arc<dyn Fn(&LevelItem) -> Option<Collides> + Send + Sync>);
 
 impl LevelRules {
-    /// `choose` is asked once for each object, each shape of each kind of tile in a layer, each kind
+    /// `choose` is asked once for each object or entity, each shape of each kind of tile in a layer, each kind
     /// of tile that has none, and each `IntGrid` value. What it gives `None` for is left out.
     ///
     /// It can also leave out each shape of a tile object. Those that stay are on the object's layers.
     pub fn new(choose: impl Fn(&LevelItem) -> Option<Collides> + Send + Sync + 'static) -> Self {
         Self(Arc::new(choose))
+    }
+
+    /// Whether one is a clone of the other.
+    #[cfg(any(feature = "bevy_ecs_ldtk", feature = "bevy_ecs_tiled"))]
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
     }
 
     pub(crate) fn choose(&self, item: &LevelItem) -> Option<Collides> {
@@ -69,13 +76,19 @@ impl Collides {
         Self { layers, ..Self::default() }
     }
 
+    /// Whether a shape collides that `is_drawn`, or else is only the box of a tile or an entity.
+    pub(crate) fn takes(self, is_drawn: bool) -> bool {
+        is_drawn || self.whole_tiles
+    }
+
     /// Sets whether it is a `OneWay` platform, solid from above. The property `one_way` also makes it so.
     #[must_use]
     pub fn with_one_way(self, one_way: bool) -> Self {
         Self { one_way, ..self }
     }
 
-    /// Sets whether a tile with no shape drawn on it fills its cell. If not, it is left out.
+    /// Sets whether a tile with no shape drawn on it fills its cell, and an LDtk entity its box. If not,
+    /// the tile is left out, and the entity is spawned with no collider.
     #[must_use]
     pub fn with_whole_tiles(self, whole_tiles: bool) -> Self {
         Self { whole_tiles, ..self }

@@ -21,7 +21,7 @@ pub(crate) struct TileLayer {
     pub(crate) size: Option<UVec2>,
     /// The shapes of each kind of tile.
     pub(crate) kinds: Vec<Vec<TileShape>>,
-    /// Each cell that is not empty, with its kind, row by row from the top.
+    /// Each cell that is not empty, with its kind, row by row from the top. In LDtk tiles may be stacked.
     pub(crate) cells: Vec<(IVec2, u32)>,
 }
 
@@ -96,7 +96,7 @@ impl TileLayer {
             .flat_map(|(kind, shapes)| shapes.iter().map(move |shape| (kind, shape)))
         {
             if let Some(collides) =
-                rules.choose(&shape.item).filter(|collides| shape.is_drawn || collides.whole_tiles)
+                rules.choose(&shape.item).filter(|collides| collides.takes(shape.is_drawn))
             {
                 let key = (collides.layers, collides.one_way);
                 let group =
@@ -192,8 +192,11 @@ impl<'a> Group<'a> {
         for &(cell, kind) in cells {
             if let Some(tile) = tiles[kind as usize] {
                 let cell = IVec2::new(cell.x - area.min.x, area.max.y - cell.y).as_uvec2();
+                let rank = rank_of(Part::Cell(cell))?;
                 grid.set(cell, tile).ok()?;
-                parts.push((rank_of(Part::Cell(cell))?, kind));
+                // Of stacked tiles the last is on top.
+                parts.pop_if(|(last, _)| *last == rank);
+                parts.push((rank, kind));
             }
         }
         let corner = lattice.center_of(IVec2::new(area.min.x, area.max.y)) - cell_size / 2.0;

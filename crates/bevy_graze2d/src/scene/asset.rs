@@ -1,16 +1,21 @@
 //! Scenes as Bevy assets, with hot reload.
 
+use std::path::PathBuf;
+
 use bevy_app::{App, Plugin, SpawnScene};
 use bevy_asset::{
-    AssetApp, AssetEvent, AssetId, AssetLoader, AssetServer, Assets, AsyncReadExt, Handle,
-    LoadContext, io::Reader,
+    AssetApp, AssetEvent, AssetId, AssetLoader, AssetServer, Assets, Handle, LoadContext,
+    io::{AssetSourceId, Reader},
 };
 use bevy_ecs::prelude::*;
 use bevy_reflect::TypePath;
 use bevy_transform::components::Transform;
 
-use super::{CollisionScene, MAX_FILE_BYTES, SceneError, entities};
-use crate::spawned::{Spawned, respawn};
+use super::{CollisionScene, SceneError, entities, file, open::OpenScenes};
+use crate::{
+    files::{MAX_FILE_BYTES, read_asset},
+    spawned::{Spawned, respawn},
+};
 
 /// Loads `.collision.ron` assets, and spawns them under each [`CollisionSceneRoot`].
 ///
@@ -46,15 +51,30 @@ impl Plugin for CollisionScenePlugin {
             app.world().contains_resource::<AssetServer>(),
             "add `CollisionScenePlugin` after `DefaultPlugins`, or after `AssetPlugin`"
         );
+        let loader = SceneLoader { folder: asset_folder(app) };
         app.init_asset::<CollisionScene>()
-            .register_asset_loader(SceneLoader)
+            .register_asset_loader(loader)
             .add_systems(SpawnScene, spawn_scenes);
     }
 }
 
+#[cfg(not(target_family = "wasm"))]
+fn asset_folder(app: &App) -> Option<PathBuf> {
+    let plugins = app.get_added_plugins::<bevy_asset::AssetPlugin>();
+    Some(bevy_asset::io::file::FileAssetReader::get_base_path().join(&plugins.first()?.file_path))
+}
+
+#[cfg(target_family = "wasm")]
+fn asset_folder(_: &App) -> Option<PathBuf> {
+    None
+}
+
 #[derive(TypePath)]
 #[type_path = "bevy_graze2d"]
-struct SceneLoader;
+struct SceneLoader {
+    /// Where the default source is on the disk, so that an editor can save there.
+    folder: Option<PathBuf>,
+}
 
 impl AssetLoader for SceneLoader {
     type Asset = CollisionScene;
@@ -67,10 +87,12 @@ impl AssetLoader for SceneLoader {
         (): &(),
         context: &mut LoadContext<'_>,
     ) -> Result<CollisionScene, SceneError> {
-        let mut bytes = Vec::new();
-        let read = reader.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).await;
-        let scene = read.map_err(SceneError::new).and_then(|_| CollisionScene::from_bytes(&bytes));
-        scene.map_err(|error| error.in_file(context.path().path()))
+        let asset = context.path();
+        let folder = self.folder.as_ref().filter(|_| *asset.source() == AssetSourceId::Default);
+        let path = folder.map(|folder| folder.join(asset.path()));
+        let text = file::decode(read_asset(reader, MAX_FILE_BYTES).await);
+        text.and_then(|text| CollisionScene::from_source(text, path))
+            .map_err(|error| error.in_file(asset.path()))
     }
 
     fn extensions(&self) -> &[&str] {
@@ -82,14 +104,19 @@ fn spawn_scenes(
     roots: Query<(Entity, &CollisionSceneRoot, Option<&Spawned<AssetId<CollisionScene>>>)>,
     scenes: Res<Assets<CollisionScene>>,
     mut events: MessageReader<AssetEvent<CollisionScene>>,
+    mut open: Option<ResMut<OpenScenes>>,
     mut commands: Commands,
 ) {
     let events: Vec<_> = events.read().collect();
     for (root, CollisionSceneRoot(handle), spawned) in &roots {
-        let is_current = spawned.is_some_and(|spawned| spawned.source == handle.id())
-            && !events.iter().any(|event| event.is_modified(handle));
-        let Some(scene) = scenes.get(handle).filter(|_| !is_current).cloned() else { continue };
-        let id = handle.id();
+        let Some(scene) = scenes.get(handle) else { continue };
+        let is_modified = events.iter().any(|event| event.is_modified(handle));
+        let is_outdated =
+            open.as_mut().map_or(is_modified, |open| open.needs_respawn(root, scene, is_modified));
+        if spawned.is_some_and(|spawned| spawned.source == handle.id()) && !is_outdated {
+            continue;
+        }
+        let (id, scene) = (handle.id(), scene.clone());
         commands.queue(move |world: &mut World| {
             respawn(world, root, id, |world| entities::spawn(&scene, world, Some(root)));
         });

@@ -4,7 +4,11 @@ use bevy_ecs::{entity::EntityHashSet, prelude::*};
 use bevy_transform::components::Transform;
 use graze2d::{Collider, CollisionConfig, CollisionLayers};
 
-use super::{CollisionScene, CollisionSceneRoot, MAX_DEPTH, Node, SceneError, text::too_deep};
+use super::{
+    Aside, CollisionScene, CollisionSceneRoot, MAX_DEPTH, Node, SceneError,
+    open::{Deleted, OpenScenes, SceneMember},
+    text::too_deep,
+};
 use crate::{
     ColliderDisabled, CollisionOwner, LayerNames, Swept, live, spawned::insert_some, words::name_of,
 };
@@ -25,11 +29,22 @@ pub(super) fn spawn(
     for (bit, name) in (0..32).filter_map(|bit| Some((bit, scene.layer_names.get(bit)?))) {
         names.set(bit, name);
     }
-    scene.roots.iter().filter_map(|node| spawn_node(node, world, parent)).collect()
+    let open = OpenScenes::open(world, scene, parent);
+    let top: Vec<_> =
+        scene.roots.iter().filter_map(|node| spawn_node(node, world, parent, open)).collect();
+    if let Some((id, mut scenes)) = open.zip(world.get_resource_mut::<OpenScenes>()) {
+        scenes.set_top(id, &top);
+    }
+    top
 }
 
 /// An observer of any insertion may despawn the entity, or its parent.
-fn spawn_node(node: &Node, world: &mut World, parent: Option<Entity>) -> Option<Entity> {
+fn spawn_node(
+    node: &Node,
+    world: &mut World,
+    parent: Option<Entity>,
+    open: Option<u32>,
+) -> Option<Entity> {
     if parent.is_some_and(|parent| world.get_entity(parent).is_err()) {
         return None;
     }
@@ -44,6 +59,7 @@ fn spawn_node(node: &Node, world: &mut World, parent: Option<Entity>) -> Option<
     insert_some(&mut entity, node.is_swept.then_some(Swept));
     insert_some(&mut entity, node.one_way);
     insert_some(&mut entity, node.key);
+    insert_some(&mut entity, open.zip(node.id.0).map(|(scene, node)| SceneMember { scene, node }));
     // What games observe comes last and together, so that they see all of the entity.
     match (node.collider.clone(), node.name.clone().map(Name::new)) {
         (Some(collider), Some(name)) => insert_some(&mut entity, Some((collider, name))),
@@ -55,7 +71,7 @@ fn spawn_node(node: &Node, world: &mut World, parent: Option<Entity>) -> Option<
     }
     let entity = (!entity.is_despawned()).then(|| entity.id())?;
     for child in &node.children {
-        spawn_node(child, world, Some(entity));
+        spawn_node(child, world, Some(entity), open);
     }
     Some(entity)
 }
@@ -65,7 +81,8 @@ pub(super) fn capture(world: &World) -> Result<CollisionScene, SceneError> {
     let ids = [world.component_id::<Collider>(), world.component_id::<Landmark>()];
     let members = (world.archetypes().iter())
         .filter(|archetype| ids.iter().flatten().any(|&id| archetype.contains(id)))
-        .flat_map(|archetype| archetype.entities().iter().map(|entry| entry.id()));
+        .flat_map(|archetype| archetype.entities().iter().map(|entry| entry.id()))
+        .filter(|&entity| world.get::<Deleted>(entity).is_none());
 
     let (mut wanted, mut roots) = (EntityHashSet::new(), Vec::new());
     for mut entity in members {
@@ -89,7 +106,7 @@ pub(super) fn capture(world: &World) -> Result<CollisionScene, SceneError> {
     }
     let config = world.get_resource::<CollisionConfig>().cloned();
     let layer_names = world.get_resource().cloned().unwrap_or_default();
-    Ok(CollisionScene { config, layer_names, roots: nodes })
+    Ok(CollisionScene { config, layer_names, roots: nodes, source: Aside(None) })
 }
 
 struct Capture<'w> {
@@ -109,18 +126,8 @@ impl Capture<'_> {
         if !self.wanted.remove(&entity) {
             return Ok(());
         }
-        let mut node = Node {
-            name: world.get::<Name>(entity).map(Name::to_string),
-            collider: world.get(entity).cloned(),
-            transform: world.get(entity).copied().unwrap_or_default(),
-            layers: world.get(entity).copied().unwrap_or_default(),
-            is_owner: world.get::<CollisionOwner>(entity).is_some(),
-            is_disabled: live::is_disabled(world, entity),
-            is_swept: world.get::<Swept>(entity).is_some(),
-            one_way: world.get(entity).copied(),
-            key: world.get(entity).copied(),
-            children: Vec::new(),
-        };
+        let mut node =
+            Node { is_disabled: live::is_disabled(world, entity), ..Node::of(world, entity) };
         // A scene's own root would otherwise add a level each time that it is saved and loaded.
         let is_wrapper = world.get::<CollisionSceneRoot>(entity).is_some()
             && world.get::<ChildOf>(entity).is_none()

@@ -23,23 +23,40 @@ mod entities;
 mod error;
 mod file;
 mod format;
+mod node;
+mod open;
+mod patch;
 mod room;
 mod text;
 
-use std::path::Path;
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 pub use asset::{CollisionScenePlugin, CollisionSceneRoot};
 use bevy_asset::Asset;
 use bevy_ecs::prelude::*;
 use bevy_reflect::TypePath;
-use bevy_transform::components::Transform;
 pub use error::SceneError;
-use graze2d::{Collider, CollisionConfig, CollisionLayers};
+use graze2d::CollisionConfig;
+use {file::Existing, node::Node, patch::Draft};
 
-use crate::{CollisionKey, LayerNames, OneWay};
+use crate::{
+    LayerNames,
+    files::{MAX_FILE_BYTES, read_file},
+};
 
-/// The largest scene file, in bytes. A million simple colliders take about half of it.
-const MAX_FILE_BYTES: usize = 256 << 20;
+/// What an editor of scenes is built on.
+pub(crate) mod editing {
+    pub use super::{
+        file::{Existing, write_scene},
+        node::{Node, differ},
+        open::{Deleted, OpenScene, OpenScenes, SceneEdit, SceneMember},
+        patch::Draft,
+        text::exact_degrees,
+    };
+}
 
 /// The most levels of parents and children in a scene.
 const MAX_DEPTH: usize = 64;
@@ -66,21 +83,31 @@ pub struct CollisionScene {
     config: Option<CollisionConfig>,
     layer_names: LayerNames,
     roots: Vec<Node>,
+    source: Aside<Option<Arc<Source>>>,
 }
 
-/// An entity of a scene: a collider, or an ancestor of one.
-#[derive(Clone, Debug, PartialEq)]
-struct Node {
-    name: Option<String>,
-    collider: Option<Collider>,
-    transform: Transform,
-    layers: CollisionLayers,
-    is_owner: bool,
-    is_disabled: bool,
-    is_swept: bool,
-    one_way: Option<OneWay>,
-    key: Option<CollisionKey>,
-    children: Vec<Node>,
+/// The text that a scene was read from.
+struct Source {
+    text: String,
+    path: Option<PathBuf>,
+    /// How many entities it has.
+    nodes: u32,
+}
+
+/// A part of a value that makes it no other value, and is not printed with it.
+#[derive(Clone, Default)]
+struct Aside<T>(T);
+
+impl<T> PartialEq for Aside<T> {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl<T> std::fmt::Debug for Aside<T> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str("_")
+    }
 }
 
 impl CollisionScene {
@@ -100,7 +127,7 @@ impl CollisionScene {
         entities::spawn(self, world, None)
     }
 
-    /// Reads the text of a scene file. A collider with a bad size loads, and sits out.
+    /// Reads the text of a scene file. A collider with a bad size loads, and is skipped.
     ///
     /// # Errors
     ///
@@ -108,7 +135,7 @@ impl CollisionScene {
     /// over a limit.
     pub fn from_text(text: &str) -> Result<Self, SceneError> {
         file::check_size(text.len())?;
-        text::read(text)
+        Self::from_source(text.into(), None)
     }
 
     /// The text of a scene file, without the fields that have their default value.
@@ -127,24 +154,63 @@ impl CollisionScene {
     ///
     /// If the file cannot be read, or as [`Self::from_text`]. The error names the file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SceneError> {
-        let bytes = file::read(path.as_ref()).map_err(SceneError::new);
-        bytes
-            .and_then(|bytes| Self::from_bytes(&bytes))
-            .map_err(|error| error.in_file(path.as_ref()))
+        let path = path.as_ref();
+        let text = file::decode(read_file(path, MAX_FILE_BYTES));
+        text.and_then(|text| Self::from_source(text, Some(path.into())))
+            .map_err(|error| error.in_file(path))
     }
 
     /// Writes a scene file. It is replaced in one step, so a failure leaves the old one whole.
+    ///
+    /// A scene that is already there keeps its comments, and whatever has not changed as it was spelt.
+    /// Where that cannot be done, or the file is no scene, it is first copied to `.bak`.
     ///
     /// # Errors
     ///
     /// If the file cannot be written, or as [`Self::to_text`]. The error names the file.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), SceneError> {
-        let write =
-            |text: String| file::write_atomically(path.as_ref(), &text).map_err(SceneError::new);
-        self.to_text().and_then(write).map_err(|error| error.in_file(path.as_ref()))
+        let path = path.as_ref();
+        let (old, is_lost) = match Existing::at(path) {
+            Existing::Nothing => (None, false),
+            Existing::Text(text) => {
+                Self::from_source(text, None).map_or((None, true), |old| (Some(old), false))
+            }
+            Existing::Other => (None, true),
+        };
+        let mut new = self.clone();
+        if let Some(old) = &old {
+            // Its ids are those of another text, if of any.
+            forget_ids(&mut new.roots);
+            new.config
+                .take_if(|config| old.config.is_none() && *config == CollisionConfig::default());
+        }
+        let draft = patch::draft(old.as_ref().unwrap_or(self), &new)
+            .map_err(|error| error.in_file(path))?;
+        file::write_scene(path, &draft.text, is_lost || !draft.keeps_all).map(drop)
     }
 
-    fn from_bytes(bytes: &[u8]) -> Result<Self, SceneError> {
-        text::read(file::decode(bytes)?)
+    fn from_source(text: String, path: Option<PathBuf>) -> Result<Self, SceneError> {
+        let mut scene = text::read(&text)?;
+        let nodes = give_ids(&mut scene.roots, 0);
+        Ok(Self { source: Aside(Some(Arc::new(Source { text, path, nodes }))), ..scene })
+    }
+
+    fn text(&self) -> Option<&str> {
+        Some(&self.source.0.as_ref()?.text)
+    }
+}
+
+/// Numbers `nodes` and their children from `next` on, and returns the next number.
+fn give_ids(nodes: &mut [Node], next: u32) -> u32 {
+    nodes.iter_mut().fold(next, |id, node| {
+        node.id.0 = Some(id);
+        give_ids(&mut node.children, id + 1)
+    })
+}
+
+fn forget_ids(nodes: &mut [Node]) {
+    for node in nodes {
+        node.id.0 = None;
+        forget_ids(&mut node.children);
     }
 }

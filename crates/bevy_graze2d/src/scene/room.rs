@@ -56,7 +56,7 @@ fn of_nodes(nodes: &[Node]) -> u64 {
 fn of_shape(shape: &Shape) -> u64 {
     let vertices = |count: usize| PER_VERTEX * count as u64;
     match shape {
-        // Those with fewer sides share their vertices, and one with too many sits out.
+        // Those with fewer sides share their vertices, and one with too many is skipped.
         &Shape::RegularPolygon { sides: sides @ 65..=1_000_000, .. } => vertices(sides as usize),
         Shape::ConvexHull(hull) => vertices(hull.vertices().len()),
         Shape::Polygon(polygon) => {

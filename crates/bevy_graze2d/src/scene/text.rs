@@ -6,7 +6,7 @@ use graze2d::{Collider, CollisionLayers, internal::turn_of, limits::MAX_NESTING}
 use ron::{Options, error::SpannedError, extensions::Extensions, ser::PrettyConfig};
 
 use super::{
-    CollisionScene, MAX_DEPTH, Node, SceneError,
+    Aside, CollisionScene, MAX_DEPTH, Node, SceneError,
     format::{Entry, File, Layer, VERSION},
     room,
 };
@@ -40,7 +40,7 @@ pub(super) fn read(text: &str) -> Result<CollisionScene, SceneError> {
     let mut layer_names = LayerNames::default();
     (0..).zip(file.layer_names).for_each(|(bit, name)| layer_names.set(bit, name));
     let roots = Reader { text, names: &layer_names }.nodes(file.entities, 0)?;
-    Ok(CollisionScene { config: file.config, layer_names, roots })
+    Ok(CollisionScene { config: file.config, layer_names, roots, source: Aside(None) })
 }
 
 fn in_plain_words(error: SpannedError, text: &str) -> SceneError {
@@ -90,6 +90,7 @@ impl Reader<'_> {
             scale: entry.scale.unwrap_or(Vec2::ONE).extend(entry.scale_z.unwrap_or(1.0)),
         };
         Ok(Node {
+            id: Aside(None),
             name: entry.name,
             collider: entry
                 .shape
@@ -149,20 +150,44 @@ fn bit_named(names: &LayerNames, name: &str) -> Option<u32> {
 
 pub(super) fn write(scene: &CollisionScene) -> Result<String, SceneError> {
     room::check(&scene.roots)?;
-    let names = &scene.layer_names;
-    let named = (0..32).rfind(|&bit| names.get(bit).is_some()).map_or(0, |last| last + 1);
-    let file = File {
-        version: VERSION,
-        config: scene.config.clone(),
-        layer_names: (0..named).map(|bit| names.get(bit).unwrap_or_default().to_owned()).collect(),
-        entities: scene.roots.iter().map(|node| entry(node, names)).collect(),
-    };
+    let entities = scene.roots.iter().map(|node| entry(node, &scene.layer_names)).collect();
+    let file = File { entities, ..head(scene) };
     // Each root entity's fields get a line, and what is below them stays on it.
     let style = PrettyConfig::new().depth_limit(3).new_line("\n");
     Ok(options().to_string_pretty(&file, style).map_err(SceneError::new)? + "\n")
 }
 
+/// The file without its entities, on one line.
+pub(super) fn head_line(scene: &CollisionScene) -> Option<String> {
+    on_one_line(&head(scene))
+}
+
+/// An entity without its children, on one line.
+pub(super) fn entity_line(node: &Node, names: &LayerNames) -> Option<String> {
+    on_one_line(&own_entry(node, names))
+}
+
+fn on_one_line(value: &impl serde::Serialize) -> Option<String> {
+    options().to_string_pretty(value, PrettyConfig::new().depth_limit(0)).ok()
+}
+
+fn head(scene: &CollisionScene) -> File<'static> {
+    let names = &scene.layer_names;
+    let named = (0..32).rfind(|&bit| names.get(bit).is_some()).map_or(0, |last| last + 1);
+    File {
+        version: VERSION,
+        config: scene.config.clone(),
+        layer_names: (0..named).map(|bit| names.get(bit).unwrap_or_default().to_owned()).collect(),
+        entities: Vec::new(),
+    }
+}
+
 fn entry<'a>(node: &Node, names: &'a LayerNames) -> Entry<'a> {
+    let children = node.children.iter().map(|child| entry(child, names)).collect();
+    Entry { children, ..own_entry(node, names) }
+}
+
+fn own_entry<'a>(node: &Node, names: &'a LayerNames) -> Entry<'a> {
     let list = |bits: u32| -> Vec<Layer<'a>> {
         // Of two layers with one name, only the first can be written by it.
         let layer = |bit| match names.get(bit).filter(|name| bit_named(names, name) == Some(bit)) {
@@ -172,7 +197,7 @@ fn entry<'a>(node: &Node, names: &'a LayerNames) -> Entry<'a> {
         (0..32).filter(|bit| bits >> bit & 1 == 1).map(layer).collect()
     };
     let (Transform { translation, rotation, scale }, layers) = (node.transform, node.layers);
-    let (degrees, accepts_most) = (degrees_of(rotation), layers.filters.count_ones() > 16);
+    let (degrees, accepts_most) = (exact_degrees(rotation), layers.filters.count_ones() > 16);
     Entry {
         name: node.name.clone(),
         shape: node.collider.as_ref().map(|collider| collider.shape.clone()),
@@ -193,12 +218,12 @@ fn entry<'a>(node: &Node, names: &'a LayerNames) -> Entry<'a> {
         swept: node.is_swept,
         one_way: node.one_way.map(|side| *side.0),
         key: node.key.map(|key| key.0),
-        children: node.children.iter().map(|child| entry(child, names)).collect(),
+        children: Vec::new(),
     }
 }
 
 /// The angle with the fewest decimals that reads back as exactly `rotation`, if any does.
-fn degrees_of(rotation: Quat) -> Option<f64> {
+pub fn exact_degrees(rotation: Quat) -> Option<f64> {
     let degrees = graze2d::internal::degrees_of(rotation);
     let rounded = [1.0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6].map(|unit| (degrees * unit).round() / unit);
     rounded.into_iter().find(|&degrees| turn_of(degrees) == rotation)

@@ -6,22 +6,28 @@ use bevy_math::Vec2;
 /// A shape with more vertices or parts than this would be hidden by its handles.
 const MOST_VERTICES: usize = 128;
 
+/// The corners of a box, from its centre.
+const CORNERS: [Vec2; 4] = [Vec2::ONE, Vec2::new(-1.0, 1.0), Vec2::NEG_ONE, Vec2::new(1.0, -1.0)];
+
+/// Half the size of a shape that is resized by the corners of its box.
+fn half_size(shape: &Shape) -> Option<Vec2> {
+    match *shape {
+        Shape::Rectangle { width, height } => Some(Vec2::new(width, height) / 2.0),
+        Shape::Capsule { radius, length } => Some(Vec2::new(radius, length / 2.0 + radius)),
+        Shape::Ellipse { half_width, half_height } => Some(Vec2::new(half_width, half_height)),
+        _ => None,
+    }
+}
+
 /// The handles of `shape`, in its own space. An outline has one at each vertex, and then one in the
 /// middle of each edge, which adds a vertex. A compound has one for each part.
 pub(super) fn handles(shape: &Shape) -> Vec<Vec2> {
+    if let Some(half) = half_size(shape) {
+        return CORNERS.map(|corner| corner * half).to_vec();
+    }
     match *shape {
         Shape::Circle { radius } => vec![Vec2::X * radius],
-        Shape::Rectangle { width, height } => {
-            let corners = [Vec2::ONE, Vec2::new(-1.0, 1.0), Vec2::NEG_ONE, Vec2::new(1.0, -1.0)];
-            corners.map(|corner| corner * Vec2::new(width, height) / 2.0).to_vec()
-        }
-        Shape::Capsule { radius, length } => {
-            vec![Vec2::X * radius, Vec2::Y * (length / 2.0 + radius)]
-        }
         Shape::Segment { a, b } => vec![a, b],
-        Shape::Ellipse { half_width, half_height } => {
-            vec![Vec2::X * half_width, Vec2::Y * half_height]
-        }
         Shape::RegularPolygon { circumradius, .. } => vec![Vec2::Y * circumradius],
         Shape::Compound(ref compound) if compound.parts().len() <= MOST_VERTICES => {
             compound.parts().map(|(part, pose)| pose.transform_point(part.offset)).collect()
@@ -79,20 +85,39 @@ fn rings_with_handle_at(shape: &Shape, handle: usize, to: Vec2) -> Vec<Vec<Vec2>
     rings
 }
 
-/// `shape` with one handle moved to `to`. A vertex that is dragged inside a hull leaves it. A move that
-/// would make no shape changes nothing.
-pub(super) fn with_handle_at(shape: &Shape, handle: usize, to: Vec2) -> Shape {
+/// `shape` with one handle moved to `to`, and where its centre then is. A box keeps its opposite corner,
+/// unless it `keeps_center`.
+pub(super) fn with_handle_at(
+    shape: &Shape,
+    handle: usize,
+    to: Vec2,
+    keeps_center: bool,
+) -> (Shape, Vec2) {
+    let Some(half) = half_size(shape) else {
+        return (with_point_at(shape, handle, to), Vec2::ZERO);
+    };
+    let opposite = if keeps_center { -to } else { -CORNERS[handle] * half };
+    let size = (to - opposite).abs();
+    let resized = match shape {
+        Shape::Capsule { .. } => {
+            Shape::Capsule { radius: size.x / 2.0, length: (size.y - size.x).max(0.0) }
+        }
+        Shape::Ellipse { .. } => {
+            Shape::Ellipse { half_width: size.x / 2.0, half_height: size.y / 2.0 }
+        }
+        _ => Shape::Rectangle { width: size.x, height: size.y },
+    };
+    let center = opposite + (to - opposite).signum() * half_size(&resized).unwrap_or_default();
+    (resized, if keeps_center { Vec2::ZERO } else { center })
+}
+
+/// A vertex that is dragged inside a hull leaves it. A move that would make no shape changes nothing.
+fn with_point_at(shape: &Shape, handle: usize, to: Vec2) -> Shape {
     let (rings, mut shape) = (rings_with_handle_at(shape, handle, to), shape.clone());
     match (&mut shape, handle) {
         (Shape::Circle { radius } | Shape::RegularPolygon { circumradius: radius, .. }, _) => {
             *radius = to.length()
         }
-        (Shape::Rectangle { width, height }, _) => (*width, *height) = (2.0 * to.abs()).into(),
-        (Shape::Capsule { radius, .. } | Shape::Ellipse { half_width: radius, .. }, 0) => {
-            *radius = to.x.abs()
-        }
-        (Shape::Capsule { radius, length }, _) => *length = 2.0 * (to.y.abs() - *radius).max(0.0),
-        (Shape::Ellipse { half_height, .. }, _) => *half_height = to.y.abs(),
         (Shape::Segment { a: end, .. }, 0) | (Shape::Segment { b: end, .. }, _) => *end = to,
         (Shape::ConvexHull(hull), _) => replace(hull, ConvexHull::new(rings.concat())),
         (Shape::Polygon(polygon), _) => replace(polygon, ConcavePolygon::try_from(rings)),

@@ -4,6 +4,7 @@ mod axes;
 mod handles;
 mod lens;
 mod pointer;
+mod snapping;
 
 pub(crate) use axes::{decisive_color, shown_axes};
 use bevy_ecs::prelude::*;
@@ -15,6 +16,7 @@ use bevy_graze2d::{
 use bevy_math::Vec2;
 pub(crate) use lens::{Lens, is_shown};
 pub(crate) use pointer::Drag;
+use snapping::Snapping;
 
 use crate::CollisionInspector;
 
@@ -28,18 +30,19 @@ const TURN_GRIP_CLEARANCE: f32 = 24.0;
 /// A shape with more lines than this in view is left to the debug drawing.
 const MOST_LINES: usize = 20_000;
 
-/// Returns whether a collider was edited.
 pub(crate) fn show(
     context: &Context,
     world: &mut World,
     inspector: &mut CollisionInspector,
     drag: &mut Option<Drag>,
     lens: Lens,
-) -> bool {
-    let has_edited =
-        inspector.picks_in_world && pointer::follow(context, world, inspector, drag, lens);
+) {
+    if inspector.picks_in_world {
+        pointer::follow(context, world, inspector, drag, lens);
+    }
 
     let painter = context.layer_painter(LayerId::new(Order::Background, Id::new("graze2d")));
+    Snapping::new(inspector.snap, lens).paint(&painter);
     let shapes =
         [inspector.selected, inspector.compared].map(|entity| placed(world, entity?)?.ok());
     if inspector.pair().is_some() {
@@ -59,7 +62,6 @@ pub(crate) fn show(
         }
         _ => {}
     }
-    has_edited
 }
 
 fn highlight(painter: &Painter, shape: &PlacedCollider, color: Color32, lens: Lens) {

@@ -1,17 +1,16 @@
 //! Selecting, moving, turning and reshaping colliders with the pointer.
 
 use bevy_ecs::prelude::*;
-use bevy_egui::egui::{Context, Order, Pos2};
+use bevy_egui::egui::{Context, Modifiers, Order, Pos2};
 use bevy_graze2d::{
-    Shape,
     internal::{degrees_of, placed, pose_of, turn_of},
     prelude::*,
 };
 use bevy_math::{UVec2, Vec2, Vec3Swizzles};
 use bevy_transform::components::Transform;
 
-use super::{Grips, Lens, handles::with_handle_at};
-use crate::{CollisionInspector, catalog::AllColliders};
+use super::{Grips, Lens, Snapping, handles::with_handle_at};
+use crate::{CollisionInspector, catalog::AllColliders, edit::change_more};
 
 /// How near the pointer must be to a handle or a shape, in points.
 const REACH: f32 = 7.0;
@@ -28,26 +27,29 @@ pub(crate) struct Drag {
     from: Vec2,
     transform: Transform,
     has_begun: bool,
+    /// Whether a handle has moved the entity.
+    has_moved: bool,
 }
 
 enum Grip {
     Body,
     Turn,
-    Handle(usize, Shape),
+    /// With the collider and its pose as they were.
+    Handle(usize, Collider, Pose),
     /// It puts this tile in the cells under the pointer.
     Brush(Tile),
 }
 
-/// Returns whether a collider was edited.
 pub(super) fn follow(
     context: &Context,
     world: &mut World,
     inspector: &mut CollisionInspector,
     drag: &mut Option<Drag>,
     lens: Lens,
-) -> bool {
-    let (pointer, shift) = context.input(|input| (input.pointer.clone(), input.modifiers.shift));
-    let Some(position) = pointer.interact_pos() else { return false };
+) {
+    let (pointer, Modifiers { shift, alt, .. }) =
+        context.input(|input| (input.pointer.clone(), input.modifiers));
+    let Some(position) = pointer.interact_pos() else { return };
     if pointer.primary_pressed() {
         let position = pointer.press_origin().unwrap_or(position);
         // Only the pointer's state is read, so egui does not claim the world from the game.
@@ -56,12 +58,21 @@ pub(super) fn follow(
         let is_for_world = !is_over_egui && !context.any_popup_open();
         *drag = is_for_world.then(|| press(world, inspector, position, shift, lens)).flatten();
     }
-    let has_edited =
-        drag.as_mut().is_some_and(|drag| drag.move_to(world, position, lens).is_some());
+    if let Some(drag) = drag {
+        drag.has_begun |= position.distance(drag.pressed_at) > DRAG_THRESHOLD;
+        if drag.has_begun {
+            drag.move_to(
+                world,
+                lens.to_world(position),
+                Snapping::new(inspector.snap, lens),
+                lens,
+                alt,
+            );
+        }
+    }
     if !pointer.primary_down() {
         *drag = None;
     }
-    has_edited
 }
 
 fn press(
@@ -75,21 +86,23 @@ fn press(
     let is_near = |point: &Pos2| point.distance(position) <= REACH;
     let on_grip =
         inspector.selected.filter(|_| !shift && inspector.compared.is_none()).and_then(|entity| {
-            let (grips, shape) =
-                (Grips::of(world, entity, lens)?, &world.get::<Collider>(entity)?.shape);
+            let (grips, collider) =
+                (Grips::of(world, entity, lens)?, world.get::<Collider>(entity)?);
+            let pose = pose_of(world, entity).ok()?;
             let handle = grips
                 .handles
                 .iter()
                 .position(is_near)
-                .map(|handle| Grip::Handle(handle, shape.clone()));
+                .map(|handle| Grip::Handle(handle, collider.clone(), pose));
             let brush = inspector.brush.filter(|_| cell_under(world, entity, from).is_some());
             Some((
                 entity,
                 handle.or(is_near(&grips.turn).then_some(Grip::Turn)).or(brush.map(Grip::Brush))?,
             ))
         });
-    let Some((entity, grip)) = on_grip.or_else(|| Some((pick(world, from, lens)?, Grip::Body)))
-    else {
+    let Some((entity, grip)) = on_grip.or_else(|| {
+        Some((pick(world, from, lens, inspector.selected.filter(|_| !shift))?, Grip::Body))
+    }) else {
         if !shift {
             (inspector.selected, inspector.compared) = (None, None);
         }
@@ -99,6 +112,7 @@ fn press(
     Some(Drag {
         entity,
         has_begun: matches!(grip, Grip::Brush(_)),
+        has_moved: false,
         grip,
         pressed_at: position,
         from,
@@ -113,10 +127,11 @@ fn cell_under(world: &World, entity: Entity, point: Vec2) -> Option<UVec2> {
     collider.as_grid()?.cell_at(local - collider.offset)
 }
 
-/// The smallest collider under the pointer, so that a coin inside a trigger can be had.
+/// The smallest collider under the pointer, so that a coin inside a trigger can be had. Of equal ones it is the
+/// `selected`, so that a copy can be dragged off its original.
 ///
 /// It reads components and not the broad phase, so that disabled and invalid ones can be picked.
-fn pick(world: &mut World, point: Vec2, lens: Lens) -> Option<Entity> {
+fn pick(world: &mut World, point: Vec2, lens: Lens, selected: Option<Entity>) -> Option<Entity> {
     let reach = REACH * lens.point_size();
     let probe = Collider::circle(0.0).at(point).ok()?;
     let mut colliders = world.query_filtered::<Entity, AllColliders>();
@@ -130,38 +145,44 @@ fn pick(world: &mut World, point: Vec2, lens: Lens) -> Option<Entity> {
             && shape.separation(&probe).distance <= reach;
         is_near.then(|| (entity, (bounds.max - bounds.min).element_product()))
     });
-    under_pointer.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(entity, _)| entity)
+    let is_other = |entity| Some(entity) != selected;
+    under_pointer
+        .min_by(|a, b| a.1.total_cmp(&b.1).then(is_other(a.0).cmp(&is_other(b.0))))
+        .map(|(entity, _)| entity)
 }
 
 impl Drag {
-    /// Returns `None` if nothing was edited.
-    fn move_to(&mut self, world: &mut World, position: Pos2, lens: Lens) -> Option<()> {
-        self.has_begun |= position.distance(self.pressed_at) > DRAG_THRESHOLD;
-        let to = self.has_begun.then(|| lens.to_world(position))?;
+    /// Follows the pointer `to` a point of the world.
+    fn move_to(
+        &mut self,
+        world: &mut World,
+        to: Vec2,
+        snapping: Snapping,
+        lens: Lens,
+        keeps_center: bool,
+    ) -> Option<()> {
         let parent =
             world.get::<ChildOf>(self.entity).map(|parent| pose_of(world, parent.parent()));
         let parent = parent.unwrap_or(Ok(Pose::IDENTITY)).ok()?;
-        let [local_from, local_to] =
-            [self.from, to].map(|point| parent.inverse_transform_point(point));
         let origin = self.transform.translation.xy();
+        let (mut transform, mut edited) = (*world.get::<Transform>(self.entity)?, None);
         match &self.grip {
             Grip::Body => {
-                let position = tidy(origin + (local_to - local_from), &parent, lens)?;
-                world.get_mut::<Transform>(self.entity)?.translation =
-                    position.extend(self.transform.translation.z);
+                let position =
+                    snapping.point(parent.transform_point(origin) + (to - self.from), &parent)?;
+                transform.translation = position.extend(transform.translation.z);
             }
             Grip::Turn => {
-                let (before, after) = (local_from - origin, local_to - origin);
-                let turn = f64::from(before.angle_to(after).to_degrees()).round();
-                let old = self.transform.rotation;
-                let is_flat = old.x == 0.0 && old.y == 0.0;
-                let rotation = if is_flat {
-                    turn_of((degrees_of(old).round() + turn) % 360.0)
+                let [before, after] =
+                    [self.from, to].map(|point| parent.inverse_transform_point(point) - origin);
+                let (turn, old) =
+                    (f64::from(before.angle_to(after).to_degrees()), self.transform.rotation);
+                let rotation = if old.x == 0.0 && old.y == 0.0 {
+                    turn_of(snapping.degrees(degrees_of(old) + turn) % 360.0)
                 } else {
-                    turn_of(turn) * old
+                    turn_of(snapping.degrees(turn)) * old
                 };
-                world.get_mut::<Transform>(self.entity)?.rotation =
-                    rotation.is_finite().then_some(rotation)?;
+                transform.rotation = rotation.is_finite().then_some(rotation)?;
             }
             &Grip::Brush(tile) => {
                 // The pointer can pass several cells in one frame.
@@ -169,29 +190,35 @@ impl Drag {
                 let steps = (from.distance(to) / lens.point_size()).clamp(1.0, 4096.0) as u16;
                 let along =
                     (0..=steps).map(|step| from.lerp(to, f32::from(step) / f32::from(steps)));
-                let cells: Vec<UVec2> =
-                    along.filter_map(|point| cell_under(world, self.entity, point)).collect();
-                let mut collider = world.get_mut::<Collider>(self.entity)?;
-                let grid = collider.as_grid_mut()?;
-                cells.into_iter().try_for_each(|cell| grid.set(cell, tile)).ok()?;
+                let grid =
+                    edited.insert(world.get::<Collider>(self.entity)?.clone()).as_grid_mut()?;
+                let mut cells = along.filter_map(|point| cell_under(world, self.entity, point));
+                cells.try_for_each(|cell| grid.set(cell, tile)).ok()?;
             }
-            Grip::Handle(handle, shape) => {
-                let pose = pose_of(world, self.entity).ok()?;
-                let mut collider = world.get_mut::<Collider>(self.entity)?;
-                let local = tidy(pose.inverse_transform_point(to) - collider.offset, &pose, lens)?;
-                collider.shape = with_handle_at(shape, *handle, local);
+            Grip::Handle(handle, collider, pose) => {
+                let own = Pose { translation: pose.transform_point(collider.offset), ..*pose };
+                let (shape, center) = with_handle_at(
+                    &collider.shape,
+                    *handle,
+                    snapping.point(to, &own)?,
+                    keeps_center,
+                );
+                let collider = edited.insert(collider.clone());
+                collider.shape = shape;
+                // Moving the entity would move its children, and an offset says that its origin matters.
+                if collider.offset != Vec2::ZERO || world.get::<Children>(self.entity).is_some() {
+                    collider.offset += center;
+                } else if center != Vec2::ZERO || self.has_moved {
+                    self.has_moved = true;
+                    let shift = Pose::from(self.transform).transform_vector(center);
+                    transform.translation = (origin + shift).extend(transform.translation.z);
+                }
             }
         }
+        change_more(world, self.entity, |entity| {
+            entity.insert(transform);
+            edited.into_iter().for_each(|collider| _ = entity.insert(collider));
+        });
         Some(())
     }
-}
-
-/// Rounds a point in the space of `pose` to the decimals that the screen can tell apart, so that a
-/// saved scene has short numbers. Returns `None` if that space is collapsed.
-fn tidy(point: Vec2, pose: &Pose, lens: Lens) -> Option<Vec2> {
-    let finest =
-        f64::from(1.001 * lens.point_size() / pose.x_axis.length().max(pose.y_axis.length()));
-    let powers_of_ten = std::iter::successors(Some(1e-15), |unit| Some(unit * 10.0)).take(30);
-    let unit: f64 = powers_of_ten.take_while(|&unit| unit <= finest).last()?;
-    Some(((point.as_dvec2() / unit).round() * unit).as_vec2()).filter(|point| point.is_finite())
 }

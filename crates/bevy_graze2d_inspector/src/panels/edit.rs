@@ -1,9 +1,9 @@
-//! The Edit tab: everything about the selected collider.
+//! The Edit tab: everything about the selected collider, or an ancestor of one.
 
 use bevy_ecs::prelude::*;
 use bevy_egui::egui::{RichText, TextEdit, Ui};
 use bevy_graze2d::{
-    internal::{degrees_of, mover_of, name_of, owner_of, placed, turn_of},
+    internal::{degrees_of, mover_of, name_of, owner_of, placed, scene::exact_degrees, turn_of},
     prelude::*,
 };
 use bevy_math::{Quat, Vec3Swizzles};
@@ -13,27 +13,39 @@ use super::{
     Panel, mover, shape,
     widgets::{form, heading, layer_toggles, number_row, vector_row},
 };
+use crate::edit::{change_more, delete};
 
 pub(crate) fn edit(ui: &mut Ui, panel: &mut Panel) {
-    let selected = panel.inspector.selected;
-    let mover = selected.and_then(|entity| mover_of(panel.world, entity));
-    let collider = selected.filter(|&entity| panel.world.get::<Collider>(entity).is_some());
-    collider.inspect(|&entity| identity(ui, panel, entity));
-    mover.and_then(|mover| mover::mover(ui, panel, mover));
-    let Some(entity) = collider else {
-        if mover.is_none() {
-            ui.weak("Click a collider in the world, or choose one under Find.");
-        }
+    let Some(entity) = panel.inspector.selected else {
+        ui.weak("Click a collider in the world, or choose one under Find.");
         return;
     };
-
-    heading(ui, "Shape");
-    let mut brush = panel.inspector.brush;
-    panel.edit_component(entity, |collider| shape::edit(ui, collider, &mut brush));
-    panel.inspector.brush = brush;
+    identity(ui, panel, entity);
+    mover_of(panel.world, entity).and_then(|mover| mover::mover(ui, panel, mover));
+    let is_collider = panel.world.get::<Collider>(entity).is_some();
+    if is_collider {
+        heading(ui, "Shape");
+        let mut brush = panel.inspector.brush;
+        panel.edit_component(entity, |collider| shape::edit(ui, collider, &mut brush));
+        panel.inspector.brush = brush;
+    }
     heading(ui, "Pose");
     panel.edit_component(entity, |transform| pose(ui, transform));
+    if is_collider {
+        layers_and_drawing(ui, panel, entity);
+    }
+    ui.add_space(6.0);
+    ui.horizontal(|ui| {
+        if ui.button("Duplicate").on_hover_text("Ctrl+D").clicked() {
+            panel.inspector.select_copy(panel.world, entity);
+        }
+        if ui.button("Delete").clicked() {
+            delete(panel.world, entity);
+        }
+    });
+}
 
+fn layers_and_drawing(ui: &mut Ui, panel: &mut Panel, entity: Entity) {
     let names = panel.world.resource::<LayerNames>().clone();
     let offered = panel.catalog.layers_in_use(&names);
     panel.edit_component(entity, |layers: &mut CollisionLayers| {
@@ -45,11 +57,6 @@ pub(crate) fn edit(ui: &mut Ui, panel: &mut Panel) {
 
     ui.add_space(6.0);
     ui.collapsing("Drawing", |ui| panel.edit_component(entity, |debug| drawing(ui, debug)));
-    if ui.button("Delete").clicked() {
-        panel.world.despawn(entity);
-        panel.catalog.outdate();
-        panel.has_edited = true;
-    }
 }
 
 fn identity(ui: &mut Ui, panel: &mut Panel, entity: Entity) {
@@ -77,27 +84,23 @@ fn identity(ui: &mut Ui, panel: &mut Panel, entity: Entity) {
     }
     if let Some(Err(cause)) = placed(panel.world, entity) {
         ui.label(
-            RichText::new(format!("It sits out: {cause}.")).color(ui.visuals().error_fg_color),
+            RichText::new(format!("It is skipped: {cause}.")).color(ui.visuals().error_fg_color),
         );
     }
 }
 
 fn marker<M: Component + Default>(ui: &mut Ui, panel: &mut Panel, entity: Entity, label: &str) {
-    let mut entity = panel.world.entity_mut(entity);
-    let mut is_set = entity.contains::<M>();
+    let mut is_set = panel.world.get::<M>(entity).is_some();
     if ui.checkbox(&mut is_set, label).changed() {
-        if is_set {
-            entity.insert(M::default())
-        } else {
-            entity.remove::<M>()
-        };
-        panel.has_edited = true;
+        change_more(panel.world, entity, |entity| {
+            _ = if is_set { entity.insert(M::default()) } else { entity.remove::<M>() };
+        });
     }
 }
 
 fn pose(ui: &mut Ui, transform: &mut Transform) {
     let (mut position, mut scale) = (transform.translation.xy(), transform.scale.xy());
-    let shown = degrees_of(transform.rotation) as f32;
+    let shown = exact_degrees(transform.rotation).unwrap_or(degrees_of(transform.rotation)) as f32;
     let mut degrees = shown;
     form(ui, "pose", |ui| {
         vector_row(ui, "Position", &mut position);

@@ -1,13 +1,22 @@
-//! The Find tab: the invalid colliders and the mistaken movers with their causes, and a search of all.
+//! The Find tab: the invalid colliders and the mistaken movers with their causes, and the hierarchy of all.
 
 use bevy_ecs::prelude::*;
-use bevy_egui::egui::{Color32, RichText, ScrollArea, TextEdit, TextWrapMode, Ui};
+use bevy_egui::egui::{
+    Button, Color32, RichText, ScrollArea, TextEdit, TextWrapMode, Ui, WidgetInfo, WidgetType,
+};
 use bevy_graze2d::internal::{invalid_colliders, is_disabled, name_of, placed};
 
 use super::{Panel, widgets::count};
+use crate::tree::Row;
 
 /// More would push the search off the screen, and they tend to share one cause.
 const MOST_FAULTS_SHOWN: usize = 50;
+
+/// How far a child stands to the right of its parent, in points.
+const INDENT: f32 = 14.0;
+
+/// Deeper rows stand no further.
+const MOST_INDENTS: usize = 12;
 
 pub(crate) fn find(ui: &mut Ui, panel: &mut Panel) {
     invalid(ui, panel);
@@ -19,22 +28,42 @@ pub(crate) fn find(ui: &mut Ui, panel: &mut Panel) {
             panel.catalog.outdate();
         }
     });
-    let found = panel.catalog.found.len();
+    let (found, rows) = (panel.catalog.found, panel.catalog.rows.len());
     ui.weak(format!("{} found. Shift-click a second to explain the pair.", count(found)));
 
     // Only the rows in view are made.
     let height = ui.spacing().interact_size.y;
-    ScrollArea::vertical().auto_shrink(false).show_rows(ui, height, found, |ui, rows| {
+    ScrollArea::vertical().auto_shrink(false).show_rows(ui, height, rows, |ui, rows| {
         ui.style_mut().wrap_mode = Some(TextWrapMode::Truncate);
-        for row in rows {
-            let entity = panel.catalog.found[row];
-            let mut text = RichText::new(name_of(panel.world, entity));
-            if is_disabled(panel.world, entity) {
-                text = text.weak().italics();
-            }
-            row_of(ui, panel, entity, text);
-        }
+        rows.for_each(|row| _ = ui.horizontal(|ui| tree_row(ui, panel, panel.catalog.rows[row])));
     });
+}
+
+fn tree_row(ui: &mut Ui, panel: &mut Panel, Row { entity, depth, has_children }: Row) {
+    let name = name_of(panel.world, entity);
+    ui.add_space(INDENT * depth.min(MOST_INDENTS) as f32);
+    let is_collapsed =
+        panel.catalog.collapsed.contains(&entity) && panel.catalog.search.trim().is_empty();
+    let (sign, action) = if is_collapsed { ("⏵", "Expand") } else { ("⏷", "Collapse") };
+    let toggle =
+        ui.add_visible(has_children, Button::new(sign).frame(false).min_size([INDENT, 0.0].into()));
+    if has_children {
+        toggle.widget_info(|| {
+            WidgetInfo::labeled(WidgetType::Button, true, format!("{action} {name}"))
+        });
+    }
+    if toggle.clicked() {
+        let collapsed = &mut panel.catalog.collapsed;
+        _ = collapsed.remove(&entity) || collapsed.insert(entity);
+        panel.catalog.outdate();
+    }
+    let text = RichText::new(name);
+    row_of(
+        ui,
+        panel,
+        entity,
+        if is_disabled(panel.world, entity) { text.weak().italics() } else { text },
+    );
 }
 
 fn invalid(ui: &mut Ui, panel: &mut Panel) {

@@ -5,7 +5,10 @@ use bevy_egui::egui::{self, Checkbox, ScrollArea, Ui, WidgetInfo, WidgetType};
 use bevy_graze2d::prelude::*;
 
 use super::Panel;
-use crate::catalog::{AllColliders, Catalog, bits};
+use crate::{
+    catalog::{AllColliders, Catalog, bits},
+    edit::change_more,
+};
 
 pub(crate) fn layers(ui: &mut Ui, panel: &mut Panel) {
     ui.weak("Layers belong to each collider. A tick says that all on the two layers accept each other, and a dash that some do. A click changes them all.");
@@ -36,8 +39,6 @@ pub(crate) fn layers(ui: &mut Ui, panel: &mut Panel) {
     });
     if let Some((pair, is_met)) = click {
         set_meeting(panel.world, pair, is_met);
-        panel.catalog.outdate();
-        panel.has_edited = true;
     }
 }
 
@@ -65,6 +66,7 @@ fn set_meeting(world: &mut World, [a, b]: [u32; 2], is_met: bool) {
         let filters = if is_met { old.filters | others } else { old.filters & !others };
         (filters != old.filters).then_some((entity, CollisionLayers { filters, ..old }))
     });
-    let edits: Vec<_> = edits.collect();
-    world.insert_batch(edits);
+    for (entity, layers) in edits.collect::<Vec<_>>() {
+        change_more(world, entity, |entity| _ = entity.insert(layers));
+    }
 }

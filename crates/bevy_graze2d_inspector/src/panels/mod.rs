@@ -11,7 +11,10 @@ mod step;
 mod view;
 mod widgets;
 
+use std::fmt::Debug;
+
 use bevy_ecs::prelude::*;
+use bevy_graze2d::internal::scene::differ;
 pub(crate) use edit::edit;
 pub(crate) use events::events;
 pub(crate) use find::find;
@@ -20,20 +23,18 @@ pub(crate) use pair::pair;
 pub(crate) use step::step;
 pub(crate) use view::view;
 
-use crate::{CollisionInspector, catalog::Catalog};
+use crate::{CollisionInspector, catalog::Catalog, edit::change_more};
 
 /// What a tab can see and change.
 pub(crate) struct Panel<'a> {
     pub(crate) world: &'a mut World,
     pub(crate) inspector: &'a mut CollisionInspector,
     pub(crate) catalog: &'a mut Catalog,
-    /// Whether anything was changed that a step would notice.
-    pub(crate) has_edited: bool,
 }
 
 impl Panel<'_> {
     /// Lets `edit` change a copy of a component, and writes it back only if it did.
-    fn edit_component<C: Component + Clone + Default + PartialEq>(
+    fn edit_component<C: Component + Clone + Default + PartialEq + Debug>(
         &mut self,
         entity: Entity,
         edit: impl FnOnce(&mut C),
@@ -41,10 +42,8 @@ impl Panel<'_> {
         let old = self.world.get::<C>(entity).cloned().unwrap_or_default();
         let mut new = old.clone();
         edit(&mut new);
-        // A component with a NaN in it never equals itself, and is then written each time.
-        if new != old {
-            self.world.entity_mut(entity).insert(new);
-            self.has_edited = true;
+        if differ(&old, &new) {
+            change_more(self.world, entity, |entity| _ = entity.insert(new));
         }
     }
 }

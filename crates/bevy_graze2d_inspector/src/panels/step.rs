@@ -10,7 +10,7 @@ use super::{
     Panel,
     widgets::{count, form, heading},
 };
-use crate::history::History;
+use crate::{edit::configure, history::History};
 
 const COLORS: [Color32; 4] = [
     Color32::from_rgb(100, 160, 240),
@@ -40,8 +40,7 @@ pub(crate) fn step(ui: &mut Ui, panel: &mut Panel) {
     let mut config = panel.world.resource::<CollisionConfig>().clone();
     settings(ui, &mut config);
     if config != *panel.world.resource::<CollisionConfig>() {
-        panel.world.insert_resource(config);
-        panel.has_edited = true;
+        configure(panel.world, config);
     }
 
     let history = panel.world.resource::<History>();

@@ -291,7 +291,7 @@ fn showing_an_invalid_collider_lists_its_cause_and_does_not_change_it() {
     rig.click("Find");
     rig.harness.get_by_label_contains("ball: its radius is -3").click();
     rig.click("Edit");
-    assert!(rig.shows("It sits out: its radius is -3"));
+    assert!(rig.shows("It is skipped: its radius is -3"));
     assert_eq!(rig.get::<Collider>(ball), Collider::circle(-3.0));
 }
 

@@ -2,7 +2,8 @@
 
 use bevy_graze2d::{Bounds, Collider, PlacedCollider, Pose, ShapeError};
 use bevy_math::{Affine2, Vec2};
-use tiled::ObjectShape;
+
+use super::model::Shape;
 
 #[derive(Clone)]
 pub(super) enum Figure {
@@ -14,34 +15,37 @@ pub(super) enum Figure {
 
 impl Figure {
     /// An object's shape around its own position, with Y down. Points and text have none.
-    pub(super) fn of(shape: &ObjectShape) -> Result<Option<Self>, ShapeError> {
-        let points = |list: &[(f32, f32)]| list.iter().map(|&point| point.into()).collect();
-        let round =
-            |collider, size: Vec2| Self::Round(collider, Affine2::from_translation(size / 2.0));
-        Ok(match *shape {
-            ObjectShape::Rect { width, height } => size_of(width, height)?.map(Self::rectangle),
-            ObjectShape::Ellipse { width, height } => size_of(width, height)?
-                .map(|size| round(Collider::ellipse(size.x / 2.0, size.y / 2.0), size)),
-            ObjectShape::Capsule { width, height } => size_of(width, height)?.map(|size| {
-                let half = (size - size.min_element()) / 2.0;
-                round(Collider::segment(-half, half).rounded(size.min_element() / 2.0), size)
-            }),
-            ObjectShape::Polygon { points: ref list } => Some(Self::Polygon(points(list))),
-            ObjectShape::Polyline { points: ref list } => Some(Self::Polyline(points(list))),
-            ObjectShape::Point(..) | ObjectShape::Text { .. } => None,
-        })
+    pub(super) fn of(
+        shape: Option<Shape>,
+        size: Vec2,
+        points: &[Vec2],
+    ) -> Result<Option<Self>, ShapeError> {
+        // A negative size reaches the other way from the position.
+        let (extent, center) = (size.abs(), Affine2::from_translation(size / 2.0));
+        let figure = match shape {
+            Some(Shape::Polygon) => return Ok(Some(Self::Polygon(points.into()))),
+            Some(Shape::Polyline) => return Ok(Some(Self::Polyline(points.into()))),
+            Some(Shape::Point | Shape::Text) => return Ok(None),
+            Some(Shape::Ellipse) => {
+                Self::Round(Collider::ellipse(extent.x / 2.0, extent.y / 2.0), center)
+            }
+            Some(Shape::Capsule) => {
+                let half = (extent - extent.min_element()) / 2.0;
+                Self::Round(
+                    Collider::segment(-half, half).rounded(extent.min_element() / 2.0),
+                    center,
+                )
+            }
+            None => Self::rectangle(size),
+        };
+        Collider::rectangle(extent.x, extent.y).at(Vec2::ZERO)?;
+        // A shape of no size at all is a point.
+        Ok((size != Vec2::ZERO).then_some(figure))
     }
 
     /// The box from the origin to `size`.
     pub(super) fn rectangle(size: Vec2) -> Self {
         Self::Rectangle([Vec2::ZERO, size.with_y(0.0), size, size.with_x(0.0)])
-    }
-
-    pub(super) fn vertices(&self) -> usize {
-        match self {
-            Self::Polygon(points) | Self::Polyline(points) => points.len(),
-            Self::Rectangle(_) | Self::Round(..) => 1,
-        }
     }
 
     pub(super) fn mapped(self, map: Affine2) -> Self {
@@ -53,9 +57,10 @@ impl Figure {
 
     /// Moves each corner that misses a side of a tile of `size` by under a pixel on to that side.
     ///
-    /// A shape that would be left with no area stays as it is.
-    pub(super) fn snapped(self, size: Vec2) -> Self {
-        let reach = (size / 4.0).min(Vec2::ONE);
+    /// Where the tile is shown at a larger `scale`, that is a pixel of the map. A shape that would be
+    /// left with no area stays as it is.
+    pub(super) fn snapped(self, size: Vec2, scale: Vec2) -> Self {
+        let reach = (size / 4.0).min(scale.abs().max(Vec2::ONE).recip());
         if let Self::Round(collider, pose) = &self
             && let Ok(Bounds { min, max }) = collider.at(*pose).map(|placed| tight_bounds(&placed))
             && (-min).max(max - size).cmplt(reach).all()
@@ -96,11 +101,11 @@ impl Figure {
             Self::Polyline(corners) => Collider::polyline(corners.iter().copied())?,
             Self::Round(collider, pose) => {
                 let placed = collider.at(*pose)?;
-                let is_upright = pose.matrix2.abs() == Affine2::IDENTITY.matrix2;
+                let is_axis_aligned = pose.matrix2.abs() == Affine2::IDENTITY.matrix2;
                 match placed.vertices().collect::<Vec<_>>()[..] {
                     [center] => Collider::circle(placed.radius()).offset(center),
                     [a, b] => Collider::segment(a, b).rounded(placed.radius()),
-                    _ if is_upright => collider.clone().offset(pose.translation),
+                    _ if is_axis_aligned => collider.clone().offset(pose.translation),
                     ref corners => Collider::convex_hull(corners.iter().copied())?,
                 }
             }
@@ -113,12 +118,6 @@ fn tight_bounds(shape: &PlacedCollider) -> Bounds {
     let (min, max) =
         (shape.vertices().fold(Vec2::MAX, Vec2::min), shape.vertices().fold(Vec2::MIN, Vec2::max));
     Bounds { min: min - shape.radius(), max: max + shape.radius() }
-}
-
-/// A shape of no size at all is a point.
-fn size_of(width: f32, height: f32) -> Result<Option<Vec2>, ShapeError> {
-    Collider::rectangle(width, height).at(Vec2::ZERO)?;
-    Ok(Some(Vec2::new(width, height)).filter(|&size| size != Vec2::ZERO))
 }
 
 /// The map that applies `inner` first. Glam's own product differs in its last bit between CPUs.

@@ -70,3 +70,14 @@ fn an_observer_sees_all_of_a_thing_and_may_despawn_it_or_the_level() {
         assert_eq!(stage.colliders(), left);
     }
 }
+
+#[test]
+fn a_tileset_past_the_size_limit_is_refused_before_it_is_read_whole() {
+    let mut stage = Stage::new();
+    std::fs::File::create(stage.write("huge.tsx", "")).unwrap().set_len(100_000_000_000).unwrap();
+    stage.write("map.tmx", map(SQUARE, r#"<tileset firstgid="1" source="huge.tsx"/>"#));
+    let server = stage.app.world().resource::<AssetServer>().clone();
+    let handle: Handle<Level> = server.load("map.tmx");
+    stage.step_until(|_| server.load_state(&handle).is_failed());
+    assert!(format!("{:?}", server.load_state(&handle)).contains("at most 256 MiB"));
+}

@@ -2,7 +2,10 @@
 
 use bevy::prelude::*;
 use bevy_ecs_ldtk::{
-    ldtk::{Definitions, IntGridValueDefinition, LayerDefinition, LdtkJson, Level as Room, Type},
+    ldtk::{
+        Definitions, EntityDefinition, IntGridValueDefinition, LayerDefinition, LdtkJson,
+        Level as Room, Type,
+    },
     prelude::*,
 };
 use bevy_graze2d_levels::prelude::{Collides, LdtkCollisionPlugin, LevelRules};
@@ -35,6 +38,24 @@ fn write_project(stage: &Stage, has_own_files: bool) {
         int_grid_csv: vec![1, 0, 2, 0, 0, 1],
         ..default()
     };
+    // Twice as wide as its definition, so that crate scales it.
+    let door = EntityInstance {
+        identifier: "Door".into(),
+        iid: "door".into(),
+        def_uid: 9,
+        px: IVec2::new(10, 60),
+        pivot: vec2(0.5, 1.0),
+        width: 8,
+        height: 6,
+        ..default()
+    };
+    let things = LayerInstance {
+        layer_instance_type: Type::Entities,
+        entity_instances: vec![door],
+        int_grid_csv: Vec::new(),
+        ..layer.clone()
+    };
+    let entities = vec![EntityDefinition { uid: 9, width: 4, height: 6, ..default() }];
     let room = |(name, world_x): (&str, i32)| {
         let room = Room {
             iid: name.into(),
@@ -42,7 +63,7 @@ fn write_project(stage: &Stage, has_own_files: bool) {
             world_y: 30,
             px_wid: 24,
             px_hei: 13,
-            layer_instances: Some(vec![layer.clone()]),
+            layer_instances: Some(vec![things.clone(), layer.clone()]),
             ..default()
         };
         let file = format!("{name}.ldtkl");
@@ -54,7 +75,7 @@ fn write_project(stage: &Stage, has_own_files: bool) {
         }
     };
     let project = LdtkJson {
-        defs: Definitions { layers: vec![definition], ..default() },
+        defs: Definitions { layers: vec![definition], entities, ..default() },
         levels: [("a", -50), ("b", 100)].map(room).into(),
         external_levels: has_own_files,
         ..default()
@@ -62,20 +83,39 @@ fn write_project(stage: &Stage, has_own_files: bool) {
     stage.write("world.ldtk", serde_json::to_string(&project).unwrap());
 }
 
+fn stage_with_rock(has_own_files: bool) -> (Stage, Entity) {
+    let mut stage = Stage::new();
+    stage.app.add_plugins((blank_images, LdtkPlugin, LdtkCollisionPlugin));
+    write_project(&stage, has_own_files);
+    let world = stage.app.world_mut();
+    let level_spawn_behavior =
+        LevelSpawnBehavior::UseWorldTranslation { load_level_neighbors: false };
+    world.insert_resource(LdtkSettings { level_spawn_behavior, ..default() });
+    let ldtk_handle = world.resource::<AssetServer>().load("world.ldtk").into();
+    let rules = LevelRules::new(|item| (item.class() == "rock").then(Collides::default));
+    let root = world.spawn((LdtkWorldBundle { ldtk_handle, ..default() }, rules)).id();
+    (stage, root)
+}
+
+#[test]
+fn new_rules_replace_the_colliders_and_an_entitys_is_on_that_crates_entity() {
+    let (mut stage, root) = stage_with_rock(false);
+    stage.app.insert_resource(LevelSelection::index(1));
+    stage.step_until(|stage| stage.colliders() == 1);
+    let doors = LevelRules::new(|item| {
+        item.matches("Door").then(|| Collides::default().with_whole_tiles(true))
+    });
+    stage.app.world_mut().entity_mut(root).insert(doors);
+    stage.app.update();
+    assert_eq!(stage.colliders(), 1);
+    stage.expect(&[(107.0, 86.0), (115.0, 92.0)], &[(106.9, 90.0), (110.0, 92.1)]);
+    assert_eq!(stage.get::<EntityIid>(110.0, 90.0).as_str(), "door");
+}
+
 #[test]
 fn each_chosen_cell_is_solid_where_it_is_drawn_and_goes_with_its_level() {
     for has_own_files in [false, true] {
-        let mut stage = Stage::new();
-        stage.app.add_plugins((blank_images, LdtkPlugin, LdtkCollisionPlugin));
-        write_project(&stage, has_own_files);
-        let world = stage.app.world_mut();
-        let level_spawn_behavior =
-            LevelSpawnBehavior::UseWorldTranslation { load_level_neighbors: false };
-        world.insert_resource(LdtkSettings { level_spawn_behavior, ..default() });
-        let ldtk_handle = world.resource::<AssetServer>().load("world.ldtk").into();
-        let rules = LevelRules::new(|item| (item.class() == "rock").then(Collides::default));
-        world.spawn((LdtkWorldBundle { ldtk_handle, ..default() }, rules));
-
+        let (mut stage, _) = stage_with_rock(has_own_files);
         for (index, x) in [(0, -50.0), (1, 100.0)] {
             stage.app.insert_resource(LevelSelection::index(index));
             stage.step_until(|stage| {

@@ -12,6 +12,9 @@ fn stage_with(text: &str, anchor: TilemapAnchor, rules: LevelRules) -> (Stage, E
     stage.app.add_plugins((blank_images, TiledPlugin::default(), TiledCollisionPlugin));
     stage.write("set.png", "");
     stage.write("map.tmx", text);
+    let plank =
+        r#"{"name": "Plank", "members": [{"name": "one_way", "type": "bool", "value": true}]}"#;
+    stage.write("it.tiled-project", format!(r#"{{"propertyTypes": [{plank}]}}"#));
     let handle = stage.app.world().resource::<AssetServer>().load("map.tmx");
     let root = stage
         .app
@@ -107,4 +110,37 @@ fn an_objects_collider_is_on_that_crates_entity_and_comes_back_after_a_respawn()
         stage.app.world_mut().entity_mut(root).insert(RespawnTiledMap);
         stage.app.update();
     }
+}
+
+#[test]
+fn new_rules_replace_the_colliders_and_leave_what_the_game_added() {
+    let objects = r#"<objectgroup id="2"><object id="1" type="Plank" x="40" y="0" width="8" height="8"/>
+        <object id="2" name="lamp" x="60" y="4"><point/></object></objectgroup>"#;
+    let text = map(SQUARE, &format!("{TILESET}{}{objects}", layer("Ground", &[3, 1])));
+    let (mut stage, root) = stage_with(&text, TilemapAnchor::TopLeft, default());
+    let (tiles, plank) = ([(15.0, 3.0), (31.0, 3.0)], (51.0, -1.0));
+    stage.expect(&[tiles[0], plank], &[tiles[1]]);
+    let entity = stage.at(plank.0, plank.1).unwrap().entity;
+    assert!(stage.app.world().entity(entity).contains::<OneWay>(), "the project's class says so");
+    let world = stage.app.world_mut();
+    let lamp = world
+        .query::<(Entity, &LevelItem)>()
+        .iter(world)
+        .find(|(_, item)| item.name() == "lamp")
+        .unwrap()
+        .0;
+    world.entity_mut(lamp).insert(Collider::circle(2.0));
+
+    let ground = LevelRules::new(|item| {
+        item.is_in("Ground").then(|| Collides::default().with_whole_tiles(true))
+    });
+    world.entity_mut(root).insert(ground);
+    stage.app.update();
+    stage.expect(&[tiles[0], tiles[1], (67.0, -1.0)], &[plank]);
+    assert!(!stage.app.world().entity(entity).contains::<OneWay>());
+
+    stage.app.world_mut().entity_mut(root).remove::<LevelRules>();
+    stage.app.update();
+    stage.expect(&[tiles[0], plank], &[tiles[1]]);
+    assert_eq!(stage.colliders(), 3);
 }

@@ -38,6 +38,10 @@ pub(crate) fn layer(name: &str, tiles: &[u32]) -> String {
     )
 }
 
+pub(crate) fn whole_tiles() -> LevelRules {
+    LevelRules::new(|_| Some(Collides::default().with_whole_tiles(true)))
+}
+
 pub(crate) struct Stage {
     pub(crate) app: App,
     folder: TempDir,

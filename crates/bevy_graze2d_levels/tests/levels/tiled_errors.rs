@@ -27,20 +27,16 @@ fn a_map_that_cannot_be_read_says_why() {
     let using = |file: &str| map(SQUARE, &format!(r#"<tileset firstgid="1" source="{file}"/>"#));
     let whole = map(SQUARE, &layer("Ground", &[]));
     for (text, start, later) in [
-        (r#" { "type": "map" }"#.into(), "map.tmx: this is JSON", "save it as XML"),
-        (using("set.tsj"), "set.tsj: this is JSON", "have the map use that file"),
+        (r#" { "type": "map" }"#.into(), "map.tmx:1: the map needs a tilewidth", ""),
+        (using("set.tsj"), "set.tsj:1: the JSON is broken", "fix it"),
         (using("gone.tsx"), "gone.tsx: it cannot be read", "open map.tmx in its editor"),
-        (using("bad.tsx"), "bad.tsx: Missing attribute: tilewidth", "Mend it"),
-        (using("map.tmx"), "map.tmx: Expected root element <tileset>", ""),
+        (using("bad.tsx"), "bad.tsx:1: the tileset needs a tilewidth", ""),
+        (using("map.tmx"), "map.tmx: this is a map, but is used as a tileset", ""),
         (String::new(), "map.tmx: the file is empty", ""),
-        ("walls".into(), "map.tmx:1: this is not one of Tiled's XML files", ""),
+        ("walls".into(), "map.tmx: this is not one of Tiled's or LDtk's files", ""),
         (whole[..whole.len() - 7].into(), "map.tmx:3: the file ends too early", "restore it"),
         (map(SQUARE, "\n<group></layer>"), "map.tmx:4: the XML is broken", "group"),
-        (
-            whole.replace("orthogonal", "round"),
-            "map.tmx: Error parsing attribute 'orientation'",
-            "",
-        ),
+        (whole.replace("orthogonal", "round"), "map.tmx:2: its orientation is wrong", "round"),
         (
             data(r#"encoding="csv">1,2,3"#),
             r#"map.tmx:3: the layer "Ground""#,
@@ -73,14 +69,14 @@ fn a_map_that_cannot_be_read_says_why() {
         (map(SQUARE, &"<group>".repeat(100_000)), "map.tmx:3:", "nested more than 64 deep"),
     ] {
         let mut stage = Stage::new();
-        stage.write("set.tsj", "{}");
-        stage.write("bad.tsx", r#"<tileset name="set"/>"#);
+        stage.write("set.tsj", "{]");
+        stage.write("bad.tsx", r#"<tileset name="set"><image/></tileset>"#);
         expect_start(&stage.open("map.tmx", text, &default()).unwrap_err(), start, later);
     }
-    let wide: Vec<u8> = "\u{feff}<map/>".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let latin = b"<map\nname='caf\xe9'/>";
     expect_start(
-        &Stage::new().open("map.tmx", wide, &default()).unwrap_err(),
-        "map.tmx: this is not UTF-8",
+        &Stage::new().open("map.tmx", latin, &default()).unwrap_err(),
+        "map.tmx:2: this is not UTF-8",
         "",
     );
 }
@@ -88,19 +84,19 @@ fn a_map_that_cannot_be_read_says_why() {
 #[test]
 fn a_bad_object_is_reported_and_the_rest_is_kept() {
     for (object, start, later) in [
-        (r#"x="left"/>"#, "map.tmx:4: object 7 (\"bad\") is left out", "'x'"),
+        (r#"x="left"/>"#, "map.tmx:4: object 7 (\"bad\") is left out", "its x is wrong"),
         (r#"><polygon points="0,0 1"/></object>"#, "map.tmx:4: object 7", "points"),
         (r#"template="gone.tx"/>"#, "map.tmx:4: object 7", "gone.tx: it cannot be read"),
         (r#"template="loop.tx"/>"#, "map.tmx:4: object 7", "cannot use a template"),
         (
             r#"><polygon points="0,0 1,1 2,2"/></object>"#,
-            "map.tmx: object 7 (\"bad\") of the layer \"Walls\"",
+            "map.tmx:4: object 7 (\"bad\") of the layer \"Walls\"",
             "no area",
         ),
-        (r#"><polyline points="0,0"/></object>"#, "map.tmx: object 7", "needs at least 2"),
-        (r#"width="-4" height="4"/>"#, "map.tmx: object 7", "its width is -4"),
-        (r#"x="NaN" width="4" height="4"/>"#, "map.tmx: object 7", "not finite"),
-        (r#"width="4" height="4" rotation="inf"/>"#, "map.tmx: object 7", "not finite"),
+        (r#"><polyline points="0,0"/></object>"#, "map.tmx:4: object 7", "needs at least 2"),
+        (r#"width="1e20" height="4"/>"#, "map.tmx:4: object 7", "its width is"),
+        (r#"x="NaN" width="4" height="4"/>"#, "map.tmx:4: object 7", "not finite"),
+        (r#"width="4" height="4" rotation="inf"/>"#, "map.tmx:4: object 7", "not finite"),
     ] {
         let mut stage = Stage::new();
         stage.write("loop.tx", r#"<template><object template="loop.tx"/></template>"#);
@@ -120,23 +116,20 @@ fn a_bad_object_is_reported_and_the_rest_is_kept() {
 #[test]
 fn a_bad_shape_on_a_tile_is_reported_once() {
     let mut stage = Stage::new();
-    stage.write(
-        "tile.tx",
-        r#"<template><tileset firstgid="1" source="set.tsx"/><object gid="1"/></template>"#,
-    );
-    let shapes = r#"<object id="8" template="tile.tx"/><object id="9" width="-1"/></objectgroup>"#;
+    let shapes = r#"<object id="8" template="gone.tx"/><object id="9" width="NaN"/></objectgroup>"#;
     stage.write("set.tsx", TILESET.replacen("</objectgroup>", shapes, 1));
     let content = format!(
         r#"<tileset firstgid="1" source="set.tsx"></tileset>{}{}"#,
         layer("A", &[2]),
         layer("B", &[0, 2])
     );
-    let [looped, negative] = &stage.open("map.tmx", map(SQUARE, &content), &default()).unwrap()[..]
+    let [missing, shapeless] =
+        &stage.open("map.tmx", map(SQUARE, &content), &default()).unwrap()[..]
     else {
         panic!()
     };
-    expect_start(looped, "set.tsx:3: object 8", "leads back");
-    expect_start(negative, "map.tmx: object 9 of tile 1 of \"set\"", "its width is -1");
+    expect_start(missing, "set.tsx:3: object 8", "gone.tx: it cannot be read");
+    expect_start(shapeless, "set.tsx:3: object 9 of tile 1 of \"set\"", "its width is NaN");
     stage.expect(&[(1.0, 1.0), (17.0, 1.0)], &[]);
 }
 
@@ -150,6 +143,8 @@ fn what_does_not_matter_to_collisions_cannot_lose_a_map() {
         layer("Ground", &[3, 1, 99])
     );
     let text = format!("\u{feff}{}", map(SQUARE, &content).replace('\n', "\r\n"));
+    let wide: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(Stage::new().open("map.tmx", wide, &default()), Ok(vec![]));
     Stage::of(&text, &default()).expect(&[(8.0, 8.0)], &[(24.0, 8.0), (40.0, 8.0)]);
     assert_eq!(Stage::of(&map(SQUARE, ""), &default()).colliders(), 0);
 }
@@ -180,7 +175,7 @@ fn a_level_and_its_tileset_can_come_from_memory() {
 #[test]
 fn a_bad_property_loses_only_itself_and_a_bad_shape_does_not_become_a_box() {
     let properties = r#"<properties><property name="pace" type="float" value=""/><property name="tints" type="list"><item type="color" value=""/></property></properties>"#;
-    let tileset = TILESET.replace(r#"width="4""#, r#"width="-4""#);
+    let tileset = TILESET.replace(r#"width="4""#, r#"width="wide""#);
     let content = format!(
         r#"{properties}{tileset}<objectgroup><object id="1" gid="2"/></objectgroup>{}"#,
         layer("", &[3])
@@ -189,4 +184,46 @@ fn a_bad_property_loses_only_itself_and_a_bad_shape_does_not_become_a_box() {
     let warnings = stage.open("map.tmx", map(SQUARE, &content), &default()).unwrap();
     assert_eq!(warnings[0], r#"map.tmx:3: the property "pace" is left out: "" is no float"#);
     assert_eq!((warnings.len(), stage.colliders()), (2, 1));
+}
+
+#[test]
+fn a_tile_that_is_missing_or_has_no_size_is_named() {
+    let collection = r#"<tileset firstgid="1" name="things" tilewidth="32" tileheight="32">
+        <tile id="0"><image source="a.png"/></tile></tileset>"#;
+    for (tileset, gid, cause) in [
+        ("", 7, "tile number 7 is in no tileset"),
+        (TILESET, 9, r#"there is no tile 8 of "set""#),
+        (collection, 2, r#"there is no tile 1 of "things""#),
+        (collection, 1, r#"the image of tile 0 of "things" has no size"#),
+    ] {
+        let object = format!(r#"<objectgroup><object id="1" gid="{gid}"/></objectgroup>"#);
+        for content in [object, layer("Ground", &[gid, gid])] {
+            let warnings = Stage::new().open(
+                "map.tmx",
+                map(SQUARE, &format!("{tileset}{content}")),
+                &default(),
+            );
+            assert!(
+                matches!(&warnings.as_ref().unwrap()[..], [only] if only.contains(cause)),
+                "{warnings:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_file_that_is_no_level_says_what_it_is() {
+    for (name, text, message) in [
+        ("a.tsx", TILESET, "a.tsx: this is a tileset; open a map"),
+        ("a.tsj", include_str!("twins/set.tsj"), "a.tsj: this is a tileset; open a map"),
+        ("a.tx", "<template><object/></template>", "a.tx: this is a template; open a map"),
+        (
+            "a.tiled-project",
+            r#"{"folders": []}"#,
+            "a.tiled-project: this is a Tiled project; open a map",
+        ),
+        ("a.json", r#"{"name": 1}"#, "a.json: this is not one of Tiled's or LDtk's files"),
+    ] {
+        assert_eq!(Stage::new().open(name, text, &default()).unwrap_err(), message);
+    }
 }

@@ -1,4 +1,4 @@
-//! Small files that would make the `tiled` crate panic, allocate without end, or lose a map.
+//! Small files that ask for too much, and odd ones that Tiled reads.
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use bevy_graze2d_levels::prelude::*;
@@ -8,9 +8,11 @@ use crate::stage::{SQUARE, Stage, TILESET, layer, map};
 fn stage() -> Stage {
     let stage = Stage::new();
     stage.write("set.tsx", TILESET);
-    let fat =
-        format!(r#"<properties><property name="a" value="{}"/></properties>"#, "v".repeat(99_999));
-    stage.write("fat.tx", format!("<template><object>{fat}</object></template>"));
+    let points: String = (0..99_999).map(|x| format!("{x},{} ", x % 2)).collect();
+    stage.write(
+        "fat.tx",
+        format!(r#"<template><object><polyline points="{points}"/></object></template>"#),
+    );
     stage
 }
 
@@ -36,7 +38,7 @@ fn what_asks_for_too_much_is_refused() {
         (r#"<tileset firstgid="1" source="set.tsx"/>"#.repeat(5000), "at most 4096 tilesets"),
         (
             r#"<objectgroup><object template="fat.tx"/></objectgroup>"#.repeat(3000),
-            "a template for each use",
+            "1 GiB of shapes",
         ),
     ] {
         let error = stage().open("map.tmx", map(&infinite, &content), &LevelRules::default());
@@ -50,53 +52,29 @@ fn what_tiled_reads_is_read() {
     let object =
         |object: &str| map(SQUARE, &format!("{TILESET}<objectgroup>{object}</objectgroup>"));
     let by_file = |tileset: &str| map(SQUARE, &format!("{tileset}{}", layer("Ice", &[3])));
-    for (text, warning) in [
-        (
-            by_file(
-                &TILESET
-                    .replace(r#"name="set""#, r#"source="set.tsx" name="set""#)
-                    .replace(r#"count="4""#, r#"count="4000000000""#),
-            ),
-            None,
+    for text in [
+        by_file(
+            &TILESET
+                .replace(r#"name="set""#, r#"source="set.tsx" name="set""#)
+                .replace(r#"count="4""#, r#"count="4000000000""#),
         ),
-        (
-            by_file(&format!(r#"{TILESET}<tileset firstgid="9" source=":/automap-tiles.tsx"/>"#)),
-            None,
+        by_file(&format!(r#"{TILESET}<tileset firstgid="9" source=":/automap-tiles.tsx"/>"#)),
+        map(SQUARE, &ice.replace("<layer", r##"<layer tintcolor="#fff""##)),
+        map(&format!(r#"{SQUARE} infinite="1""#), &ice),
+        map(SQUARE, &format!(r#"{ice}<layer width="0" height="2147483647"><data/></layer>"#)),
+        format!("\u{feff}\u{feff}{}", map(SQUARE, &ice.replace("<data", r#"<data a="é""#))),
+        object(r#"<object><polygon points="0,0  9,0 0,9 "/></object>"#),
+        object(&format!(r#"<object gid="{}" y="16" width="16" height="16"/>"#, 2 | 1 << 28)),
+        map(SQUARE, &ice).replace(r#" version="1.10""#, ""),
+        map(SQUARE, &ice.replace("3,0,", "3,<!-- a lake -->&#13;\n0,")),
+        map(SQUARE, &format!(r#"{ice}<layer width="4" height="4"><data/></layer>"#)),
+        map(
+            SQUARE,
+            &format!(r#"{TILESET}{}"#, layer("", &[0, 3]).replace("<layer", r#"<layer x="-1""#)),
         ),
-        (map(SQUARE, &ice.replace("<layer", r##"<layer tintcolor="#fff""##)), None),
-        (map(&format!(r#"{SQUARE} infinite="1""#), &ice), None),
-        (
-            map(SQUARE, &format!(r#"{ice}<layer width="0" height="2147483647"><data/></layer>"#)),
-            None,
-        ),
-        (format!("\u{feff}\u{feff}{}", map(SQUARE, &ice.replace("<data", r#"<data a="é""#))), None),
-        (object(r#"<object><polygon points="0,0  9,0 0,9 "/></object>"#), None),
-        (
-            object(&format!(r#"<object gid="{}" y="16" width="16" height="16"/>"#, 2 | 1 << 28)),
-            None,
-        ),
-        (
-            map(SQUARE, &format!(r#"<properties><property value="1"/></properties>{ice}"#)),
-            Some("no name"),
-        ),
-        (
-            map(
-                SQUARE,
-                &format!(
-                    r#"<properties><property name="{}" value=""/></properties>{ice}"#,
-                    "n".repeat(257)
-                ),
-            ),
-            Some("longer than 256"),
-        ),
-        (map(SQUARE, &ice.replace("<layer", r#"<layer x="2""#)), Some("give it an offset")),
     ] {
         let mut stage = stage();
-        let warnings = stage.open("map.tmx", &text, &LevelRules::default()).unwrap().concat();
-        assert!(
-            warning.map_or(warnings.is_empty(), |cause| warnings.contains(cause)),
-            "{warnings}"
-        );
+        assert_eq!(stage.open("map.tmx", &text, &LevelRules::default()), Ok(vec![]));
         stage.expect(&[(1.0, 1.0)], &[(17.0, 1.0)]);
         assert!(!text.contains("gid=\"268") || stage.at(12.0, 12.0).is_none());
     }

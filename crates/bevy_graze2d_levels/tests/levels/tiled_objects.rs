@@ -4,7 +4,7 @@ use bevy::prelude::*;
 use bevy_graze2d::{Shape, prelude::*};
 use bevy_graze2d_levels::prelude::*;
 
-use crate::stage::{FLIP_X, FLIP_Y, SQUARE, Stage, TILESET, map};
+use crate::stage::{FLIP_X, FLIP_Y, SQUARE, Stage, TILESET, layer, map, whole_tiles};
 
 fn objects(attributes: &str, tileset: &str, objects: &str) -> Stage {
     Stage::of(
@@ -171,4 +171,44 @@ fn rules_see_each_shape_of_a_tile_object_and_the_class_of_a_templates_instance()
     assert_eq!(stage.open("map.tmx", map(SQUARE, &content), &rules), Ok(vec![]));
     stage.expect(&[(1.0, 1.0)], &[(12.0, 12.0)]);
     assert_eq!(stage.get::<LevelItem>(1.0, 1.0).id(), Some(17));
+}
+
+#[test]
+fn a_negative_size_reaches_the_other_way() {
+    objects(
+        SQUARE,
+        "",
+        r#"<object x="20" y="20" width="-10" height="6"/><object x="60" y="20" width="-10" height="-10"><ellipse/></object>"#,
+    )
+    .expect(&[(10.0, 20.0), (20.0, 26.0), (55.0, 10.1)], &[(21.0, 22.0), (61.0, 21.0), (51.0, 11.0)]);
+}
+
+#[test]
+fn a_shape_on_a_magnified_tile_keeps_its_inset() {
+    let inset = TILESET.replace(
+        r#"x="0" y="0" width="16" height="16""#,
+        r#"x="0.9" y="0.9" width="14.2" height="14.2""#,
+    );
+    objects(SQUARE, &inset, r#"<object gid="3" y="320" width="320" height="320"/>"#)
+        .expect(&[(18.1, 18.1), (301.9, 301.9)], &[(17.9, 100.0), (100.0, 302.1)]);
+}
+
+#[test]
+fn a_tile_object_takes_a_missing_width_or_height_from_its_tile() {
+    objects(SQUARE, TILESET, r#"<object gid="3" y="16" width="48"/>"#)
+        .expect(&[(0.0, 0.0), (48.0, 16.0)], &[(24.0, -0.1), (48.1, 8.0)]);
+}
+
+#[test]
+fn an_oblique_map_slants_its_cells_and_objects_but_not_its_images() {
+    // Each row is 8 to the right of the last, and each column 4 below.
+    let oblique = r#"orientation="oblique" tilewidth="16" tileheight="16" skewx="8" skewy="4""#;
+    let corners = [(24.0, 20.0), (40.0, 24.0), (48.0, 40.0), (32.0, 36.0)];
+    let outside = [(25.0, 30.0), (38.0, 22.0), (47.0, 30.0), (34.0, 38.0)];
+    objects(oblique, "", r#"<object x="16" y="16" width="16" height="16"/>"#)
+        .expect(&corners, &outside);
+    let tiles = |tile| map(oblique, &format!("{TILESET}{}", layer("", &[0, 0, 0, 0, 0, tile])));
+    Stage::of(&tiles(1), &whole_tiles()).expect(&corners, &outside);
+    Stage::of(&tiles(3), &default())
+        .expect(&[(32.0, 20.0), (48.0, 36.0)], &[(31.9, 30.0), (40.0, 36.1)]);
 }

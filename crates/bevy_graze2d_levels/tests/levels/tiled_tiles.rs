@@ -8,14 +8,12 @@ use bevy_graze2d::prelude::*;
 use bevy_graze2d_levels::prelude::*;
 use flate2::write::{GzEncoder, ZlibEncoder};
 
-use crate::stage::{FLIP_DIAGONAL, FLIP_X, FLIP_Y, SQUARE, Stage, TILESET, layer, map};
+use crate::stage::{
+    FLIP_DIAGONAL, FLIP_X, FLIP_Y, SQUARE, Stage, TILESET, layer, map, whole_tiles,
+};
 
 fn tiles(attributes: &str, tileset: &str, tiles: &[u32]) -> Stage {
     Stage::of(&map(attributes, &format!("{tileset}{}", layer("Ground", tiles))), &default())
-}
-
-fn whole_tiles() -> LevelRules {
-    LevelRules::new(|_| Some(Collides::default().with_whole_tiles(true)))
 }
 
 #[test]

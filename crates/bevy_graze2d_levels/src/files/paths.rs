@@ -1,14 +1,6 @@
 //! How the files of a level refer to each other.
 
-use std::{
-    collections::BTreeMap,
-    path::{Component, Path, PathBuf},
-};
-
-use crate::LevelError;
-
-/// Each file, or why it could not be read.
-pub(crate) type Files<T> = BTreeMap<PathBuf, Result<T, LevelError>>;
+use std::path::{Component, Path, PathBuf};
 
 /// The file that `reference` in the file at `path` means.
 pub(crate) fn beside(path: &Path, reference: &str) -> PathBuf {
