@@ -133,6 +133,9 @@ impl SaveBar {
         let (id, is_own_file) =
             (scene.map(|scene| scene.id), scene.is_some_and(|scene| is_file_of(scene, path)));
         let mut message = format!("Saved at step {}.", world.resource::<CollisionStats>().step);
+        if id.is_none() {
+            message += " No scene is open, so it has every collider.";
+        }
         message.extend(copy.map(|copy| format!(" The old file is {}.", name_of(&copy))));
         let mut log = world.resource_mut::<Log>();
         log.mark_saved(id);

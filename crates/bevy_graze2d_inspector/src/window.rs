@@ -95,7 +95,11 @@ pub(crate) fn show(context: &Context, world: &mut World, lens: Option<Lens>) {
         }
     }
     *world.resource_mut::<Session>() = session;
-    world.resource_mut::<CollisionInspector>().set_if_neq(inspector);
+    // Paths are equal with and without the slash that has just been typed.
+    let mut stored = world.resource_mut::<CollisionInspector>();
+    if *stored != inspector || stored.save_path.as_os_str() != inspector.save_path.as_os_str() {
+        *stored = inspector;
+    }
 }
 
 fn keys(context: &Context, world: &mut World, inspector: &mut CollisionInspector) {

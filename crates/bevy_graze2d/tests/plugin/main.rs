@@ -27,6 +27,8 @@ mod saved;
 mod scene_assets;
 #[cfg(feature = "scene")]
 mod scene_files;
+#[cfg(feature = "scene")]
+mod scene_saves;
 mod schedule;
 mod swept;
 mod swings;

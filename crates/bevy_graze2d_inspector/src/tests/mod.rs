@@ -1,8 +1,10 @@
 //! The inspector, driven through its widgets and with the pointer, over a headless app.
 
+mod editing;
 mod lasting;
 mod movers;
 mod parts;
+mod saving;
 
 use bevy::{prelude::*, time::TimeUpdateStrategy};
 use bevy_egui::egui::{self, Event, Key, Modifiers, PointerButton, accesskit::Role};
@@ -34,6 +36,10 @@ struct Rig {
 
 impl Rig {
     fn new() -> Self {
+        Self::with(|_| {})
+    }
+
+    fn with(set_up: impl FnOnce(&mut App)) -> Self {
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, TransformPlugin))
             .init_resource::<CollisionInspector>()
@@ -42,6 +48,7 @@ impl Rig {
             .insert_resource(LayerNames::of::<Layer>())
             .insert_resource(TimeUpdateStrategy::FixedTimesteps(1))
             .add_systems(FixedUpdate, |mut ticks: ResMut<Ticks>| ticks.0 += 1);
+        set_up(&mut app);
         add_logic(&mut app);
         let wall =
             app.world_mut().spawn((Name::new("wall"), Collider::rectangle(100.0, 200.0))).id();
@@ -109,8 +116,10 @@ impl Rig {
         };
         self.harness.hover_at(points[0]);
         self.harness.event_modifiers(button(points[0], true), modifiers);
-        points.iter().for_each(|&point| self.harness.hover_at(point));
-        self.harness.event(button(points[points.len() - 1], false));
+        for &point in &points {
+            self.harness.event_modifiers(Event::PointerMoved(point), modifiers);
+        }
+        self.harness.event_modifiers(button(points[points.len() - 1], false), modifiers);
         self.harness.run_steps(3);
     }
 
@@ -215,7 +224,7 @@ fn a_child_of_a_mirrored_parent_follows_the_pointer() {
 fn grips_turn_and_resize_a_shape() {
     let mut rig = Rig::new();
     rig.select(rig.wall);
-    rig.drag(Modifiers::NONE, &[vec2(-50.0, -100.0), vec2(-30.0, -60.0)]);
+    rig.drag(Modifiers::ALT, &[vec2(-50.0, -100.0), vec2(-30.0, -60.0)]);
     assert_eq!(rig.get::<Collider>(rig.wall), Collider::rectangle(60.0, 120.0));
     rig.drag(Modifiers::NONE, &[vec2(0.0, 84.0), vec2(-100.0, 0.0)]);
     assert!((rig.get::<Transform>(rig.wall).rotation * Vec3::X).abs_diff_eq(Vec3::Y, 1e-6));
@@ -280,7 +289,7 @@ fn the_form_edits_shape_pose_and_layers() {
     rig.click("Disabled");
     assert!(rig.world().entity(ball).contains::<ColliderDisabled>());
     rig.click("Delete");
-    assert!(rig.world().get_entity(ball).is_err() && rig.inspector().selected.is_none());
+    assert!(rig.world().get::<Collider>(ball).is_none() && rig.inspector().selected.is_none());
 }
 
 #[test]

@@ -82,9 +82,9 @@ impl<'a, S: Storage> Sources<'a, S> {
                 Err(LevelError::new(main, "this is one level of a project: open its .ldtk file"))
             }
             other => Err(LevelError::new(main, format!("this is {other}; open a map"))),
-        };
+        }?;
         self.check_budget()?;
-        level.map(|level| Level { path: main.to_owned(), ..level })
+        Ok(Level { path: main.to_owned(), ..level })
     }
 
     /// The text of a file that the level refers to.

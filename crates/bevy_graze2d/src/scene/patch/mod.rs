@@ -163,7 +163,8 @@ fn pair(old: &[Node], new: &[Node]) -> Vec<Option<usize>> {
         // A captured scene has no ids. The likest are paired first.
         pair_by(&|node| text::entity_line(node, &LayerNames::default()));
         pair_by(&|node| node.name.clone());
-        pair_by(&|node| Some(format!("{:?}", node.transform.translation)));
+        pair_by(&|node| Some(format!("{:?} {:?}", node.transform.translation, node.collider)));
+        pair_by(&|node| node.name.is_none().then(|| node.transform.translation.to_string()));
         pair_by(&|node| node.name.is_none().then(String::new));
     }
     pairs
