@@ -93,7 +93,7 @@ fn toolbar(
                     ui.visuals().warn_fg_color,
                     format!("{news}Opening it loses your unsaved edits."),
                 );
-                if ui.button(format!("Open {}", title(&path))).clicked() {
+                if ui.button("Open it").clicked() {
                     commands.queue(move |world: &mut World| window::open(world, path));
                 } else if ui.button("Keep my edits").clicked() {
                     open.waiting = None;

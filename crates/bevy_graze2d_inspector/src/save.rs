@@ -60,6 +60,8 @@ impl SaveBar {
         inspector: &mut CollisionInspector,
     ) {
         ui.add_space(4.0);
+        // It stands above the button, so that a second click on Save cannot answer a question.
+        self.show_status(ui, world, inspector);
         ui.horizontal(|ui| {
             let save = ui.button("Save");
             let mut path = inspector.save_path.to_string_lossy().into_owned();
@@ -71,6 +73,9 @@ impl SaveBar {
                 self.save(world, inspector, false);
             }
         });
+    }
+
+    fn show_status(&mut self, ui: &mut Ui, world: &mut World, inspector: &mut CollisionInspector) {
         self.status.take_if(
             |status| matches!(status, Status::Asking(path, _) if *path != inspector.save_path),
         );

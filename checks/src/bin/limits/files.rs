@@ -28,6 +28,21 @@ pub(crate) const TRIALS: &[Trial] = &[
         scene.unwrap().spawn(app.world_mut());
         format!("colliders {}", step(&mut app).colliders)
     }),
+    ("scene of 100,000 colliders, saved over itself", 30, || {
+        let entities = (0..100_000)
+            .map(|x| format!("(shape: Circle(radius: 1), position: ({x}0, 0)), // {x}\n"));
+        with_file("it.ron", ["(version: 1, entities: [", "])"], entities, |path| {
+            let mut app = new_app();
+            for entity in load_scene(path).unwrap().spawn(app.world_mut()) {
+                app.world_mut().entity_mut(entity).insert(Swept);
+            }
+            CollisionScene::capture(app.world()).unwrap().save(path).unwrap();
+            let comments =
+                std::fs::read_to_string(path).unwrap().matches("swept: true), //").count();
+            assert_eq!(comments, 100_000);
+            format!("comments {comments}")
+        })
+    }),
     ("scene of 256 MiB of empty entities", 30, || {
         let entities = (0..MAX_FILE_BYTES / 3000 - 1).map(|_| "(),".repeat(1000));
         refused(
@@ -75,6 +90,16 @@ pub(crate) const TRIALS: &[Trial] = &[
         let head = format!(r#"{MAP} width="1" height="1"><objectgroup id="1">"#);
         let objects = (0..990_000).map(|x| format!(r#"<object x="{x}0" width="4" height="4"/>"#));
         spawn(with_file("it.tmx", [&head, "</objectgroup></map>"], objects, load_level).unwrap())
+    }),
+    ("JSON map of 256 MiB of objects", 20, || {
+        let head = r#"{"tilewidth": 8, "tileheight": 8, "layers": [{"objects": ["#;
+        let objects = (0..MAX_FILE_BYTES / 3000 - 1).map(|_| "{},".repeat(1000));
+        refused(with_file("it.tmj", [head, "{}]}]}"], objects, load_level), "elements")
+    }),
+    ("JSON map of 256 MiB of cells", 20, || {
+        let head = r#"{"tilewidth": 8, "tileheight": 8, "layers": [{"data": ["#;
+        let cells = (0..MAX_FILE_BYTES / 2000 - 1).map(|_| "1,".repeat(1000));
+        refused(with_file("it.tmj", [head, "1]}]}"], cells, load_level), "cells")
     }),
     ("map of 100 GB", 10, || refused(with_huge("it.tmx", load_level), "256 MiB")),
     ("map nested 1,000,000 deep", 10, || {
