@@ -1,6 +1,9 @@
 //! From LDtk's layers to a level.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{
+    collections::{BTreeMap, btree_map::Entry},
+    path::Path,
+};
 
 use bevy_graze2d::{Collider, ShapeError, TileGrid};
 use bevy_math::{IVec2, UVec2, Vec2};
@@ -250,14 +253,14 @@ impl Grid {
     ) -> TileLayer {
         let (mut kinds, mut known) = (Vec::new(), BTreeMap::new());
         let numbered = |(cell, kind)| {
-            if !known.contains_key(&kind) {
+            if let Entry::Vacant(place) = known.entry(kind) {
                 let shape = shape_of(kind);
                 budget.add_memory(
                     BYTES_PER_OBJECT
                         + shape.item.names().map(|name| 32 + name.len()).sum::<usize>(),
                 );
                 budget.check().ok()?;
-                known.insert(kind, kinds.len() as u32);
+                place.insert(kinds.len() as u32);
                 kinds.push(vec![shape]);
             }
             Some((cell, known[&kind]))

@@ -1,7 +1,7 @@
 //! Tiled's maps and worlds.
 //!
 //! [`syntax`] reads XML and JSON alike into the plain [`model`], by the names in [`members`].
-//! [`documents`] fetches all that a map refers to, and [`convert`](mod@convert) makes a level of that, by
+//! [`documents`] fetches all that a map refers to, and [`convert`] makes a level of that, by
 //! the geometry of [`layout`] and [`figure`] and the rules of [`properties`].
 
 mod convert;
