@@ -95,7 +95,7 @@ fn names_in(level: &Level) -> String {
         names.iter().take(MOST_NAMES).map(|name| format!("{name:?}")).collect();
     match names.len() {
         0 => "Nothing in the level has a name".into(),
-        ..=MOST_NAMES => format!("Try one of {}", listed.join(", ")),
+        1..=MOST_NAMES => format!("Try one of {}", listed.join(", ")),
         all => format!("Try one of {} and {} more", listed.join(", "), all - MOST_NAMES),
     }
 }
