@@ -1,6 +1,6 @@
 //! The separating axis test, one axis at a time.
 //!
-//! Two convex shapes are apart if their shadows are apart on some edge normal. If there is no such
+//! Two convex shapes are apart if their projections are apart on some edge normal. If there is no such
 //! axis, the one with the least overlap gives the contact's normal and depth.
 
 use bevy::{color::palettes::tailwind::*, prelude::*};

@@ -30,6 +30,10 @@ pub enum Scene {
     Row,
     /// Swarms that lie far apart.
     Clusters,
+    /// Swarms of 100 that lie side by side.
+    Matches,
+    /// The same swarms on the same coordinates, each in a `CollisionSpace` of its own. Only graze2d runs it.
+    Spaces,
     /// The swarm, each of them the child of a parent that moves.
     Children,
     /// The swarm, on 32 layers.
@@ -66,7 +70,7 @@ impl Scene {
     pub fn usual_case(self) -> Case {
         let count = match self {
             Self::Bullets | Self::Swept | Self::Projectiles => 50_000,
-            Self::Level | Self::Waking => 100_000,
+            Self::Level | Self::Waking | Self::Matches | Self::Spaces => 100_000,
             Self::Grid => 1_000_000,
             _ => 10_000,
         };

@@ -4,7 +4,7 @@
 use std::process::Command;
 
 #[track_caller]
-fn gives_the_recorded_hashes(arguments: [&str; 3]) {
+fn gives_the_recorded_hashes(arguments: &[&str]) {
     let output = Command::new(env!("CARGO_BIN_EXE_determinism")).args(arguments).output();
     let output = output.unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
@@ -14,15 +14,15 @@ fn gives_the_recorded_hashes(arguments: [&str; 3]) {
 
 #[test]
 fn auto_on_eight_threads() {
-    gives_the_recorded_hashes(["auto", "8", "forwards"]);
+    gives_the_recorded_hashes(&["--threads=8"]);
 }
 
 #[test]
-fn the_sweep_on_two_threads_spawning_backwards() {
-    gives_the_recorded_hashes(["sweep", "2", "backwards"]);
+fn sweep_and_prune_on_two_threads_spawning_backwards() {
+    gives_the_recorded_hashes(&["--broad-phase=sweep", "--threads=2", "--backwards"]);
 }
 
 #[test]
 fn the_tree_on_one_thread() {
-    gives_the_recorded_hashes(["tree", "1", "forwards"]);
+    gives_the_recorded_hashes(&["--broad-phase=tree"]);
 }

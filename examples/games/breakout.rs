@@ -1,6 +1,9 @@
 //! Breakout. The balls are `Projectile`s, so they ricochet truly at any speed, and bricks that join are one wall.
 
 mod art;
+#[cfg(test)]
+#[path = "scripts/breakout.rs"]
+mod script;
 
 use art::{Paint, Status};
 use bevy::{color::palettes::tailwind::*, prelude::*};
@@ -32,12 +35,16 @@ struct Score {
 
 fn main() {
     art::app("graze2d breakout", "Arrows move.  Space serves.  Hold Shift for a smash.", 1.0)
-        .insert_resource(LayerNames::of::<Layer>())
+        .add_plugins(game)
+        .run();
+}
+
+fn game(app: &mut App) {
+    app.insert_resource(LayerNames::of::<Layer>())
         .init_resource::<Score>()
         .add_systems(Startup, spawn_court)
         .add_systems(Update, (lay_bricks, steer, serve, show_score))
-        .add_observer(ricochet)
-        .run();
+        .add_observer(ricochet);
 }
 
 fn spawn_court(mut commands: Commands) -> Result {

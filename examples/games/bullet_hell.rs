@@ -3,6 +3,9 @@
 //! It wants `--release`.
 
 mod art;
+#[cfg(test)]
+#[path = "scripts/bullet_hell.rs"]
+mod script;
 
 use std::f32::consts::TAU;
 
@@ -44,12 +47,14 @@ struct Score {
 }
 
 fn main() {
-    art::app("graze2d bullet hell", "Arrows fly.  Shift slows.", 1.0)
-        .insert_resource(LayerNames::of::<Layer>())
+    art::app("graze2d bullet hell", "Arrows fly.  Shift slows.", 1.0).add_plugins(game).run();
+}
+
+fn game(app: &mut App) {
+    app.insert_resource(LayerNames::of::<Layer>())
         .init_resource::<Score>()
         .add_systems(Startup, (spawn_ship, spawn_bullets))
-        .add_systems(Update, (steer, fly, graze, show_score).chain())
-        .run();
+        .add_systems(Update, (steer, fly, graze, show_score).chain());
 }
 
 fn spawn_ship(mut commands: Commands) {

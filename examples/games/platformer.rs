@@ -1,6 +1,9 @@
 //! A platformer on a Tiled level: slopes, steps, planks, lifts, crates, a crusher, a wheel, coins, and a sword.
 
 mod art;
+#[cfg(test)]
+#[path = "scripts/platformer.rs"]
+mod script;
 
 use art::{Paint, Player, Status};
 use bevy::{color::palettes::tailwind::*, prelude::*};
@@ -43,15 +46,19 @@ struct Start(Vec3);
 
 fn main() {
     art::app("graze2d platformer", "Arrows run.  Space jumps.  Down drops.  X strikes.", 1.75)
-        .add_plugins(LevelPlugin)
+        .add_plugins(game)
+        .run();
+}
+
+fn game(app: &mut App) {
+    app.add_plugins(LevelPlugin)
         .insert_resource(LayerNames::of::<Layer>())
         .init_resource::<Start>()
         .add_systems(Startup, spawn_level)
         .add_systems(
             Update,
             (dress, steer, swing, patrol, fall, lift, turn, collect, strike, hurt).chain(),
-        )
-        .run();
+        );
 }
 
 fn spawn_level(mut commands: Commands, assets: Res<AssetServer>) {

@@ -3,6 +3,9 @@
 //! It wants `--release`.
 
 mod art;
+#[cfg(test)]
+#[path = "scripts/survivors.rs"]
+mod script;
 
 use std::f32::consts::TAU;
 
@@ -36,12 +39,14 @@ struct Tally {
 }
 
 fn main() {
-    art::app("graze2d survivors", "Arrows run.", 0.8)
-        .insert_resource(LayerNames::of::<Layer>())
+    art::app("graze2d survivors", "Arrows run.", 0.8).add_plugins(game).run();
+}
+
+fn game(app: &mut App) {
+    app.insert_resource(LayerNames::of::<Layer>())
         .init_resource::<Tally>()
         .add_systems(Startup, (spawn_field, spawn_hero))
-        .add_systems(Update, (steer, chase, burn, reinforce, wound).chain())
-        .run();
+        .add_systems(Update, (steer, chase, burn, reinforce, wound).chain());
 }
 
 fn spawn_field(mut commands: Commands) -> Result {

@@ -43,6 +43,8 @@ impl Adapter for Graze2d {
         } else if body.is_projectile {
             let flight = Projectile::new(body.velocity * TICKS_A_SECOND).with_pierce(u32::MAX);
             spawn_with(world, body, (), (collider, flight), layers)
+        } else if let Some(space) = body.space {
+            spawn_with(world, body, (), (collider, CollisionSpace(space)), layers)
         } else if body.is_swept {
             spawn_with(world, body, (), (collider, Swept), layers)
         } else if body.is_in_crowd {

@@ -44,9 +44,10 @@ impl Engine {
     }
 
     pub fn runs(self, case: Case) -> bool {
-        let has_peers = !matches!(case.scene, Scene::Strays | Scene::Swept | Scene::Crowd)
-            && !case.scene.has_terrain()
-            && !case.scene.is_steered();
+        let has_peers =
+            !matches!(case.scene, Scene::Strays | Scene::Swept | Scene::Crowd | Scene::Spaces)
+                && !case.scene.has_terrain()
+                && !case.scene.is_steered();
         match self {
             Self::Graze2d | Self::Sweep | Self::Tree => true,
             Self::Floor => case.queries.is_none(),

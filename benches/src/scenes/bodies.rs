@@ -42,6 +42,7 @@ pub struct Body {
     pub shape: Shape,
     /// Memberships and filters, where they are not the default.
     pub layers: Option<(u32, u32)>,
+    pub space: Option<u32>,
     pub is_mover: bool,
     pub is_swept: bool,
     pub is_projectile: bool,

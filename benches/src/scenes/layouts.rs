@@ -19,6 +19,8 @@ const CLUSTERS: usize = 25;
 /// The side of the square in which the clusters lie.
 const CLUSTER_SPREAD: f32 = 1e5;
 
+const BODIES_PER_MATCH: usize = 100;
+
 impl Simulation {
     pub fn new(Case { scene, count, queries }: Case) -> Self {
         let side = |spacing: f32| Vec2::splat(spacing * (count as f32).sqrt());
@@ -31,6 +33,7 @@ impl Simulation {
             | Scene::Jostle
             | Scene::Hulls => side(24.0),
             Scene::Clusters => side(24.0) / (CLUSTERS as f32).sqrt(),
+            Scene::Matches | Scene::Spaces => Vec2::splat(24.0 * (BODIES_PER_MATCH as f32).sqrt()),
             Scene::Row => Vec2::new(6.0 * count as f32, 96.0),
             Scene::Horde | Scene::Crowd | Scene::Walkers => side(14.0),
             Scene::Bullets | Scene::Swept | Scene::Projectiles => side(16.0),
@@ -59,6 +62,7 @@ impl Simulation {
         match scene {
             Scene::Level | Scene::Waking => simulation.add_tiles(4, queries == Some(Kind::Moves)),
             Scene::Walkers | Scene::Jostle => simulation.add_tiles(32, true),
+            Scene::Matches | Scene::Spaces => simulation.divide_into_matches(),
             Scene::Strays => simulation.make_strays(),
             Scene::Grid => simulation.terrain = Some(simulation.grid()),
             Scene::Outline => simulation.terrain = Some(simulation.outline(count)),
@@ -75,6 +79,8 @@ impl Simulation {
             | Scene::Column
             | Scene::Row
             | Scene::Clusters
+            | Scene::Matches
+            | Scene::Spaces
             | Scene::Children => (self.mixed_shape(), 2.0, None),
             Scene::Hulls => (Shape::Hull { seed: self.rng.u64(..) }, 2.0, None),
             Scene::Layers => {
@@ -99,6 +105,7 @@ impl Simulation {
         Body {
             shape,
             layers,
+            space: None,
             is_mover: true,
             is_swept: self.scene == Scene::Swept && matches!(shape, Shape::Circle { .. }),
             is_projectile: self.scene == Scene::Projectiles
@@ -147,6 +154,20 @@ impl Simulation {
         if self.rng.bool() { Shape::Circle { radius } } else { Shape::Hexagon { radius } }
     }
 
+    fn divide_into_matches(&mut self) {
+        let columns = (self.movers / BODIES_PER_MATCH).isqrt() as u32;
+        for (number, bodies) in (0..).zip(self.bodies.chunks_mut(BODIES_PER_MATCH)) {
+            let place =
+                UVec2::new(number % columns, number / columns).as_vec2() * (self.arena + 32.0);
+            for body in bodies {
+                (body.space, body.home) = match self.scene {
+                    Scene::Spaces => (Some(number), Vec2::ZERO),
+                    _ => (None, place),
+                };
+            }
+        }
+    }
+
     /// The large ones lie beside the arena, and add no contacts. All four keep turning a little.
     fn make_strays(&mut self) {
         let strays = [
@@ -168,6 +189,7 @@ impl Simulation {
             self.bodies.push(Body {
                 shape: Shape::Rectangle { width: 16.0, height: 16.0 },
                 layers: Some((1, 2)),
+                space: None,
                 is_mover: false,
                 is_swept: false,
                 is_projectile: false,

@@ -21,8 +21,7 @@ type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 const COMPARED: &str = "swarm:100 swarm:1000 swarm swarm:100000 horde bullets churn sizes column \
     row clusters children layers hulls level waking";
 
-const OUR_OWN: &str =
-    "strays crowd walkers jostle swept projectiles grid:100 grid outline:100 outline";
+const OUR_OWN: &str = "strays crowd walkers jostle swept projectiles matches spaces grid:100 grid outline:100 outline";
 
 const QUERIES: &str = "swarm/rays swarm/overlaps swarm/casts \
     level/rays level/overlaps level/casts level/moves";

@@ -126,3 +126,22 @@ fn what_is_dragged_into_a_corner_is_pushed_out_of_both_walls() {
     app.update();
     assert_eq!(place_of::<Dragged>(&mut app), vec2(390.0, 240.0));
 }
+
+#[test]
+fn the_player_meets_only_the_floor_that_it_is_on() {
+    let mut app = without_a_window(game);
+    app.world_mut().run_system_once(spawn_cellar).unwrap();
+    app.world_mut().resource_mut::<ButtonInput<KeyCode>>().press(KeyCode::ArrowRight);
+    run(&mut app, 30);
+    assert!(place_of::<Player>(&mut app).x > 170.0, "the cellar's pillar is not in the way");
+
+    app.world_mut().run_system_once(go_down).unwrap();
+    run(&mut app, 50);
+    assert!(place_of::<Player>(&mut app).x > 450.0, "the room's wall is not in the way");
+    assert_eq!(app.world_mut().query::<&Coin>().iter(app.world()).count(), 2);
+
+    app.world_mut().resource_mut::<ButtonInput<KeyCode>>().reset_all();
+    app.world_mut().resource_mut::<ButtonInput<KeyCode>>().press(KeyCode::ArrowLeft);
+    run(&mut app, 100);
+    assert!(place_of::<Player>(&mut app).abs_diff_eq(vec2(110.0, 0.0), 0.1));
+}

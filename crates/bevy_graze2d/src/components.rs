@@ -46,6 +46,35 @@ pub struct ColliderDisabled;
 #[type_path = "bevy_graze2d"]
 pub struct CollisionOwner;
 
+/// Puts this entity and its descendants in a space of their own: a floor of a building, or one match on a server.
+///
+/// Colliders in different spaces never meet: not in pairs, queries, moves, crowds or impacts. An entity is in the
+/// space of the nearest with this component among itself and its ancestors. If there is none, it is in space 0.
+/// Changing it ends and starts pairs, as a change of layers does.
+///
+/// A default [`SpatialFilter`](crate::SpatialFilter) sees space 0, and one
+/// [`for_entity`](crate::SpatialFilter::for_entity) sees that entity's.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_graze2d::prelude::*;
+/// let mut app = App::new();
+/// app.add_plugins(CollisionPlugin);
+/// app.world_mut().spawn((CollisionSpace(1), Transform::default(), children![Collider::rectangle(90.0, 20.0)]));
+/// let hero = app.world_mut().spawn(Collider::circle(8.0)).id();
+/// app.update();
+/// assert!(app.world().resource::<Messages<CollisionStarted>>().is_empty());
+///
+/// app.world_mut().entity_mut(hero).insert(CollisionSpace(1));
+/// app.update();
+/// assert_eq!(app.world().resource::<Messages<CollisionStarted>>().len(), 1);
+/// ```
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect)]
+#[reflect(Component, Clone, Debug, Default, PartialEq, Hash)]
+#[type_path = "bevy_graze2d"]
+#[doc(alias("world", "room", "floor"))]
+pub struct CollisionSpace(pub u32);
+
 /// Gives a collider its place in the order of all results, whatever its `Entity` is.
 ///
 /// Without keys, pairs, events and ties go by the entities' indices, which differ between two machines

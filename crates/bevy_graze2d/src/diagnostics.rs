@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use bevy_app::App;
-use bevy_diagnostic::{Diagnostic, DiagnosticPath, Diagnostics, RegisterDiagnostic};
+use bevy_diagnostic::DiagnosticPath;
 use bevy_ecs::prelude::*;
+use bevy_graze::step::StepStats;
 use bevy_reflect::prelude::*;
 use graze2d::CollisionCounts;
 
@@ -61,34 +61,11 @@ impl CollisionStats {
     pub const STARTED: DiagnosticPath = DiagnosticPath::const_new("collision/started");
     /// The path of [`CollisionCounts::ended`].
     pub const ENDED: DiagnosticPath = DiagnosticPath::const_new("collision/ended");
-
-    /// Each diagnostic's path, unit and value.
-    fn measurements(&self) -> [(DiagnosticPath, &'static str, f64); 10] {
-        let time = |path, time: Duration| (path, "ms", time.as_secs_f64() * 1000.0);
-        let count = |path, count: usize| (path, "", count as f64);
-        [
-            time(Self::UPDATE_TIME, self.update_time),
-            time(Self::BROAD_TIME, self.broad_time),
-            time(Self::NARROW_TIME, self.narrow_time),
-            time(Self::REPORT_TIME, self.report_time),
-            count(Self::COLLIDERS, self.counts.colliders),
-            count(Self::CHANGED, self.counts.changed),
-            count(Self::CANDIDATES, self.counts.candidates),
-            count(Self::CONTACTS, self.counts.contacts),
-            count(Self::STARTED, self.counts.started),
-            count(Self::ENDED, self.counts.ended),
-        ]
-    }
-
-    pub(crate) fn publish(&self, diagnostics: &mut Diagnostics) {
-        for (path, _, value) in self.measurements() {
-            diagnostics.add_measurement(&path, || value);
-        }
-    }
 }
 
-pub(crate) fn register(app: &mut App) {
-    for (path, unit, _) in CollisionStats::default().measurements() {
-        app.register_diagnostic(Diagnostic::new(path).with_suffix(unit));
+impl From<StepStats> for CollisionStats {
+    fn from(StepStats { step, counts, times }: StepStats) -> Self {
+        let [update_time, broad_time, narrow_time, report_time] = times;
+        Self { step, counts, update_time, broad_time, narrow_time, report_time }
     }
 }

@@ -1,9 +1,12 @@
 //! What users are told of a pair.
 
-use std::fmt;
-
-use bevy_ecs::{archetype::ArchetypeId, prelude::*};
+use bevy_ecs::prelude::*;
+use bevy_graze::{
+    PairEvent,
+    step::{Sides, StartArchetypes},
+};
 use bevy_reflect::prelude::*;
+use graze::Flip;
 use graze2d::Contact;
 
 /// Two colliders that collide, seen from `entity`.
@@ -70,7 +73,7 @@ pub struct CollisionStarted {
 /// Two colliders ceased to collide. Each [`CollisionStarted`] is followed by exactly one.
 ///
 /// They may have moved apart. One may have been despawned or disabled, lost its collider, or become
-/// invalid. Layers, owners or a filter may now exclude the pair. So either entity may be gone.
+/// invalid. Layers, spaces, owners or a filter may now exclude the pair. So either entity may be gone.
 ///
 /// It is written and triggered as [`CollisionStarted`] is. Within a step, observers hear of all that
 /// ended before any that started.
@@ -109,6 +112,12 @@ pub struct CollisionEnded {
 }
 
 impl Collision {
+    #[inline]
+    pub(crate) fn of((sides, contact): (Sides, Contact)) -> Self {
+        let ([entity, other], [owner, other_owner]) = (sides.entities, sides.owners);
+        Self { entity, other, owner, other_owner, contact }
+    }
+
     /// A collision between two colliders that are their own owners, for tests.
     pub fn new(entity: Entity, other: Entity, contact: Contact) -> Self {
         Self { entity, other, owner: entity, other_owner: other, contact }
@@ -203,27 +212,34 @@ impl CollisionEnded {
     }
 }
 
-/// What each side was made of when its pair started. An event that a user built has no record.
-/// The number is that of the report that wrote it, which unlike that of its step never comes again.
-///
-/// Users cannot see it, so it takes no part in comparing or printing an event.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct StartArchetypes(pub(crate) Option<[ArchetypeId; 2]>, pub(crate) u32);
-
-impl StartArchetypes {
+impl Flip for CollisionStarted {
     fn flipped(self) -> Self {
-        Self(self.0.map(|[a, b]| [b, a]), self.1)
+        self.flipped()
     }
 }
 
-impl PartialEq for StartArchetypes {
-    fn eq(&self, _: &Self) -> bool {
-        true
+impl Flip for CollisionEnded {
+    fn flipped(self) -> Self {
+        self.flipped()
     }
 }
 
-impl fmt::Debug for StartArchetypes {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("..")
+impl PairEvent for CollisionStarted {
+    fn entities(&self) -> [Entity; 2] {
+        [self.entity, self.other]
+    }
+
+    fn archetypes(&self) -> StartArchetypes {
+        self.archetypes
+    }
+}
+
+impl PairEvent for CollisionEnded {
+    fn entities(&self) -> [Entity; 2] {
+        [self.entity, self.other]
+    }
+
+    fn archetypes(&self) -> StartArchetypes {
+        self.archetypes
     }
 }

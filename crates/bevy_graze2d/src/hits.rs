@@ -1,10 +1,14 @@
 //! What a query finds.
 
 use bevy_ecs::{entity::MapEntities, prelude::*};
+use bevy_graze::step::Identity;
 use bevy_math::Vec2;
 use bevy_reflect::prelude::*;
-use graze2d::{Contact, Part};
+use graze::{CastHit, Slot};
+use graze2d::{Contact, Dim2, Part};
 use serde::{Deserialize, Serialize};
+
+use crate::types::Step;
 
 /// Where a ray or a moving shape meets a collider, or the point of one that is nearest.
 #[derive(Clone, Copy, Debug, PartialEq, MapEntities, Reflect, Serialize, Deserialize)]
@@ -31,6 +35,15 @@ pub struct Hit {
 }
 
 impl Hit {
+    #[inline]
+    pub(crate) fn of(step: &Step, (slot, hit): (Slot, CastHit<Dim2>)) -> Self {
+        let (
+            Identity { entity, owner },
+            CastHit { distance, point, normal, started_inside, part, .. },
+        ) = (step.registry.get(slot), hit);
+        Self { entity, owner, distance, point, normal, started_inside, part: part.into() }
+    }
+
     /// A hit from outside on a collider that is its own owner, for tests.
     ///
     /// ```

@@ -96,6 +96,7 @@
 //! | Ask what collides, by component | [`Collisions`] |
 //! | Read or observe events | [`CollisionStarted`], [`CollisionEnded`] |
 //! | Choose what meets what | [`CollisionLayers`], [`CollisionOwner`], [`PairFilter`] |
+//! | Keep floors of a building, or matches on a server, apart | [`CollisionSpace`] |
 //! | Cast rays and shapes, or ask what is at a place | [`SpatialQuery`] |
 //! | Walk without going through walls | [`Mover`], [`SpatialQuery::move_and_slide`], [`OneWay`] |
 //! | Push crates | [`Pushable`] |
@@ -127,11 +128,8 @@ pub mod debug;
 mod diagnostics;
 mod events;
 mod explain;
-#[cfg(feature = "files")]
-mod files;
+mod frame;
 mod hits;
-mod layer_names;
-mod live;
 #[cfg(feature = "mesh")]
 pub mod mesh;
 mod movers;
@@ -140,14 +138,17 @@ mod params;
 pub mod picking;
 mod plugin;
 pub mod projectiles;
+mod refresh;
 #[cfg(feature = "scene")]
 pub mod scene;
-mod spawned;
-mod step;
-mod words;
+mod state;
+mod types;
 
+#[doc(inline)]
+pub use bevy_graze::{LayerNames, movers::Blocking, params::SpatialFilter};
 pub use components::{
-    ColliderDisabled, CollisionKey, CollisionOwner, OneWay, Swept, SweptFrom, Teleported,
+    ColliderDisabled, CollisionKey, CollisionOwner, CollisionSpace, OneWay, Swept, SweptFrom,
+    Teleported,
 };
 pub use diagnostics::CollisionStats;
 pub use events::{Collision, CollisionEnded, CollisionStarted};
@@ -159,23 +160,25 @@ pub use graze2d::{
     TileGrid, Touching, collision_layers, limits,
 };
 pub use hits::{Hit, ShapeOverlap};
-pub use layer_names::LayerNames;
-pub use movers::{
-    Blocking, Crowd, MoveSystems, Moved, Mover, MoverFilter, MoverFilterSystems, Pushable,
-};
-pub use params::{CandidatePairs, Collisions, PairFilter, SpatialFilter, SpatialQuery};
+
+pub use movers::{Crowd, MoveSystems, Moved, Mover, MoverFilter, MoverFilterSystems, Pushable};
+pub use params::{CandidatePairs, Collisions, PairFilter, SpatialQuery};
 pub use plugin::{
     CollisionPhase, CollisionPlugin, CollisionSystems, PairFilterSystems, ScheduledCollisionPlugin,
 };
 #[doc(no_inline)]
 pub use projectiles::{Projectile, Response};
-pub use step::{CollisionState, refresh_spatial_query};
+pub use refresh::refresh_spatial_query;
+pub use state::CollisionState;
+pub use types::Types2d;
 
 /// The names that most games need.
 pub mod prelude {
     #[cfg(feature = "debug")]
     #[doc(no_inline)]
-    pub use crate::debug::{ColliderDebug, CollisionDebug, CollisionDebugPlugin, DebugElement};
+    pub use crate::debug::{
+        ColliderDebug, CollisionDebug, CollisionDebugPlugin, DebugElement, DebugSpace,
+    };
     #[cfg(feature = "mesh")]
     #[doc(no_inline)]
     pub use crate::mesh::ColliderFromMesh;
@@ -191,36 +194,11 @@ pub mod prelude {
     pub use crate::{
         BroadPhase, CandidatePairs, Collider, ColliderDisabled, Collision, CollisionConfig,
         CollisionEnded, CollisionKey, CollisionLayer, CollisionLayers, CollisionOwner,
-        CollisionPhase, CollisionPlugin, CollisionStarted, CollisionState, CollisionStats,
-        CollisionSystems, Collisions, Contact, Crowd, Hit, LayerBits, LayerNames, MoveOptions,
-        MoveSystems, Moved, Mover, MoverFilter, MoverFilterSystems, OneWay, PairFilter,
-        PairFilterSystems, Part, Pose, Pushable, ShapeError, SpatialFilter, SpatialQuery, Swept,
-        SweptFrom, Teleported, Tile, TileGrid, Touching, collision_layers, refresh_spatial_query,
-    };
-}
-
-/// What graze2d's other crates are built on. It may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use graze2d::internal::{degrees_of, turn_of};
-
-    /// Editing a scene, and saving it into the text that it came from.
-    #[cfg(feature = "scene")]
-    pub mod scene {
-        pub use crate::scene::editing::*;
-    }
-
-    /// Reading a user's file.
-    #[cfg(feature = "files")]
-    pub mod files {
-        pub use crate::files::{MAX_FILE_BYTES, NotText, decode, read_asset, read_file};
-    }
-
-    pub use crate::{
-        explain::movers::{Mistake, footing_of, mistake_of, mover_of},
-        live::{invalid_colliders, is_disabled, owner_of, placed, pose_of},
-        plugin::StepSchedule,
-        spawned::{Spawned, insert_some, respawn},
-        words::{coordinates, name_of, short},
+        CollisionPhase, CollisionPlugin, CollisionSpace, CollisionStarted, CollisionState,
+        CollisionStats, CollisionSystems, Collisions, Contact, Crowd, Hit, LayerBits, LayerNames,
+        MoveOptions, MoveSystems, Moved, Mover, MoverFilter, MoverFilterSystems, OneWay,
+        PairFilter, PairFilterSystems, Part, Pose, Pushable, ShapeError, SpatialFilter,
+        SpatialQuery, Swept, SweptFrom, Teleported, Tile, TileGrid, Touching, collision_layers,
+        refresh_spatial_query,
     };
 }

@@ -17,7 +17,8 @@ use crate::{LayerBits, SpatialFilter, SpatialQuery};
 /// Makes colliders pickable. Add it beside the `CollisionPlugin`.
 ///
 /// A pointer picks where its ray meets the plane Z = 0. Of several colliders there, the one whose Z
-/// is nearest to the camera comes first. A camera picks only colliders on its `RenderLayers`.
+/// is nearest to the camera comes first. A camera picks only colliders on its `RenderLayers`, and in its own
+/// [`CollisionSpace`](crate::CollisionSpace), which it inherits as any entity does.
 /// `Pickable::IGNORE` lets the pointer through one, such as a large trigger.
 ///
 /// ```
@@ -80,6 +81,7 @@ fn pick(
         let Ok((camera, seen)) = cameras.get(id.camera) else { continue };
         let distance_to = |z: f32| (z - ray.origin.z) / ray.direction.z;
         let point = ray.get_point(distance_to(0.0)).xy();
+        let filter = filter.clone().with_space(spatial.space_of(id.camera));
         let pick = |entity| {
             let (transform, drawn_on, is_marked) = colliders.get(entity).ok()?;
             let is_seen = seen.unwrap_or_default().intersects(drawn_on.unwrap_or_default());

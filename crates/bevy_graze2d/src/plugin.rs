@@ -1,25 +1,24 @@
 //! The plugin and its system sets.
 
-use bevy_app::{AnimationSystems, App, Plugin, PostStartup, PostUpdate};
+use bevy_app::{App, Plugin, PostUpdate};
 use bevy_ecs::{
     prelude::*,
     schedule::{InternedScheduleLabel, ScheduleLabel},
 };
-use bevy_transform::TransformSystems;
 use graze2d::{Collider, CollisionConfig, CollisionLayers};
 
 use crate::{
-    ColliderDisabled, Collision, CollisionEnded, CollisionKey, CollisionOwner, CollisionStarted,
-    CollisionState, CollisionStats, Hit, LayerNames, MoveSystems, OneWay, ShapeOverlap, Swept,
-    SweptFrom, Teleported, diagnostics, movers, projectiles, step,
+    ColliderDisabled, Collision, CollisionEnded, CollisionKey, CollisionOwner, CollisionSpace,
+    CollisionStarted, CollisionState, CollisionStats, Crowd, Hit, Mover, OneWay, Projectile,
+    Pushable, ShapeOverlap, Swept, SweptFrom, Teleported, Types2d, projectiles::Impact,
 };
 
 /// Finds collisions once a frame, in `PostUpdate`, after animation and before transform propagation.
 ///
 /// It needs no other plugin. It reads each collider's `Transform` and those of its ancestors, so a
 /// collider that is spawned, moved or re-parented before the step is in its place in that step. It
-/// writes no `Transform` but those of [`Mover`](crate::Mover)s, [`Crowd`](crate::Crowd)s and
-/// [`Projectile`](crate::Projectile)s.
+/// writes no `Transform` but those of [`Mover`]s, [`Crowd`]s and
+/// [`Projectile`]s.
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -61,54 +60,19 @@ pub struct ScheduledCollisionPlugin {
     schedule: InternedScheduleLabel,
 }
 
-/// The schedule in which the step runs.
-#[derive(Resource)]
-pub struct StepSchedule(pub InternedScheduleLabel);
-
 impl Plugin for ScheduledCollisionPlugin {
     fn name(&self) -> &str {
         CollisionPlugin.name()
     }
 
     fn build(&self, app: &mut App) {
-        use CollisionPhase::{Broad, Narrow, Report, Update};
-
-        register_types(app);
-        app.insert_resource(StepSchedule(self.schedule))
-            .init_resource::<CollisionConfig>()
-            .init_resource::<LayerNames>()
-            .init_resource::<CollisionStats>()
-            .add_message::<CollisionStarted>()
-            .add_message::<CollisionEnded>();
-        step::register(app);
-        diagnostics::register(app);
-        movers::register(app, self.schedule);
-        projectiles::register(app, self.schedule);
-
-        let whole_step =
-            CollisionSystems.after(AnimationSystems).before(TransformSystems::Propagate);
-        let phases = (MoveSystems, Update, Broad, Narrow, PairFilterSystems, Report).chain();
-        app.configure_sets(self.schedule, (whole_step, phases.in_set(CollisionSystems)));
-        app.add_systems(
-            self.schedule,
-            (
-                step::update_system().in_set(Update),
-                step::find_candidates.in_set(Broad),
-                step::find_contacts.in_set(Narrow),
-                step::report_collisions.in_set(Report),
-            ),
-        );
-        // So that queries work before the first step.
-        let first_look = step::refresh_spatial_query.in_set(CollisionSystems).before(Update);
-        app.add_systems(PostStartup, first_look.before(TransformSystems::Propagate));
+        app.register_type::<(Collider, ColliderDisabled, CollisionLayers, CollisionOwner, CollisionSpace)>()
+            .register_type::<(CollisionKey, Swept, SweptFrom, Teleported, OneWay)>()
+            .register_type::<(Mover, Crowd, Pushable, Projectile, Impact)>()
+            .register_type::<(CollisionConfig, CollisionState, CollisionStats)>()
+            .register_type::<(Collision, CollisionStarted, CollisionEnded, Hit, ShapeOverlap)>();
+        bevy_graze::add_step::<Types2d>(app, self.schedule);
     }
-}
-
-fn register_types(app: &mut App) {
-    app.register_type::<(Collider, ColliderDisabled, CollisionLayers, CollisionOwner)>()
-        .register_type::<(CollisionKey, Swept, SweptFrom, Teleported, OneWay)>()
-        .register_type::<(CollisionConfig, CollisionState, CollisionStats, LayerNames)>()
-        .register_type::<(Collision, CollisionStarted, CollisionEnded, Hit, ShapeOverlap)>();
 }
 
 /// The whole step. Move things before it, and read collisions after it.
@@ -136,7 +100,7 @@ pub struct CollisionSystems;
 pub enum CollisionPhase {
     /// Reads colliders, poses and the configuration. Later edits wait for the next step.
     Update,
-    /// Finds the [`CandidatePairs`](crate::CandidatePairs) by their bounds, layers and owners.
+    /// Finds the [`CandidatePairs`](crate::CandidatePairs) by their bounds, spaces, layers and owners.
     Broad,
     /// Tests the candidates' shapes, and computes their contacts.
     Narrow,

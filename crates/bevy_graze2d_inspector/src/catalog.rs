@@ -1,13 +1,13 @@
 //! What the lists know of all colliders. It is gathered now and then, not in every frame.
 
 use bevy_ecs::{entity::EntityHashSet, entity_disabling::Disabled, prelude::*};
-use bevy_graze2d::{
-    internal::{
-        Mistake, mistake_of,
-        scene::{Deleted, SceneMember},
-    },
-    prelude::*,
+use bevy_graze::{
+    live::space_of,
+    movers::{Mistake, mistake_of},
+    scene::{Deleted, SceneMember},
 };
+use bevy_graze2d::Types2d;
+use bevy_graze2d::prelude::*;
 
 use crate::tree::{self, Row};
 
@@ -49,8 +49,10 @@ impl Catalog {
         let search = self.search.trim().to_lowercase();
         let mut movers =
             world.query_filtered::<Entity, (With<Mover>, Without<Deleted>, Allow<Disabled>)>();
-        self.mistakes =
-            movers.iter(world).filter_map(|e| Some((e, mistake_of(world, e)?))).collect();
+        self.mistakes = movers
+            .iter(world)
+            .filter_map(|e| Some((e, mistake_of::<Types2d>(world, e)?)))
+            .collect();
         self.mistakes.sort_by_key(|(entity, _)| entity.index_u32());
         let mut query = world
             .query_filtered::<(Entity, Option<&Name>, Option<&CollisionLayers>, Has<Collider>), (
@@ -61,7 +63,7 @@ impl Catalog {
         let mut last_layers = None;
         for (entity, name, layers, is_collider) in query.iter(world) {
             let label = || name.map_or_else(|| entity.to_string(), |name| name.to_lowercase());
-            if search.is_empty() || label().contains(&search) {
+            if (search.is_empty() || label().contains(&search)) && is_in_view(world, entity) {
                 found.push(entity);
             }
             let layers = layers.copied().unwrap_or_default();
@@ -84,6 +86,12 @@ impl Catalog {
             |&bit: &u32| self.accepted[bit as usize].is_some() || names.get(bit).is_some();
         (0..32).filter(is_used).fold(1, |layers, bit| layers | 1 << bit)
     }
+}
+
+/// Whether `entity` is in the space that is shown, if only one is.
+pub(crate) fn is_in_view(world: &World, entity: Entity) -> bool {
+    let shown = world.get_resource::<DebugSpace>().and_then(|shown| shown.0);
+    shown.is_none_or(|space| space == space_of::<Types2d>(world, entity))
 }
 
 /// The position of each bit that is set.

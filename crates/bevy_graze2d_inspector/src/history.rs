@@ -36,7 +36,7 @@ pub(crate) fn record(
     mut ended: MessageReader<CollisionEnded>,
     names: Query<NameOrEntity>,
     mut history: ResMut<History>,
-    mut fresh: Local<Vec<(u64, [Entity; 2], Option<Contact>)>>,
+    mut unlogged: Local<Vec<(u64, [Entity; 2], Option<Contact>)>>,
 ) {
     if !inspector.is_open {
         started.clear();
@@ -48,16 +48,17 @@ pub(crate) fn record(
         push(&mut history.steps, *stats, STEPS);
     }
 
-    fresh.extend(ended.read().map(|event| (event.step, [event.entity, event.other], None)));
-    fresh.extend(
+    unlogged.extend(ended.read().map(|event| (event.step, [event.entity, event.other], None)));
+    unlogged.extend(
         started.read().map(|event| (event.step, [event.entity, event.other], Some(event.contact))),
     );
     if history.follows_selection {
-        fresh.retain(|(_, entities, _)| inspector.selected.is_some_and(|e| entities.contains(&e)));
+        unlogged
+            .retain(|(_, entities, _)| inspector.selected.is_some_and(|e| entities.contains(&e)));
     }
-    fresh.sort_by_key(|&(step, ..)| step);
-    let too_many = fresh.len().saturating_sub(EVENTS);
-    for (step, entities, contact) in fresh.drain(..).skip(too_many) {
+    unlogged.sort_by_key(|&(step, ..)| step);
+    let too_many = unlogged.len().saturating_sub(EVENTS);
+    for (step, entities, contact) in unlogged.drain(..).skip(too_many) {
         // An end that a despawn caused takes its names from its start.
         let is_gone = entities.iter().any(|&entity| !names.contains(entity));
         let start =

@@ -21,6 +21,7 @@ mod panels;
 mod pause;
 mod plugin;
 mod save;
+mod scene;
 mod state;
 #[cfg(test)]
 mod tests;

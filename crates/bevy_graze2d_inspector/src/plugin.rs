@@ -6,13 +6,13 @@ use bevy_ecs::prelude::*;
 use bevy_egui::{
     EguiContext, EguiGlobalSettings, EguiPlugin, EguiPrimaryContextPass, PrimaryEguiContext,
 };
-use bevy_graze2d::{
-    internal::{StepSchedule, scene::OpenScenes},
-    prelude::*,
-};
+use bevy_graze::StepSchedule;
+use bevy_graze2d::Types2d;
+use bevy_graze2d::prelude::*;
 use bevy_input::{ButtonInput, keyboard::KeyCode};
 use bevy_time::TimeSystems;
 
+use crate::scene::OpenScenes;
 use crate::{
     CollisionInspector,
     edit::Log,
@@ -69,8 +69,9 @@ pub(crate) fn add_logic(app: &mut App) {
     if !app.is_plugin_added::<CollisionPlugin>() {
         app.add_plugins(CollisionPlugin);
     }
-    let schedule = app.world().resource::<StepSchedule>().0;
+    let schedule = app.world().resource::<StepSchedule<Types2d>>().0;
     app.init_resource::<Session>()
+        .init_resource::<DebugSpace>()
         .init_resource::<History>()
         .init_resource::<Pause>()
         .init_resource::<Log>()

@@ -4,12 +4,10 @@ use std::path::{Path, PathBuf};
 
 use bevy_ecs::prelude::*;
 use bevy_egui::egui::{TextEdit, Ui};
-use bevy_graze2d::{
-    internal::scene::{Draft, Existing, OpenScene, OpenScenes, write_scene},
-    prelude::*,
-    scene::SceneError,
-};
+use bevy_graze::scene::{Draft, Existing, write_scene};
+use bevy_graze2d::{prelude::*, scene::SceneError};
 
+use crate::scene::{OpenScene, OpenScenes};
 use crate::{
     CollisionInspector,
     edit::{Log, current_scene},

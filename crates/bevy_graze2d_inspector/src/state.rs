@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use bevy_ecs::prelude::*;
-use bevy_graze2d::{Tile, internal::scene::Deleted};
+use bevy_graze::scene::Deleted;
+use bevy_graze2d::Tile;
 use bevy_input::keyboard::KeyCode;
 
 /// The inspector's state. Insert it to start otherwise than by default, or change it at any time.

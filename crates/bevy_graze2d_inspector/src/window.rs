@@ -4,7 +4,8 @@ use bevy_ecs::prelude::*;
 use bevy_egui::egui::{
     self, Align, Button, Context, DragValue, Id, Key, Layout, Modifiers, ScrollArea, Ui,
 };
-use bevy_graze2d::{internal::scene::SceneMember, prelude::*};
+use bevy_graze::scene::SceneMember;
+use bevy_graze2d::prelude::*;
 
 use crate::{
     CollisionInspector,

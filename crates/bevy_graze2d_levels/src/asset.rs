@@ -3,15 +3,11 @@
 use std::sync::{Arc, Weak};
 
 use bevy_app::{App, Plugin, SpawnScene};
-use bevy_asset::{
-    AssetApp, AssetEvent, AssetId, AssetLoader, AssetServer, Assets, Handle, LoadContext,
-    io::Reader,
-};
+use bevy_asset::{AssetApp, AssetLoader, AssetServer, Handle, LoadContext, io::Reader};
 use bevy_ecs::prelude::*;
-use bevy_graze2d::internal::{
-    Spawned,
+use bevy_graze::{
     files::{MAX_FILE_BYTES, read_asset},
-    respawn,
+    spawned::{AssetRoot, spawn_assets},
 };
 use bevy_reflect::TypePath;
 use bevy_transform::components::Transform;
@@ -60,7 +56,7 @@ impl Plugin for LevelPlugin {
         app.init_asset::<Level>()
             .register_asset_loader(LevelLoader { server: Arc::downgrade(&server) })
             .insert_resource(LentServer { _server: server })
-            .add_systems(SpawnScene, spawn_levels);
+            .add_systems(SpawnScene, spawn_assets::<LevelRoot>);
     }
 }
 
@@ -100,21 +96,25 @@ impl AssetLoader for LevelLoader {
     }
 }
 
-fn spawn_levels(
-    roots: Query<(Entity, &LevelRoot, Ref<LevelRules>, Option<&Spawned<AssetId<Level>>>)>,
-    levels: Res<Assets<Level>>,
-    mut events: MessageReader<AssetEvent<Level>>,
-    mut commands: Commands,
-) {
-    let events: Vec<_> = events.read().collect();
-    for (root, LevelRoot(handle), rules, spawned) in &roots {
-        let is_current = spawned.is_some_and(|spawned| spawned.source == handle.id())
-            && !rules.is_changed()
-            && !events.iter().any(|event| event.is_modified(handle));
-        let Some(level) = levels.get(handle).filter(|_| !is_current).cloned() else { continue };
-        let (id, rules) = (handle.id(), LevelRules::clone(&rules));
-        commands.queue(move |world: &mut World| {
-            respawn(world, root, id, |world| [level.spawn_under(world, &rules, Some(root))]);
-        });
+impl AssetRoot for LevelRoot {
+    type Asset = Level;
+    type Context = Query<'static, 'static, (), Changed<LevelRules>>;
+
+    fn handle(&self) -> &Handle<Level> {
+        &self.0
+    }
+
+    fn is_outdated(
+        new_rules: &mut Query<(), Changed<LevelRules>>,
+        root: Entity,
+        _: &Level,
+        is_modified: bool,
+    ) -> bool {
+        is_modified || new_rules.contains(root)
+    }
+
+    fn spawn(level: &Level, world: &mut World, root: Entity) -> Vec<Entity> {
+        let rules = world.get::<LevelRules>(root).cloned().unwrap_or_default();
+        vec![level.spawn_under(world, &rules, Some(root))]
     }
 }

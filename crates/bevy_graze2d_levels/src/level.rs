@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use bevy_asset::Asset;
 use bevy_ecs::prelude::*;
-use bevy_graze2d::{Collider, CollisionOwner, OneWay, internal::insert_some};
+use bevy_graze::spawned::insert_some;
+use bevy_graze2d::{Collider, CollisionOwner, OneWay};
 use bevy_reflect::TypePath;
 use bevy_transform::components::Transform;
 

@@ -112,20 +112,20 @@ impl TileLayer {
         for ((layers, is_one_way), kinds) in chosen {
             let mut group = Group::new(self, &kinds);
             group.fill_grid();
-            let loose: Vec<_> = self
+            let separate: Vec<_> = self
                 .cells
                 .iter()
                 .copied()
                 .filter(|&(_, kind)| group.shapes[kind as usize].is_some())
                 .collect();
-            if let Some(left) = room.checked_sub(loose.len()) {
+            if let Some(left) = room.checked_sub(separate.len()) {
                 *room = left;
-                group.join(&loose);
+                group.join(&separate);
             } else {
                 log::warn!(
                     "{} tiles in the layer {:?} are left out: a level may have at most \
                      {MOST_LOOSE_TILES} that collide and fit no grid. Split it.",
-                    loose.len(),
+                    separate.len(),
                     self.item.path()
                 );
             }

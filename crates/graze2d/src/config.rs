@@ -3,6 +3,8 @@
 #[cfg(feature = "bevy")]
 use {bevy_ecs::prelude::*, bevy_reflect::prelude::*};
 
+use graze::{BroadPhase, StepConfig, Touching};
+
 /// The settings of collision detection. In Bevy it is a resource, which may change at any time.
 ///
 /// ```
@@ -31,14 +33,15 @@ pub struct CollisionConfig {
     /// The most pairs that a step handles, counting those whose bounds overlap. The default is 2,000,000.
     ///
     /// It keeps a bug, such as 50,000 colliders on one point, from taking all memory. Past it, the
-    /// colliders with the most neighbours are *piled*: they do not collide with each other until there is
-    /// room again. All other pairs are found as ever.
+    /// colliders with the most neighbours do not collide with each other until there is room again.
+    /// All other pairs are found as ever.
     pub max_pairs: u32,
 }
 
 impl Default for CollisionConfig {
     fn default() -> Self {
-        Self { broad_phase: BroadPhase::Auto, touching: Touching::Ignored, max_pairs: 2_000_000 }
+        let StepConfig { broad_phase, touching, max_pairs } = StepConfig::default();
+        Self { broad_phase, touching, max_pairs }
     }
 }
 
@@ -65,51 +68,8 @@ impl CollisionConfig {
     }
 }
 
-/// How candidate pairs are found. The choice changes speed, and never a result.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(
-    feature = "bevy",
-    derive(Reflect),
-    reflect(Clone, Debug, Default, PartialEq),
-    type_path = "graze2d"
-)]
-#[non_exhaustive]
-pub enum BroadPhase {
-    /// Sweeps what moves, and keeps what rests in an R-tree once there is enough of it to pay.
-    #[default]
-    Auto,
-    /// Sweeps every collider in every step in which one has changed.
-    SweepAndPrune,
-    /// Keeps what rests in one R-tree, and builds another over what moves in every step.
-    RTree,
-}
-
-/// Whether shapes that touch with a depth of exactly zero collide.
-///
-/// The verdict is exact for unrotated boxes and circles whose coordinates and sizes are whole
-/// numbers below 1,024, times one power of two. For other shapes rounding decides, so put flush
-/// tiles of a size such as 0.1 on a layer that ignores itself.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(
-    feature = "bevy",
-    derive(Reflect),
-    reflect(Clone, Debug, Default, PartialEq),
-    type_path = "graze2d"
-)]
-pub enum Touching {
-    /// They do not collide.
-    #[default]
-    Ignored,
-    /// They collide, with a depth of zero.
-    Counted,
-}
-
-impl Touching {
-    /// Whether two things that are `distance` apart, and together extend by `reach`, collide.
-    #[inline]
-    pub(crate) fn collides(self, distance: f32, reach: f32) -> bool {
-        (distance < reach) | ((self == Self::Counted) & (distance == reach))
+impl From<&CollisionConfig> for StepConfig {
+    fn from(&CollisionConfig { broad_phase, touching, max_pairs }: &CollisionConfig) -> Self {
+        Self { broad_phase, touching, max_pairs }
     }
 }

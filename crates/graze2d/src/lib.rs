@@ -18,7 +18,7 @@
 //! ```
 //!
 //! A [`CollisionWorld`] does that for many colliders at once, and tells which pairs start and end. It
-//! also casts rays and shapes, and moves characters.
+//! also casts rays and shapes, moves characters and flies projectiles.
 //!
 //! # Features
 //!
@@ -27,65 +27,35 @@
 
 #[cfg(feature = "bevy")]
 mod bevy;
-mod bits;
-mod bounds;
-mod broad;
 mod config;
-#[cfg(feature = "serde")]
-mod grown;
-mod layers;
+mod dimension;
+mod draw;
 pub mod limits;
-mod motion;
-mod mover;
+mod move_options;
 mod narrow;
-mod pairs;
 mod pose;
-mod projectile;
-mod query;
 mod shape;
-#[cfg(feature = "serde")]
-mod small_list;
-mod step;
-mod store;
-mod threads;
-mod tree;
 mod world;
 
-pub use bounds::Bounds;
-pub use config::{BroadPhase, CollisionConfig, Touching};
+pub use config::CollisionConfig;
+pub use dimension::Dim2;
+pub use draw::TestedAxis;
 #[doc(no_inline)]
 pub use glam::{UVec2, Vec2};
-pub use layers::{CollisionLayer, CollisionLayers, LayerBits};
-pub use mover::MoveOptions;
-pub use narrow::{Contact, Impact, Separation, TestedAxis};
+#[doc(inline)]
+pub use graze::{
+    BroadPhase, CollisionCounts, CollisionLayer, CollisionLayers, LayerBits, Response, Touching,
+    collision_layers,
+};
+pub use move_options::MoveOptions;
+pub use narrow::{Contact, Impact, Separation};
 pub use pose::Pose;
-pub use projectile::Response;
 pub use shape::{
     Collider, Compound, ConcavePolygon, ConvexHull, Part, PlacedCollider, Polyline, Shape,
     ShapeError, Tile, TileGrid,
 };
-pub use step::CollisionCounts;
-pub use world::{CollisionWorld, Slide, StartedPair};
+pub use world::{CollisionWorld, Projectile, ProjectileImpact, Slide, Space, StartedPair};
 
-/// What graze2d's other crates are built on. It may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    #[cfg(feature = "bevy")]
-    pub use crate::bevy::{Frame, degrees_of, turn_of};
-    #[cfg(feature = "serde")]
-    pub use crate::small_list::{deserialize as read_small_list, serialize as write_small_list};
-    pub use crate::{
-        bits::ones,
-        broad::{Pair, Slot},
-        motion::Motion,
-        mover::{Body, Crowding, Momentum, Move, Movers, Past, Planes},
-        pairs::{Overlap, OverlapList, Record, Start, Tracker},
-        projectile::{Flight, Launch, Strike, Traffic},
-        query::{Overlapping, Query, Traveller},
-        step::{ColliderView, Pipeline},
-        store::{LastPose, Store},
-        threads::{OneThread, Threads, share, useful_threads},
-    };
-    #[cfg(feature = "serde")]
-    pub use crate::{grown::Grown, mover::OldPlanes};
-}
+/// An axis-aligned bounding box, or AABB. `min` is its lower left corner, and `max` its upper right.
+#[doc(alias = "Aabb")]
+pub type Bounds = graze::Bounds<Vec2>;

@@ -1,10 +1,6 @@
 //! The limits on shapes. A later release may widen them.
 
-/// The smallest size other than zero. Its square is still far from underflowing an `f32`.
-pub const MIN_SIZE: f32 = 1e-9;
-
-/// The largest size. Its square is still far from overflowing an `f32`.
-pub const MAX_SIZE: f32 = 1e12;
+pub use graze::limits::{MAX_BOUNCES, MAX_SIZE, MIN_SIZE};
 
 /// The most points that one shape can be built from.
 pub const MAX_VERTICES: usize = 1_000_000;
@@ -20,6 +16,3 @@ pub const MAX_GRID_SIDE: u32 = 1 << 15;
 
 /// The most kinds of tile that can be added to one grid.
 pub const MAX_TILES: usize = 50_000;
-
-/// The most times that a projectile bounces in one step. It then waits where it is for the next.
-pub const MAX_BOUNCES: usize = 256;

@@ -3,6 +3,7 @@
 #[cfg(feature = "bevy")]
 use bevy_reflect::prelude::*;
 use glam::{Affine2, Vec2, Vec4, Vec4Swizzles};
+use graze::Affine;
 
 /// Where a shape is, and how it is turned, scaled, mirrored or sheared: a 2D affine map.
 ///
@@ -53,41 +54,11 @@ impl Pose {
     }
 
     /// Takes a point of the world into local space. It is not finite if the pose is collapsed.
+    #[inline]
     pub fn inverse_transform_point(&self, point: Vec2) -> Vec2 {
         let offset = point - self.translation;
         let numerators = Vec2::new(offset.perp_dot(self.y_axis), self.x_axis.perp_dot(offset));
         numerators / self.x_axis.perp_dot(self.y_axis)
-    }
-
-    /// The pose that applies `local` first, then this one.
-    #[inline]
-    pub(crate) fn compose(&self, local: &Self) -> Self {
-        let (outer, inner) = (self.axes(), local.axes());
-        let axes = outer.xyxy() * inner.xxzz() + outer.zwzw() * inner.yyww();
-        Self::of_axes(axes, self.transform_point(local.translation))
-    }
-
-    /// The pose that `other` has in this one's local space.
-    #[inline]
-    pub(crate) fn relative(&self, other: &Self) -> Self {
-        let linear = Self { translation: Vec2::ZERO, ..*self };
-        Self {
-            x_axis: linear.inverse_transform_point(other.x_axis),
-            y_axis: linear.inverse_transform_point(other.y_axis),
-            translation: self.inverse_transform_point(other.translation),
-        }
-    }
-
-    /// The pose that undoes this one.
-    #[inline]
-    pub(crate) fn inverse(&self) -> Self {
-        self.relative(&Self::IDENTITY)
-    }
-
-    /// Takes the outward normal of a surface into the world, at any length.
-    #[inline]
-    pub(crate) fn transform_normal(&self, normal: Vec2) -> Vec2 {
-        self.transform_vector(normal.perp()).perp() * -self.winding()
     }
 
     /// The X axis, and then the Y axis.
@@ -106,19 +77,83 @@ impl Pose {
     pub(crate) fn winding(&self) -> f32 {
         1.0_f32.copysign(self.x_axis.perp_dot(self.y_axis) + 0.0)
     }
+}
 
-    pub(crate) fn is_finite(&self) -> bool {
-        self.x_axis.is_finite() && self.y_axis.is_finite() && self.translation.is_finite()
+impl Affine for Pose {
+    type Vector = Vec2;
+    /// In radians, counter-clockwise.
+    type Turn = f32;
+
+    #[inline(always)]
+    fn from_columns(mut column: impl FnMut(usize) -> Vec2, translation: Vec2) -> Self {
+        Self { x_axis: column(0), y_axis: column(1), translation }
+    }
+
+    #[inline(always)]
+    fn column(&self, axis: usize) -> Vec2 {
+        if axis == 0 { self.x_axis } else { self.y_axis }
+    }
+
+    #[inline(always)]
+    fn translation(&self) -> Vec2 {
+        self.translation
+    }
+
+    #[inline]
+    fn transform_vector(&self, vector: Vec2) -> Vec2 {
+        self.transform_vector(vector)
+    }
+
+    #[inline]
+    fn transform_normal(&self, normal: Vec2) -> Vec2 {
+        self.transform_vector(normal.perp()).perp() * -self.winding()
+    }
+
+    #[inline]
+    fn inverse_transform_point(&self, point: Vec2) -> Vec2 {
+        self.inverse_transform_point(point)
+    }
+
+    #[inline]
+    fn compose(&self, local: &Self) -> Self {
+        let (outer, inner) = (self.axes(), local.axes());
+        let axes = outer.xyxy() * inner.xxzz() + outer.zwzw() * inner.yyww();
+        Self::of_axes(axes, self.transform_point(local.translation))
+    }
+
+    fn mirrored_like(self, other: &Self) -> Self {
+        match self.x_axis.dot(other.x_axis) {
+            _ if self.winding() == other.winding() => self,
+            ..0.0 => Self { x_axis: -self.x_axis, ..self },
+            _ => Self { y_axis: -self.y_axis, ..self },
+        }
+    }
+
+    fn turn_to(&self, other: &Self) -> (f32, f32) {
+        let angle = libm::atan2f(self.x_axis.perp_dot(other.x_axis), self.x_axis.dot(other.x_axis));
+        (angle, angle.abs())
+    }
+
+    #[inline]
+    fn turned(self, turn: f32, share: f32) -> Self {
+        if turn * share == 0.0 {
+            return self;
+        }
+        let (sin, cos) = libm::sincosf(turn * share);
+        let turn = Vec2::new(cos, sin);
+        Self { x_axis: turn.rotate(self.x_axis), y_axis: turn.rotate(self.y_axis), ..self }
     }
 }
 
 impl Default for Pose {
+    #[inline]
     fn default() -> Self {
         Self::IDENTITY
     }
 }
 
 impl From<Vec2> for Pose {
+    #[inline]
     fn from(translation: Vec2) -> Self {
         Self { translation, ..Self::IDENTITY }
     }

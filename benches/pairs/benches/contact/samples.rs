@@ -11,9 +11,9 @@ const PAIRS: usize = 2048;
 /// Each kind of pair: its name, its two shapes, and whether they are turned at random.
 pub const KINDS: [(&str, [Shape; 2], bool); 9] = [
     ("circles", [Shape::Circle; 2], true),
-    ("circle and upright box", [Shape::Circle, Shape::Box], false),
+    ("circle and axis-aligned box", [Shape::Circle, Shape::Box], false),
     ("circle and box", [Shape::Circle, Shape::Box], true),
-    ("upright boxes", [Shape::Box; 2], false),
+    ("axis-aligned boxes", [Shape::Box; 2], false),
     ("boxes", [Shape::Box; 2], true),
     ("hexagons", [Shape::Regular(6); 2], true),
     ("capsules", [Shape::Capsule; 2], true),

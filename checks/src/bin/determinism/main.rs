@@ -5,51 +5,64 @@ mod digest;
 mod scenes;
 mod stage;
 
-use std::process::ExitCode;
-
 use bevy_graze2d::BroadPhase;
 use bevy_tasks::{ComputeTaskPool, TaskPoolBuilder};
+use clap::{Parser, ValueEnum};
 use stage::Stage;
-
-const USAGE: &str = "usage: determinism auto|sweep|tree THREADS forwards|backwards";
 
 const STEPS: u32 = 1000;
 
-fn main() -> ExitCode {
-    let arguments: Vec<String> = std::env::args().skip(1).collect();
-    match hashes(&arguments.join(" ")) {
-        Some(hashes) => print!("{hashes}"),
-        // In a browser or Node, `main` runs as the module loads.
-        None if cfg!(target_family = "wasm") => {}
-        None => {
-            eprintln!("{USAGE}");
-            return ExitCode::FAILURE;
-        }
-    }
-    ExitCode::SUCCESS
+/// Prints a hash of all results of each scene.
+#[derive(Parser)]
+struct Arguments {
+    /// How candidate pairs are found.
+    #[arg(long, default_value = "auto")]
+    broad_phase: Phase,
+    /// How many threads a step may use.
+    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..))]
+    threads: u16,
+    /// Spawns the entities in the opposite order.
+    #[arg(long)]
+    backwards: bool,
 }
 
-/// A line for each scene, or nothing if `arguments` do not follow the usage.
-#[cfg_attr(target_family = "wasm", wasm_bindgen::prelude::wasm_bindgen)]
-pub fn hashes(arguments: &str) -> Option<String> {
-    let [broad_phase, threads, order] = *arguments.split(' ').collect::<Vec<_>>() else {
-        return None;
+#[derive(Clone, Copy, ValueEnum)]
+enum Phase {
+    Auto,
+    Sweep,
+    Tree,
+}
+
+fn main() {
+    // In a browser or Node, `main` runs as the module loads.
+    if cfg!(not(target_family = "wasm")) {
+        print!("{}", play(&Arguments::parse()));
+    }
+}
+
+/// What the program prints for these `arguments`, or why they are wrong.
+#[cfg(target_family = "wasm")]
+#[wasm_bindgen::prelude::wasm_bindgen]
+pub fn hashes(arguments: Vec<String>) -> String {
+    let arguments = Arguments::try_parse_from(["determinism".into()].into_iter().chain(arguments));
+    arguments.map_or_else(|error| error.to_string(), |arguments| play(&arguments))
+}
+
+/// A line for each scene.
+fn play(arguments: &Arguments) -> String {
+    let broad_phase = match arguments.broad_phase {
+        Phase::Auto => BroadPhase::Auto,
+        Phase::Sweep => BroadPhase::SweepAndPrune,
+        Phase::Tree => BroadPhase::RTree,
     };
-    let broad_phase = match broad_phase {
-        "auto" => BroadPhase::Auto,
-        "sweep" => BroadPhase::SweepAndPrune,
-        "tree" => BroadPhase::RTree,
-        _ => return None,
-    };
-    let spawns_backwards = ["forwards", "backwards"].iter().position(|&word| word == order)? == 1;
     // A step uses its own thread and the pool's.
-    let helpers = threads.parse::<usize>().ok()?.checked_sub(1)?;
+    let helpers = usize::from(arguments.threads) - 1;
     if helpers > 0 {
         ComputeTaskPool::get_or_init(|| TaskPoolBuilder::new().num_threads(helpers).build());
     }
 
     let lines = scenes::ALL.map(|(name, direct)| {
-        let mut stage = Stage::new(broad_phase, spawns_backwards);
+        let mut stage = Stage::new(broad_phase, arguments.backwards);
         for step in 0..STEPS {
             direct(&mut stage, step);
             stage.step();
@@ -57,5 +70,5 @@ pub fn hashes(arguments: &str) -> Option<String> {
         format!("{name:5}  {}\n", stage.digest())
     });
     assert_eq!(ComputeTaskPool::try_get().map_or(0, |pool| pool.thread_num()), helpers);
-    Some(lines.concat())
+    lines.concat()
 }

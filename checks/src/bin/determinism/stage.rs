@@ -89,7 +89,8 @@ impl Stage {
     }
 }
 
-/// `SplitMix64`. The recorded hashes rest on this sequence, which a crate's next release could change.
+/// `SplitMix64`, whose state the scenes also use as a key. The recorded hashes rest on this sequence, so it cannot be
+/// `fastrand`'s.
 pub(crate) struct Dice(pub(crate) u64);
 
 impl Dice {

@@ -1,5 +1,5 @@
 //! Tries each stated limit from both sides, each trial in a process of its own under a cap on memory and
-//! on time. It needs Linux and `--release`. An argument picks the trials whose names contain it.
+//! on time. It needs Linux and `--release`.
 
 mod files;
 mod shapes;
@@ -10,18 +10,29 @@ use std::{
     time::Instant,
 };
 
+use clap::Parser;
+
 const MOST_MEGABYTES: u64 = 2000;
 
 /// A name, the most seconds, and the work. That panics if its outcome is wrong, and else describes it.
 type Trial = (&'static str, u32, fn() -> String);
 
+/// Tries each stated limit from both sides.
+#[derive(Parser)]
+struct Arguments {
+    /// Only the trials whose names contain this.
+    #[arg(default_value = "")]
+    wanted: String,
+    /// Runs the trial of exactly that name, in this process.
+    #[arg(long, hide = true)]
+    child: bool,
+}
+
 fn main() -> ExitCode {
-    let arguments: Vec<String> = std::env::args().collect();
+    let Arguments { wanted, child } = Arguments::parse();
     let trials = worlds::TRIALS.iter().chain(shapes::TRIALS).chain(files::TRIALS);
-    if let [_, flag, name] = &arguments[..]
-        && flag == "--child"
-    {
-        for (.., work) in trials.filter(|trial| trial.0 == name) {
+    if child {
+        for (.., work) in trials.filter(|trial| trial.0 == wanted) {
             let start = Instant::now();
             let (outcome, seconds) = (work(), start.elapsed().as_secs_f32());
             println!("{seconds:7.2} | {:7} | {outcome:.70}", kilobytes("VmHWM") / 1000);
@@ -30,12 +41,13 @@ fn main() -> ExitCode {
     }
 
     println!("| {:44} | Seconds | Peak MB | Outcome |\n|---|---:|---:|---|", "Trial");
-    let wanted = arguments.get(1).map_or("", String::as_str);
+    let program = std::env::current_exe().expect("this program should have a path");
     let (mut ran, mut failed) = (0, 0);
-    for (name, seconds, _) in trials.filter(|trial| trial.0.contains(wanted)) {
+    for (name, seconds, _) in trials.filter(|trial| trial.0.contains(&wanted)) {
         let output = Command::new("timeout")
             .args([&seconds.to_string(), "prlimit", &format!("--data={MOST_MEGABYTES}000000")])
-            .args([&arguments[0], "--child", name])
+            .arg(&program)
+            .args(["--child", name])
             .env("RUST_BACKTRACE", "0")
             .output()
             .expect("`timeout` and `prlimit` should be installed");

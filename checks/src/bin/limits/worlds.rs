@@ -36,7 +36,7 @@ fn pile(count: usize, broad_phase: BroadPhase, has_owner: bool) -> String {
     let world = app.world_mut();
     world.add_observer(|_: On<CollisionStarted>| {});
     world.spawn_batch([Collider::circle(1.0), Collider::circle(1.0)]);
-    // On the edge between two strips, so that the sweep sees the pile twice.
+    // On the edge between two strips, so that sweep-and-prune sees the pile twice.
     let root = world.spawn(Transform::from_xyz(0.0, 120.0, 0.0)).id();
     if has_owner {
         world.entity_mut(root).insert(CollisionOwner);
@@ -54,7 +54,7 @@ fn pile(count: usize, broad_phase: BroadPhase, has_owner: bool) -> String {
     app.world_mut().despawn(root);
     let counts = step(&mut app);
     assert_eq!((counts.contacts, counts.piled, counts.ended), (1, 0, expected.0 - 1));
-    format!("contacts {}, piled {}", expected.0, expected.1)
+    format!("contacts {}, over the limit {}", expected.0, expected.1)
 }
 
 fn chain() -> String {
@@ -75,23 +75,19 @@ fn soak() -> String {
     app.init_resource::<CollisionState>().add_observer(|_: On<CollisionEnded>| {});
     let mut queries = SystemState::<SpatialQuery>::new(app.world_mut());
     let mut entities = vec![Entity::PLACEHOLDER; COUNT as usize];
-    let (mut events, mut early) = (0, 0);
+    let (mut events, mut early, mut rng) = (0, 0, fastrand::Rng::with_seed(1));
     for serial in 0..100_000 * COUNT / 50 {
-        let bits = serial.wrapping_mul(0x9e37_79b9);
-        let scatter = |bits: u32| (bits.wrapping_mul(bits) >> 12 & 511) as f32;
-        let at = Vec2::new(scatter(bits) + (serial / 200) as f32, scatter(!bits >> 3));
+        let at = Vec2::new((rng.u32(..512) + serial / 200) as f32, rng.u32(..512) as f32);
         let world = app.world_mut();
         // One in four lasts long enough to come to rest.
-        let place = ((bits >> 8) % COUNT).min((bits >> 19) % COUNT) as usize;
+        let place = rng.u32(..COUNT).min(rng.u32(..COUNT)) as usize;
         let _ = world.try_despawn(entities[place]);
         let shape = Collider::regular_polygon(6.0, 3 + serial % 70);
         let pose = Transform::from_translation(at.extend(0.0));
         let mut entity = world.spawn((shape, pose, CollisionKey(serial.into())));
         match serial % 16 {
             0 => entity.insert((Swept, Teleported)),
-            // Movers that are buried among such polygons take most of the time, so there are fewer.
-            1 if serial % 128 == 1 => entity.insert((Mover::new(1), Crowd::default())),
-            1 => entity.insert(Crowd::default()),
+            1 => entity.insert((Mover::new(1), Crowd::default())),
             2 => entity.insert(CollisionOwner).with_child(Collider::circle(9.0)),
             _ => &mut entity,
         };

@@ -6,15 +6,18 @@ use bevy_ecs::{
     entity::EntityHashMap, entity_disabling::Disabled, prelude::*, system::SystemParam,
 };
 use bevy_gizmos::gizmos::Gizmos;
+use bevy_graze::{params::Spatial, projectiles::Flights};
 use bevy_math::{Vec2, Vec3Swizzles};
 use bevy_transform::components::GlobalTransform;
-use graze2d::{Bounds, Collider, CollisionLayers, internal::Slot};
+use graze::Slot;
+use graze2d::{Bounds, Collider, CollisionLayers};
 
-use super::{ColliderDebug, CollisionDebug, CollisionGizmos, DebugElement, pen::Pen, view::View};
+use super::{
+    ColliderDebug, CollisionDebug, CollisionGizmos, DebugElement, DebugSpace, pen::Pen, view::View,
+};
 use crate::{
-    ColliderDisabled,
-    projectiles::{Flights, Projectile},
-    step::{Pairs, Step},
+    ColliderDisabled, Projectile, Types2d,
+    types::{Pairs, Step},
 };
 
 /// Strips closer than this many pixels would only fill the screen.
@@ -31,7 +34,9 @@ pub(super) struct Scene<'w, 's> {
     debug: Res<'w, CollisionDebug>,
     step: Res<'w, Step>,
     pairs: Res<'w, Pairs>,
-    flights: Res<'w, Flights>,
+    flights: Res<'w, Flights<Types2d>>,
+    space: Res<'w, DebugSpace>,
+    spatial: Spatial<'w, 's, Types2d>,
     projectiles: Query<'w, 's, (Entity, &'static Projectile)>,
     choices: Query<'w, 's, &'static ColliderDebug, Allow<Disabled>>,
     /// For colliders that the step has not placed.
@@ -84,7 +89,7 @@ impl Scene<'_, '_> {
 
     fn draw_tree(&self, pen: &mut Pen) {
         let (view, layers) = (pen.view.bounds, self.debug.layers(DebugElement::Tree));
-        self.step.pipeline.visit_tree_nodes(&view, layers, |bounds, depth| {
+        self.step.pipeline.visit_tree_nodes(&view, (layers, self.space.0), |bounds, depth| {
             pen.bounds(bounds, self.debug.colors.tree.rotate_hue(HUE_PER_LEVEL * depth as f32));
         });
     }
@@ -252,6 +257,14 @@ impl Scene<'_, '_> {
         // Showing every layer also shows a collider that is on none.
         let by_layer =
             || layers == u32::MAX || sides.iter().any(|side| side.1.memberships & layers != 0);
-        choices.min().unwrap_or_else(by_layer)
+        let is_in_space = |space| {
+            let (entity, store) = (sides[0].0, &self.step.pipeline.store);
+            space
+                == self
+                    .step
+                    .slot_of(entity)
+                    .map_or_else(|| self.spatial.space_of(entity), |slot| store.space(slot))
+        };
+        choices.min().unwrap_or_else(by_layer) && self.space.0.is_none_or(is_in_space)
     }
 }

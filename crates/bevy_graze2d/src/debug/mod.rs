@@ -12,14 +12,14 @@ use bevy_gizmos::{
     config::{GizmoConfig, GizmoConfigGroup, GizmoLineConfig},
 };
 use bevy_reflect::prelude::*;
-pub use settings::{ColliderDebug, CollisionDebug, DebugColors, DebugElement};
+pub use settings::{ColliderDebug, CollisionDebug, DebugColors, DebugElement, DebugSpace};
 
-use crate::step::Step;
+use crate::types::Step;
 
 /// Draws colliders and contacts as the last step saw them. Add it beside the `CollisionPlugin`.
 ///
-/// [`CollisionDebug`] chooses what is drawn, and [`ColliderDebug`] does so for one entity. Only what
-/// is in view of an active camera is drawn. Adding this plugin twice does no harm.
+/// [`CollisionDebug`] chooses what is drawn, and [`ColliderDebug`] does so for one entity. [`DebugSpace`] keeps
+/// it to one space. Only what is in view of an active camera is drawn. Adding this plugin twice does no harm.
 ///
 /// ```no_run
 /// # use bevy::prelude::*;
@@ -46,7 +46,9 @@ impl Plugin for CollisionDebugPlugin {
         let line = GizmoLineConfig { width: 1.5, ..Default::default() };
         app.register_type::<CollisionDebug>()
             .register_type::<ColliderDebug>()
+            .register_type::<DebugSpace>()
             .init_resource::<CollisionDebug>()
+            .init_resource::<DebugSpace>()
             .insert_gizmo_config(CollisionGizmos, GizmoConfig { line, ..Default::default() })
             // By then the step has run, in whichever schedule, and the cameras are in place.
             .add_systems(Last, draw::draw.run_if(resource_exists::<Step>).before(GizmoMeshSystems));

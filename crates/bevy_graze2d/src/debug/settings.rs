@@ -16,7 +16,7 @@ pub enum DebugElement {
     Bounds,
     /// The nodes of the R-trees.
     Tree,
-    /// The edges of the sweep's strips. They belong to no layer, so any one shows them.
+    /// The edges of sweep-and-prune's strips. They belong to no layer, so any one shows them.
     Strips,
     /// A line between the two sides of each candidate pair.
     Candidates,
@@ -98,6 +98,13 @@ impl Default for CollisionDebug {
     }
 }
 
+/// The one [`CollisionSpace`](crate::CollisionSpace) that is drawn, and that the inspector shows. With `None`, the
+/// default, all are.
+#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
+#[reflect(Resource, Clone, Debug, Default, PartialEq)]
+#[type_path = "bevy_graze2d"]
+pub struct DebugSpace(pub Option<u32>);
+
 /// Shows or hides elements for one collider, whatever [`CollisionDebug`] says of its layers.
 ///
 /// A pair is hidden if either side hides the element, and else shown if either side shows it.
@@ -145,13 +152,13 @@ pub struct DebugColors {
     pub resting: Color,
     /// A shape that is disabled.
     pub disabled: Color,
-    /// The crossed box that marks a collider that sits out.
+    /// The crossed box that marks an invalid collider.
     pub invalid: Color,
     /// Bounds.
     pub bounds: Color,
     /// The R-trees' roots. Each level below has another hue.
     pub tree: Color,
-    /// The sweep's strips.
+    /// Sweep-and-prune's strips.
     pub strips: Color,
     /// Candidate pairs.
     pub candidates: Color,

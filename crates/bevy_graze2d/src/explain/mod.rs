@@ -1,20 +1,21 @@
 //! Why two colliders do or do not collide.
 
-pub(crate) mod movers;
+mod movers;
 
 use std::fmt;
 
 use bevy_ecs::prelude::*;
-use graze2d::{
-    CollisionConfig, CollisionLayers, Contact, PlacedCollider, Separation, ShapeError,
-    internal::Pair,
+use bevy_graze::{
+    live::{is_disabled, owner_of, placed, space_of},
+    movers::mover_of,
+    words::{coordinates, name_of, short},
 };
+use graze::Pair;
+use graze2d::{CollisionConfig, CollisionLayers, Contact, PlacedCollider, Separation, ShapeError};
 
 use crate::{
-    Hit, LayerNames,
-    live::{is_disabled, owner_of, placed},
-    step::{Pairs, Step},
-    words::{coordinates, name_of, short},
+    Hit, LayerNames, Types2d,
+    types::{Pairs, Step},
 };
 
 /// Why two colliders do or do not collide. It prints as a sentence, and one more for each that is a
@@ -36,8 +37,10 @@ pub enum Reason {
     NoCollider(Entity),
     /// This collider, or its entity, is disabled.
     Disabled(Entity),
-    /// This collider sits out, for this cause.
+    /// This collider is skipped, for this cause.
     Invalid(Entity, ShapeError),
+    /// They are in these two [spaces](crate::CollisionSpace).
+    DifferentSpaces([u32; 2]),
     /// This collider accepts none of the other's layers.
     RefusedBy(Entity),
     /// Neither collider accepts any of the other's layers.
@@ -93,7 +96,7 @@ pub fn explain_pair(world: &World, a: Entity, b: Entity) -> Explanation {
         matches!(reason, Reason::BoundsApart(_) | Reason::Separated(_) | Reason::OnlyTouching(_));
     // A mover whose shape is its descendants' has no collider of its own.
     let is_bare =
-        matches!(reason, Reason::NoCollider(one) if movers::mover_of(world, one).is_some());
+        matches!(reason, Reason::NoCollider(one) if mover_of::<Types2d>(world, one).is_some());
     let sides = [(a, b), (b, a)].into_iter();
     let blocked = |(one, other)| Some(Reason::Blocked(one, movers::blocking(world, one, other)?.1));
     let reason = sides.clone().filter(|_| is_apart || is_bare).find_map(blocked).unwrap_or(reason);
@@ -109,26 +112,28 @@ fn find_reason(world: &World, a: Entity, b: Entity) -> Result<Reason, Reason> {
     let accepts =
         |one, other| layers_of(world, one).filters & layers_of(world, other).memberships != 0;
     let config = world.get_resource::<CollisionConfig>().cloned().unwrap_or_default();
-    let (owner, separation) = (owner_of(world, a), shape_a.separation(&shape_b));
+    let (owner, separation) = (owner_of::<Types2d>(world, a), shape_a.separation(&shape_b));
+    let spaces = [a, b].map(|entity| space_of::<Types2d>(world, entity));
     Ok(match (accepts(a, b), accepts(b, a), shape_a.contact(&shape_b, config.touching)) {
         _ if a == b => Reason::SameEntity,
+        _ if spaces[0] != spaces[1] => Reason::DifferentSpaces(spaces),
         (false, false, _) => Reason::RefusedByBoth,
         (false, true, _) => Reason::RefusedBy(a),
         (true, false, _) => Reason::RefusedBy(b),
-        _ if owner == owner_of(world, b) => Reason::SameOwner(owner),
+        _ if owner == owner_of::<Types2d>(world, b) => Reason::SameOwner(owner),
         (.., None) if let Some(contact) = crossing(world, a, b) => Reason::Crossed(contact),
         _ if !shape_a.bounds().intersects(&shape_b.bounds()) => Reason::BoundsApart(separation),
         (.., None) if separation.distance > 0.0 => Reason::Separated(separation),
         (.., None) => Reason::OnlyTouching(separation),
-        (.., Some(contact)) if were_piled(world, a, b) => Reason::Piled(contact),
+        (.., Some(contact)) if were_over_limit(world, a, b) => Reason::Piled(contact),
         (.., Some(contact)) if was_filtered(world, a, b) => Reason::Filtered(contact),
         (.., Some(contact)) => Reason::Colliding(contact),
     })
 }
 
 fn taking_part(world: &World, entity: Entity) -> Result<PlacedCollider, Reason> {
-    let shape = placed(world, entity).ok_or(Reason::NoCollider(entity))?;
-    if is_disabled(world, entity) {
+    let shape = placed::<Types2d>(world, entity).ok_or(Reason::NoCollider(entity))?;
+    if is_disabled::<Types2d>(world, entity) {
         return Err(Reason::Disabled(entity));
     }
     shape.map_err(|cause| Reason::Invalid(entity, cause))
@@ -154,9 +159,9 @@ fn was_filtered(world: &World, a: Entity, b: Entity) -> bool {
     last_step(world, a, b).is_some_and(|(_, pairs, pair)| pairs.0.is_refused(&pair))
 }
 
-fn were_piled(world: &World, a: Entity, b: Entity) -> bool {
+fn were_over_limit(world: &World, a: Entity, b: Entity) -> bool {
     last_step(world, a, b).is_some_and(|(step, _, pair)| {
-        pair.slots.iter().all(|slot| step.pipeline.piled().binary_search(slot).is_ok())
+        pair.slots.iter().all(|slot| step.pipeline.over_limit().binary_search(slot).is_ok())
     })
 }
 
@@ -185,7 +190,12 @@ fn sentence(world: &World, a: Entity, b: Entity, reason: Reason) -> String {
         }
         Reason::NoCollider(one) => format!("{} lacks a Collider or a Transform.", name(one)),
         Reason::Disabled(one) => format!("{} is disabled.", name(one)),
-        Reason::Invalid(one, cause) => format!("{} is invalid and sits out: {cause}.", name(one)),
+        Reason::Invalid(one, cause) => format!("{} is invalid and skipped: {cause}.", name(one)),
+        Reason::DifferentSpaces([own, other]) => format!(
+            "Spaces keep them apart: {} is in space {own}, but {} is in space {other}.",
+            name(a),
+            name(b)
+        ),
         Reason::RefusedBy(one) => format!("Layers keep them apart: {}.", refusal(one)),
         Reason::RefusedByBoth => {
             format!("Layers keep them apart: {}, and {}.", refusal(a), refusal(b))
@@ -208,7 +218,7 @@ fn sentence(world: &World, a: Entity, b: Entity, reason: Reason) -> String {
             format!("{both} exactly touch, which is a collision only with Touching::Counted.")
         }
         Reason::Piled(contact) => format!(
-            "{both} overlap, {}, but in a pile that has more pairs than CollisionConfig::max_pairs.",
+            "{both} overlap, {}, but the step had more pairs than CollisionConfig::max_pairs, and both have many neighbours.",
             overlap(contact)
         ),
         Reason::Filtered(contact) => {

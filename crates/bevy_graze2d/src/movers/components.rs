@@ -1,18 +1,22 @@
 //! What a game sets to have an entity moved.
 
 use bevy_ecs::{entity::MapEntities, prelude::*};
+use bevy_graze::movers::{MoverComponent, MoverFields};
 use bevy_math::Vec2;
 use bevy_reflect::prelude::*;
 use bevy_transform::components::Transform;
-use graze2d::{LayerBits, MoveOptions};
+use graze::{Move, Past};
+use graze2d::{Dim2, LayerBits, MoveOptions};
 
 use super::Moved;
+use crate::{Types2d, types::Step};
 
 /// Moves its entity by `velocity` before each step, sliding along what blocks it. Set the velocity, and
 /// read the footing.
 ///
 /// This is the kinematic character controller. It rides, and is pushed by, whatever blocks it and moves.
-/// Movers that block each other never overlap or pass.
+/// Movers that block each other never overlap or pass. Only colliders in its own
+/// [space](crate::CollisionSpace) block it.
 ///
 /// Its shape is its own [`Collider`](crate::Collider) or, if it has none, those of its descendants. Its own,
 /// its descendants' and its owner's colliders never block it. While its shape is missing, disabled or
@@ -59,8 +63,8 @@ pub struct Mover {
     pub options: MoveOptions,
     #[entities]
     #[reflect(default)]
-    pub(super) moved: Moved,
-    pub(super) drops: bool,
+    moved: Moved,
+    drops: bool,
 }
 
 impl Mover {
@@ -104,6 +108,43 @@ impl Mover {
     /// Has its next move drop through the [`OneWay`](crate::OneWay) platform that it stands on.
     pub fn drop_through(&mut self) {
         self.drops = true;
+    }
+}
+
+impl MoverComponent<Types2d> for Mover {
+    #[inline]
+    fn velocity(&self) -> Vec2 {
+        self.velocity
+    }
+
+    #[inline]
+    fn blocked_by(&self) -> u32 {
+        self.blocked_by
+    }
+
+    #[inline]
+    fn fields(&mut self) -> MoverFields<'_, Vec2> {
+        let Self { velocity, options, moved, drops, .. } = self;
+        let is_on_floor = moved.floor.is_some();
+        MoverFields {
+            velocity,
+            momentum: &mut moved.momentum,
+            drops,
+            options: (*options).as_ref(),
+            is_on_floor,
+        }
+    }
+
+    #[inline]
+    fn past(&self, step: &Step) -> Past<Vec2> {
+        self.moved.past(step)
+    }
+
+    #[inline]
+    fn finish(&mut self, done: Move<Dim2>, start: Vec2, step: &Step) {
+        let momentum = self.moved.momentum;
+        self.moved = Moved::of(done, start, step);
+        self.moved.momentum = momentum;
     }
 }
 

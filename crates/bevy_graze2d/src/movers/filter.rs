@@ -1,41 +1,14 @@
 //! A game's own rules for what blocks a mover.
 
 use bevy_ecs::{prelude::*, system::SystemParam};
+use bevy_graze::movers::{BlockRefuser, Blocking};
 
-use super::Plan;
-use crate::step::Step;
+use crate::Types2d;
 
 /// Where systems that use a [`MoverFilter`] go: within [`MoveSystems`](crate::MoveSystems), just before
 /// anything is moved, in the plugin's schedule.
 #[derive(SystemSet, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct MoverFilterSystems;
-
-/// A [`Mover`](crate::Mover), and a collider that its layers say would block it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Blocking {
-    /// The entity that has the `Mover`.
-    pub entity: Entity,
-    /// The collider.
-    pub other: Entity,
-    /// The [owner](crate::CollisionOwner) of the mover's colliders.
-    pub owner: Entity,
-    /// That of the other collider.
-    pub other_owner: Entity,
-}
-
-impl Blocking {
-    /// A mover and a collider that are their own owners, for tests.
-    pub fn new(entity: Entity, other: Entity) -> Self {
-        Self { entity, other, owner: entity, other_owner: other }
-    }
-
-    /// Sets the owners.
-    #[must_use]
-    pub fn with_owners(self, owner: Entity, other_owner: Entity) -> Self {
-        Self { owner, other_owner, ..self }
-    }
-}
 
 /// Lets [`Mover`](crate::Mover)s through colliders by a rule of your own, from a system in
 /// [`MoverFilterSystems`].
@@ -59,12 +32,7 @@ impl Blocking {
 /// # app.update();
 /// ```
 #[derive(SystemParam)]
-pub struct MoverFilter<'w, 's> {
-    step: Res<'w, Step>,
-    plan: ResMut<'w, Plan>,
-    movers: Query<'w, 's, (), With<super::Mover>>,
-    has_warned: Local<'s, bool>,
-}
+pub struct MoverFilter<'w, 's>(BlockRefuser<'w, 's, Types2d>);
 
 impl MoverFilter<'_, '_> {
     /// Lets each mover through the colliders for which `blocks` is false, for this step.
@@ -73,20 +41,10 @@ impl MoverFilter<'_, '_> {
     /// that it does not. Those that another filter has refused are left out. Outside [`MoverFilterSystems`]
     /// it only warns.
     pub fn retain(&mut self, mut blocks: impl FnMut(&Blocking) -> bool) {
-        if self.plan.is_open() {
-            let Plan { movers, entries, .. } = &mut *self.plan;
-            movers.retain_blockers(&self.step.pipeline, |body, slot| {
-                let (mover, other) = (entries[body], self.step.registry.get(slot));
-                blocks(
-                    &Blocking::new(mover.entity, other.entity)
-                        .with_owners(mover.owner, other.owner),
-                )
-            });
-        } else if !self.movers.is_empty() && !std::mem::replace(&mut *self.has_warned, true) {
-            log::warn!(
-                "A `MoverFilter` has no effect where it runs. Put its system in `MoverFilterSystems`, \
-                 in the same schedule as the `CollisionPlugin`."
-            );
-        }
+        self.retain_erased(&mut blocks);
+    }
+
+    fn retain_erased(&mut self, blocks: &mut dyn FnMut(&Blocking) -> bool) {
+        self.0.retain(blocks);
     }
 }

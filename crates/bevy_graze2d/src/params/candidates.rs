@@ -2,11 +2,11 @@
 
 use bevy_ecs::{prelude::*, system::SystemParam};
 
-use crate::step::Step;
+use crate::types::Step;
 
 /// The pairs that the broad phase has found, and that the narrow phase tests.
 ///
-/// A candidate's bounds overlap, its layers and owners allow it, and at least one side has changed
+/// A candidate's bounds overlap, its spaces, layers and owners allow it, and at least one side has changed
 /// since the last step. Two colliders at rest are not a candidate: they keep the contact they had.
 ///
 /// ```

@@ -1,20 +1,10 @@
 //! The pairs that collide, chosen by what their entities are made of.
 
-use bevy_ecs::{
-    archetype::{ArchetypeId, Archetypes},
-    entity::Entities,
-    prelude::*,
-    query::ArchetypeFilter,
-    system::SystemParam,
-};
-use bevy_platform::collections::HashMap;
-use graze2d::{Contact, Part, internal::Overlap};
+use bevy_ecs::{prelude::*, query::ArchetypeFilter, system::SystemParam};
+use bevy_graze::params::PairReader;
+use graze2d::{Contact, Part};
 
-use super::{matcher::Matcher, unread::Unread};
-use crate::{
-    Collision, CollisionEnded, CollisionStarted,
-    step::{Pairs, Siblings, Sides, Step},
-};
+use crate::{Collision, CollisionEnded, CollisionStarted, Types2d};
 
 /// The pairs of colliders of which one side matches `A` and the other matches `B`.
 ///
@@ -45,16 +35,7 @@ use crate::{
 #[derive(SystemParam)]
 pub struct Collisions<'w, 's, A: ArchetypeFilter + 'static = (), B: ArchetypeFilter + 'static = ()>
 {
-    pairs: Res<'w, Pairs>,
-    step: Res<'w, Step>,
-    entities: &'w Entities,
-    archetypes: &'w Archetypes,
-    matcher: Local<'s, Matcher<A, B>>,
-    started: Unread<'w, 's, CollisionStarted>,
-    ended: Unread<'w, 's, CollisionEnded>,
-    owners_started: Unread<'w, 's, CollisionStarted>,
-    owners_ended: Unread<'w, 's, CollisionEnded>,
-    siblings: Res<'w, Messages<Siblings>>,
+    pairs: PairReader<'w, 's, Types2d, A, B>,
 }
 
 impl<A: ArchetypeFilter, B: ArchetypeFilter> Collisions<'_, '_, A, B> {
@@ -62,24 +43,21 @@ impl<A: ArchetypeFilter, B: ArchetypeFilter> Collisions<'_, '_, A, B> {
     ///
     /// `A` and `B` are matched against the entities as they are now, and despawned ones are left out.
     pub fn iter(&self) -> impl Iterator<Item = Collision> {
-        let pairs = self.pairs.0.iter();
-        pairs.filter_map(|(overlap, sides)| self.orient(sides.collision(overlap.contact)))
+        self.pairs.iter().map(Collision::of)
     }
 
     /// Those of [`Self::iter`] that involve `entity`, which is put first wherever it matches `A`.
     ///
     /// The first call after a step sorts an index. Each call then takes two binary searches.
     pub fn with(&self, entity: Entity) -> impl Iterator<Item = Collision> {
-        let id = self.step.slot_of(entity).map(|slot| self.step.pipeline.store.id(slot));
-        let pairs = id.into_iter().flat_map(|id| self.pairs.0.with(id));
-        pairs.filter_map(move |pair| self.orient(seen_from(entity, pair)?))
+        self.pairs.with(entity).map(Collision::of)
     }
 
     /// The one of [`Self::iter`] between `a` and `b`, with `a` first if it matches `A`.
     ///
     /// It takes one binary search.
     pub fn between(&self, a: Entity, b: Entity) -> Option<Collision> {
-        self.orient(seen_from(a, self.pairs.0.get(&self.step.pair_of(a, b)?)?)?)
+        self.pairs.between(a, b).map(Collision::of)
     }
 
     /// One contact for each exposed surface at which `a` and `b` collide, seen from `a`, deepest first.
@@ -87,13 +65,7 @@ impl<A: ArchetypeFilter, B: ArchetypeFilter> Collisions<'_, '_, A, B> {
     /// Two convex shapes have at most one. A body in the corner of a level has one with the floor and
     /// one with the wall. Each call then tests the two again, where the last step or refresh put them.
     pub fn contacts(&self, a: Entity, b: Entity) -> impl Iterator<Item = Contact> {
-        let pair = self.between(a, b).and_then(|_| self.pairs.0.get(&self.step.pair_of(a, b)?));
-        pair.into_iter().flat_map(move |(overlap, sides)| {
-            let from_a = move |contact: Contact| {
-                if sides.entities[0] == a { contact } else { contact.flipped() }
-            };
-            self.step.pipeline.contacts(overlap).map(from_a)
-        })
+        self.pairs.contacts(a, b)
     }
 
     /// Every part or cell of `b` that `a` overlaps, buried ones too, if the two collide. Use it to dig.
@@ -101,8 +73,7 @@ impl<A: ArchetypeFilter, B: ArchetypeFilter> Collisions<'_, '_, A, B> {
     /// It is [`PlacedCollider::parts_overlapping`](crate::PlacedCollider::parts_overlapping), where the last step
     /// or refresh put them.
     pub fn parts(&self, a: Entity, b: Entity) -> impl Iterator<Item = Part> + use<A, B> {
-        let slots = self.between(a, b).and_then(|_| self.step.slot_of(a).zip(self.step.slot_of(b)));
-        slots.map(|(a, b)| self.step.pipeline.parts(b, a)).into_iter().flatten()
+        self.pairs.parts(a, b).filter_map(Into::into)
     }
 
     /// The pairs that have started since this system last read them.
@@ -110,14 +81,14 @@ impl<A: ArchetypeFilter, B: ArchetypeFilter> Collisions<'_, '_, A, B> {
     /// Each is seen once, however often this system and the step run in a frame. `A` and `B` are
     /// matched against the entities as they were when the pair started, so either may be gone.
     pub fn started(&self) -> impl Iterator<Item = CollisionStarted> {
-        self.started.read().filter_map(|&event| self.orient_start(event))
+        self.pairs.started()
     }
 
     /// The pairs that have ended since this system last read them.
     ///
     /// They are matched as in [`Self::started`], so each pair that starts here also ends here.
     pub fn ended(&self) -> impl Iterator<Item = CollisionEnded> {
-        self.ended.read().filter_map(|&event| self.orient_end(event))
+        self.pairs.ended()
     }
 
     /// Those of [`Self::started`] with which two [owners](crate::CollisionOwner) meet: one hit, however many
@@ -140,66 +111,11 @@ impl<A: ArchetypeFilter, B: ArchetypeFilter> Collisions<'_, '_, A, B> {
     /// # App::new().add_plugins(CollisionPlugin).add_systems(Update, strike).update();
     /// ```
     pub fn owners_started(&self) -> impl Iterator<Item = CollisionStarted> {
-        let has_sibling = self.sibling_test(true);
-        self.owners_started.read().filter_map(move |&event| {
-            self.orient_start(event).filter(|seen| {
-                !has_sibling(event.archetypes.1, [event.entity, event.other], seen.entity)
-            })
-        })
+        self.pairs.owners_started()
     }
 
     /// Those of [`Self::ended`] with which two owners part: one for each of [`Self::owners_started`].
     pub fn owners_ended(&self) -> impl Iterator<Item = CollisionEnded> {
-        let has_sibling = self.sibling_test(false);
-        self.owners_ended.read().filter_map(move |&event| {
-            self.orient_end(event).filter(|seen| {
-                !has_sibling(event.archetypes.1, [event.entity, event.other], seen.entity)
-            })
-        })
+        self.pairs.owners_ended()
     }
-
-    /// Tells of an event, by its report and its sides as they were written, whether another pair of its owners
-    /// matches with the same side first.
-    fn sibling_test(&self, is_start: bool) -> impl Fn(u32, [Entity; 2], Entity) -> bool {
-        let kept =
-            (self.siblings.oldest_message_count()..).map_while(|id| self.siblings.get_message(id));
-        let all: HashMap<_, _> = kept.map(|(it, _)| (it.event, &it.archetypes)).collect();
-        move |report, sides, first| {
-            all.get(&(report, sides, is_start)).into_iter().copied().flatten().any(|&[a, b]| {
-                self.matcher
-                    .matches(self.archetypes, if first == sides[0] { [a, b] } else { [b, a] })
-            })
-        }
-    }
-
-    fn orient_start(&self, event: CollisionStarted) -> Option<CollisionStarted> {
-        let sides = event
-            .archetypes
-            .0
-            .or_else(|| archetypes_of(self.entities, event.entity, event.other))?;
-        self.matcher.orient(self.archetypes, sides, event, CollisionStarted::flipped)
-    }
-
-    fn orient_end(&self, event: CollisionEnded) -> Option<CollisionEnded> {
-        let sides = event
-            .archetypes
-            .0
-            .or_else(|| archetypes_of(self.entities, event.entity, event.other))?;
-        self.matcher.orient(self.archetypes, sides, event, CollisionEnded::flipped)
-    }
-
-    fn orient(&self, collision: Collision) -> Option<Collision> {
-        let sides = archetypes_of(self.entities, collision.entity, collision.other)?;
-        self.matcher.orient(self.archetypes, sides, collision, Collision::flipped)
-    }
-}
-
-/// The pair with `entity` first, unless it only shares an index with one of its sides.
-fn seen_from(entity: Entity, (overlap, sides): (&Overlap, &Sides)) -> Option<Collision> {
-    let collision = sides.collision(overlap.contact);
-    [collision, collision.flipped()].into_iter().find(|collision| collision.entity == entity)
-}
-
-fn archetypes_of(entities: &Entities, a: Entity, b: Entity) -> Option<[ArchetypeId; 2]> {
-    Some([entities.get_spawned(a).ok()?.archetype_id, entities.get_spawned(b).ok()?.archetype_id])
 }

@@ -1,11 +1,9 @@
 //! A game's own rules for which pairs collide.
 
-use bevy_ecs::{prelude::*, system::SystemParam};
+use bevy_ecs::system::SystemParam;
+use bevy_graze::params::PairRefuser;
 
-use crate::{
-    Collision,
-    step::{Pairs, Refusals, Step},
-};
+use crate::{Collision, Types2d};
 
 /// Refuses pairs by a rule of your own, from a system in
 /// [`PairFilterSystems`](crate::PairFilterSystems).
@@ -34,12 +32,7 @@ use crate::{
 /// # app.update();
 /// ```
 #[derive(SystemParam)]
-pub struct PairFilter<'w, 's> {
-    step: Res<'w, Step>,
-    pairs: Res<'w, Pairs>,
-    refusals: ResMut<'w, Refusals>,
-    has_warned: Local<'s, bool>,
-}
+pub struct PairFilter<'w, 's>(PairRefuser<'w, 's, Types2d>);
 
 impl PairFilter<'_, '_> {
     /// Refuses, for this step, each pair for which `keep` is false.
@@ -48,19 +41,12 @@ impl PairFilter<'_, '_> {
     /// has refused. A [`Swept`](crate::Swept) pair that has just met has its contact at impact.
     /// Outside [`PairFilterSystems`](crate::PairFilterSystems) it only warns.
     pub fn retain(&mut self, mut keep: impl FnMut(&Collision) -> bool) {
-        if let Some(overlaps) = self.step.pipeline.overlaps() {
-            self.refusals.0.resize(overlaps.count(), false);
-            let open =
-                overlaps.iter().zip(&mut self.refusals.0).filter(|(_, is_refused)| !**is_refused);
-            for (overlap, is_refused) in open {
-                let contact = self.step.pipeline.first_contact(overlap, &self.pairs.0);
-                *is_refused = !keep(&self.step.registry.collision(&overlap.pair, contact));
-            }
-        } else if !std::mem::replace(&mut *self.has_warned, true) {
-            log::warn!(
-                "A `PairFilter` has no effect where it runs. Put its system in `PairFilterSystems`, \
-                 in the same schedule as the `CollisionPlugin`."
-            );
-        }
+        self.retain_erased(&mut keep);
+    }
+
+    fn retain_erased(&mut self, keep: &mut dyn FnMut(&Collision) -> bool) {
+        self.0.retain(&mut |[a, b], contact| {
+            keep(&Collision::new(a.entity, b.entity, contact).with_owners(a.owner, b.owner))
+        });
     }
 }

@@ -1,14 +1,15 @@
 //! Asking the world what is there.
 
-use bevy_ecs::{entity::Entities, entity_disabling::Disabled, prelude::*, system::SystemParam};
-use bevy_math::{Dir2, Rect, Vec2};
-use graze2d::{
-    Bounds, Collider, CollisionLayers, MoveOptions, Part, Pose,
-    internal::{self, Move, Past, Slot, Traveller},
+use bevy_ecs::{prelude::*, system::SystemParam};
+use bevy_graze::{
+    params::{ErasedFilter, Spatial},
+    step::Identity,
 };
+use bevy_math::{Dir2, Rect, Vec2};
+use graze::{CastHit, CastShape, Move, Overlapping, Past, Slot};
+use graze2d::{Bounds, Collider, Dim2, MoveOptions, Part, Pose};
 
-use super::SpatialFilter;
-use crate::{CollisionOwner, Hit, Moved, ShapeOverlap, live::lineage, step::Step};
+use crate::{Hit, Moved, ShapeOverlap, SpatialFilter, Types2d, types::Step};
 
 /// Rays, shape casts, overlaps and nearest colliders.
 ///
@@ -18,7 +19,7 @@ use crate::{CollisionOwner, Hit, Moved, ShapeOverlap, live::lineage, step::Step}
 /// [key](crate::CollisionKey), or else by entity index.
 ///
 /// It can be shared between threads, and conflicts with no `Query<&mut Transform>`. It does read
-/// `CollisionLayers`. Its index is built when first asked, so a game without queries pays nothing.
+/// `CollisionLayers` and `CollisionSpace`. Its index is built when first asked, so a game without queries pays nothing.
 ///
 /// An iterator keeps what its pose and its predicate borrow. To change that in the loop, `collect` first.
 ///
@@ -28,7 +29,7 @@ use crate::{CollisionOwner, Hit, Moved, ShapeOverlap, live::lineage, step::Step}
 /// | An infinite `max_distance`, or box | No limit |
 /// | A negative or NaN `max_distance` | Nothing |
 /// | A point, origin or direction that is not finite, a zero direction, or a box with a NaN | Nothing |
-/// | A shape or pose that would sit out as a collider | Nothing |
+/// | A shape or pose that would be invalid as a collider | Nothing |
 ///
 /// ```
 /// # use bevy::prelude::*;
@@ -46,14 +47,7 @@ use crate::{CollisionOwner, Hit, Moved, ShapeOverlap, live::lineage, step::Step}
 /// ```
 #[derive(SystemParam)]
 pub struct SpatialQuery<'w, 's> {
-    step: Res<'w, Step>,
-    entities: &'w Entities,
-    actors: Query<
-        'w,
-        's,
-        (Option<&'static CollisionLayers>, Option<&'static ChildOf>, Has<CollisionOwner>),
-        Allow<Disabled>,
-    >,
+    spatial: Spatial<'w, 's, Types2d>,
 }
 
 impl<'w, 's> SpatialQuery<'w, 's> {
@@ -65,8 +59,7 @@ impl<'w, 's> SpatialQuery<'w, 's> {
         max_distance: f32,
         filter: &SpatialFilter<impl Fn(Entity) -> bool>,
     ) -> Option<Hit> {
-        let hit = self.query(filter).first_hit(Traveller::Ray(origin), *direction, max_distance);
-        hit.map(|hit| self.step.hit(hit))
+        self.first_hit(CastShape::Ray(origin), direction, max_distance, filter.into())
     }
 
     /// Every collider that a ray meets, nearest first.
@@ -77,8 +70,7 @@ impl<'w, 's> SpatialQuery<'w, 's> {
         max_distance: f32,
         filter: &SpatialFilter<P>,
     ) -> impl Iterator<Item = Hit> + use<'_, 'w, 's, P> {
-        let hits = self.query(filter).all_hits(Traveller::Ray(origin), *direction, max_distance);
-        hits.into_iter().map(|hit| self.step.hit(hit))
+        self.all_hits(CastShape::Ray(origin), direction, max_distance, filter.into()).into_iter()
     }
 
     /// The first collider that `shape` meets if it moves from `pose` without turning.
@@ -93,9 +85,12 @@ impl<'w, 's> SpatialQuery<'w, 's> {
         max_distance: f32,
         filter: &SpatialFilter<impl Fn(Entity) -> bool>,
     ) -> Option<Hit> {
-        let shape = shape.at(pose).ok()?;
-        let hit = self.query(filter).first_hit(Traveller::Shape(&shape), *direction, max_distance);
-        hit.map(|hit| self.step.hit(hit))
+        self.first_hit(
+            CastShape::Shape(&shape.at(pose).ok()?),
+            direction,
+            max_distance,
+            filter.into(),
+        )
     }
 
     /// Every collider that a moving shape meets, nearest first.
@@ -108,8 +103,8 @@ impl<'w, 's> SpatialQuery<'w, 's> {
         filter: &SpatialFilter<P>,
     ) -> impl Iterator<Item = Hit> + use<'_, 'w, 's, At, P> {
         let hits =
-            |shape| self.query(filter).all_hits(Traveller::Shape(&shape), *direction, max_distance);
-        shape.at(pose).map(hits).unwrap_or_default().into_iter().map(|hit| self.step.hit(hit))
+            |shape| self.all_hits(CastShape::Shape(&shape), direction, max_distance, filter.into());
+        shape.at(pose).map(hits).unwrap_or_default().into_iter()
     }
 
     /// The colliders that `point` is inside or on.
@@ -118,18 +113,16 @@ impl<'w, 's> SpatialQuery<'w, 's> {
         point: Vec2,
         filter: &SpatialFilter<P>,
     ) -> impl Iterator<Item = Entity> + use<'_, 'w, 's, P> {
-        let slots = self.query(filter).at_point(point);
-        slots.into_iter().map(|slot| self.step.registry.get(slot).entity)
+        self.all_at(point, filter.into()).into_iter().map(|slot| self.entity(slot))
     }
 
-    /// The colliders whose shapes reach into or touch an upright box.
+    /// The colliders whose shapes reach into or touch an axis-aligned box.
     pub fn in_box<P: Fn(Entity) -> bool>(
         &self,
         area: Rect,
         filter: &SpatialFilter<P>,
     ) -> impl Iterator<Item = Entity> + use<'_, 'w, 's, P> {
-        let slots = self.query(filter).in_box(Bounds { min: area.min, max: area.max });
-        slots.into_iter().map(|slot| self.step.registry.get(slot).entity)
+        self.all_in(area, filter.into()).into_iter().map(|slot| self.entity(slot))
     }
 
     /// The colliders that would collide with `shape` at `pose`, each with its contact.
@@ -139,12 +132,7 @@ impl<'w, 's> SpatialQuery<'w, 's> {
         pose: At,
         filter: &SpatialFilter<P>,
     ) -> impl Iterator<Item = ShapeOverlap> + use<'_, 'w, 's, At, P> {
-        let found = self.query(filter).overlapping(shape.at(pose).ok());
-        let registry = &self.step.registry;
-        found.map(|(slot, contact)| {
-            let side = registry.get(slot);
-            ShapeOverlap { entity: side.entity, owner: side.owner, contact }
-        })
+        self.all_overlapping(shape, pose.into(), filter.into())
     }
 
     /// Every part or cell that would collide with `shape` at `pose`, buried ones too, each with its collider.
@@ -156,11 +144,7 @@ impl<'w, 's> SpatialQuery<'w, 's> {
         pose: impl Into<Pose>,
         filter: &SpatialFilter<impl Fn(Entity) -> bool>,
     ) -> Vec<(Entity, Part)> {
-        let parts = shape
-            .at(pose)
-            .map(|shape| self.query(filter).overlapping_parts(&shape))
-            .unwrap_or_default();
-        parts.into_iter().map(|(slot, part)| (self.step.registry.get(slot).entity, part)).collect()
+        self.all_parts(shape, pose.into(), filter.into())
     }
 
     /// The `count` colliders whose surfaces are nearest to `point`, nearest first.
@@ -172,7 +156,7 @@ impl<'w, 's> SpatialQuery<'w, 's> {
         count: usize,
         filter: &SpatialFilter<P>,
     ) -> impl Iterator<Item = Hit> + use<'_, 'w, 's, P> {
-        self.query(filter).nearest(point, count).into_iter().map(|hit| self.step.hit(hit))
+        self.all_nearest(point, count, filter.into()).into_iter()
     }
 
     /// Moves `shape` from `pose` by `motion`, sliding along what it meets, and says where it ends.
@@ -205,7 +189,7 @@ impl<'w, 's> SpatialQuery<'w, 's> {
         options: &MoveOptions,
         filter: &SpatialFilter<impl Fn(Entity) -> bool>,
     ) -> Moved {
-        self.move_after(None, shape, pose.into(), motion, options, filter)
+        self.move_after(None, shape, pose.into(), motion, options, filter.into())
     }
 
     /// As [`Self::move_and_slide`], but first follows the floor that the `last` move ended on, however
@@ -219,10 +203,77 @@ impl<'w, 's> SpatialQuery<'w, 's> {
         options: &MoveOptions,
         filter: &SpatialFilter<impl Fn(Entity) -> bool>,
     ) -> Moved {
-        self.move_after(Some(last), shape, pose.into(), motion, options, filter)
+        self.move_after(Some(last), shape, pose.into(), motion, options, filter.into())
+    }
+}
+
+/// The searches. None is generic or inline, so they are compiled in this crate and not in the game's.
+impl SpatialQuery<'_, '_> {
+    #[cfg(feature = "picking")]
+    pub(crate) fn space_of(&self, entity: Entity) -> u32 {
+        self.spatial.space_of(entity)
     }
 
-    #[inline]
+    fn first_hit(
+        &self,
+        cast: CastShape<Dim2>,
+        direction: Dir2,
+        max_distance: f32,
+        filter: ErasedFilter,
+    ) -> Option<Hit> {
+        self.spatial
+            .query(filter)
+            .first_hit(cast, *direction, max_distance)
+            .map(|hit| self.hit(hit))
+    }
+
+    fn all_hits(
+        &self,
+        cast: CastShape<Dim2>,
+        direction: Dir2,
+        max_distance: f32,
+        filter: ErasedFilter,
+    ) -> Vec<Hit> {
+        let hits = self.spatial.query(filter).all_hits(cast, *direction, max_distance);
+        hits.into_iter().map(|hit| self.hit(hit)).collect()
+    }
+
+    fn all_at(&self, point: Vec2, filter: ErasedFilter) -> Vec<Slot> {
+        self.spatial.query(filter).at_point(point)
+    }
+
+    fn all_in(&self, area: Rect, filter: ErasedFilter) -> Vec<Slot> {
+        self.spatial.query(filter).in_box(Bounds { min: area.min, max: area.max })
+    }
+
+    fn all_overlapping<'a>(
+        &'a self,
+        shape: &Collider,
+        pose: Pose,
+        filter: ErasedFilter,
+    ) -> Overlaps<'a> {
+        Overlaps {
+            found: self.spatial.query(filter).overlapping(shape.at(pose).ok()),
+            step: &self.spatial.step,
+        }
+    }
+
+    fn all_parts(&self, shape: &Collider, pose: Pose, filter: ErasedFilter) -> Vec<(Entity, Part)> {
+        let parts =
+            shape.at(pose).map(|shape| self.spatial.query(filter).overlapping_parts(&shape));
+        let parts = parts.unwrap_or_default().into_iter();
+        parts.filter_map(|(slot, part)| Some((self.entity(slot), Option::from(part)?))).collect()
+    }
+
+    fn all_nearest(&self, point: Vec2, count: usize, filter: ErasedFilter) -> Vec<Hit> {
+        self.spatial
+            .query(filter)
+            .nearest(point, count)
+            .into_iter()
+            .map(|hit| self.hit(hit))
+            .collect()
+    }
+
     fn move_after(
         &self,
         last: Option<&Moved>,
@@ -230,58 +281,49 @@ impl<'w, 's> SpatialQuery<'w, 's> {
         pose: Pose,
         motion: Vec2,
         options: &MoveOptions,
-        filter: &SpatialFilter<impl Fn(Entity) -> bool>,
+        filter: ErasedFilter,
     ) -> Moved {
-        let past = last.map(|last| Past { position: Some(last.position), ..last.past(&self.step) });
+        let step = &*self.spatial.step;
+        let past = last.map(|last| Past { position: Some(last.position), ..last.past(step) });
         let done = match shape.at(pose) {
             Ok(shape) => {
                 let last = past.as_ref().map(|past| (past, last.and_then(|last| last.floor_pose)));
-                self.query(filter).move_and_slide((&shape, pose.translation), motion, options, last)
+                self.spatial.query(filter).move_and_slide(
+                    (&shape, pose.translation),
+                    motion,
+                    options.as_ref(),
+                    last,
+                )
             }
             Err(_) => Move::unblocked(motion),
         };
-        let floor_pose = done.floor.and_then(|(slot, _)| self.step.pipeline.store.pose(slot));
-        let mut moved = Moved::of(done, pose.translation, &self.step);
+        let floor_pose = done.floor.and_then(|(slot, _)| step.pipeline.store.pose(slot));
+        let mut moved = Moved::of(done, pose.translation, step);
         moved.floor_pose = floor_pose;
         moved
     }
 
-    #[inline]
-    fn query<P: Fn(Entity) -> bool>(
-        &self,
-        filter: &SpatialFilter<P>,
-    ) -> internal::Query<'_, impl Fn(Slot, CollisionLayers) -> bool> {
-        let actor =
-            filter.acting_as.map(|entity| (entity, self.owner_of(entity), self.layers_of(entity)));
-        let layers = match (filter.layers, actor) {
-            (None, Some((.., own))) => Some(own.filters),
-            (layers, _) => layers,
-        };
-        self.step.pipeline.query(layers, move |slot, layers| {
-            let side = self.step.registry.get(slot);
-            actor.is_none_or(|(entity, owner, own)| {
-                (filter.layers.is_some() || own.meets(layers))
-                    && side.owner != owner
-                    && side.entity != entity
-            }) && !filter.excluded.contains(&side.entity)
-                && !filter.excluded_owners.contains(&side.owner)
-                && self.entities.get_spawned(side.entity).is_ok()
-                && filter.predicate.as_ref().is_none_or(|predicate| predicate(side.entity))
-        })
+    fn hit(&self, hit: (Slot, CastHit<Dim2>)) -> Hit {
+        Hit::of(&self.spatial.step, hit)
     }
 
-    fn layers_of(&self, entity: Entity) -> CollisionLayers {
-        self.actors.get(entity).ok().and_then(|(layers, ..)| layers.copied()).unwrap_or_default()
+    fn entity(&self, slot: Slot) -> Entity {
+        self.spatial.step.registry.get(slot).entity
     }
+}
 
-    fn owner_of(&self, entity: Entity) -> Entity {
-        // The step's word agrees with the other colliders', and sees through every kind of disabling.
-        if let Some(slot) = self.step.slot_of(entity) {
-            return self.step.registry.get(slot).owner;
-        }
-        let lineage = lineage(entity, self.entities, |entity| self.actors.get(entity).ok()?.1);
-        (lineage.unwrap_or_default().into_iter())
-            .find(|&above| self.actors.get(above).is_ok_and(|(.., is_owner)| is_owner))
-            .unwrap_or(entity)
+/// Each contact is computed when it is asked for.
+struct Overlaps<'a> {
+    found: Overlapping<'a, Dim2>,
+    step: &'a Step,
+}
+
+impl Iterator for Overlaps<'_> {
+    type Item = ShapeOverlap;
+
+    fn next(&mut self) -> Option<ShapeOverlap> {
+        let (slot, contact) = self.found.next()?;
+        let Identity { entity, owner } = self.step.registry.get(slot);
+        Some(ShapeOverlap { entity, owner, contact })
     }
 }

@@ -1,14 +1,19 @@
 //! What a game sets to have an entity fly.
 
 use bevy_ecs::prelude::*;
+use bevy_graze::{projectiles::ProjectileComponent, step::Identity};
 use bevy_math::Vec2;
 use bevy_reflect::prelude::*;
-use graze2d::{Collider, LayerBits};
+use graze::{Shot, Strike};
+use graze2d::{Collider, Dim2, LayerBits};
+
+use super::Impact;
+use crate::Types2d;
 
 /// Flies its entity by `velocity` before each step, and tells of each surface that it meets with an
-/// [`Impact`](super::Impact). It passes through nothing, from the place where it was spawned on.
+/// [`Impact`]. It passes through nothing, from the place where it was spawned on.
 ///
-/// It meets what its [`CollisionLayers`](crate::CollisionLayers) meet, but not its owner's colliders, and meets
+/// It meets what its [`CollisionLayers`](crate::CollisionLayers) meet in its space, but not its owner's colliders, and meets
 /// what moves where that is at the instant. It stops at those, unless it bounces off their layers or pierces
 /// them. It stays a small gap short of what blocks it, so that gives no `CollisionStarted`. Without a
 /// [`Collider`] it gets a point. It needs no [`Swept`](crate::Swept), whose one line would cut its corners.
@@ -54,8 +59,8 @@ pub struct Projectile {
     pub shooter: Option<Entity>,
     /// What it has pierced and is still within.
     #[entities]
-    pub(super) inside: Vec<Entity>,
-    pub(super) has_stopped: bool,
+    inside: Vec<Entity>,
+    has_stopped: bool,
 }
 
 impl Projectile {
@@ -100,5 +105,48 @@ impl Projectile {
 impl Default for Projectile {
     fn default() -> Self {
         Self::new(Vec2::ZERO)
+    }
+}
+
+impl ProjectileComponent<Types2d> for Projectile {
+    type Impact = Impact;
+
+    #[inline]
+    fn shot(&self) -> Shot<Vec2, Entity> {
+        let Self { velocity, bounce, pierce, restitution, shooter, .. } = *self;
+        Shot { velocity, bounce, pierce, restitution, shooter }
+    }
+
+    #[inline]
+    fn inside(&self) -> &[Entity] {
+        &self.inside
+    }
+
+    #[inline]
+    fn has_stopped(&self) -> bool {
+        self.has_stopped
+    }
+
+    #[inline]
+    fn fields(&mut self) -> (&mut Vec2, &mut Vec<Entity>, &mut bool) {
+        (&mut self.velocity, &mut self.inside, &mut self.has_stopped)
+    }
+
+    fn impact(
+        [own, other]: [Identity; 2],
+        strike: &Strike<Dim2>,
+        start: Vec2,
+        step: u64,
+    ) -> Impact {
+        Impact {
+            part: strike.part.into(),
+            position: start + strike.offset,
+            velocity: strike.velocity,
+            response: strike.response,
+            fraction: strike.time,
+            step,
+            ..Impact::new(own.entity, other.entity, strike.point, strike.normal)
+                .with_owners(own.owner, other.owner)
+        }
     }
 }

@@ -4,18 +4,20 @@ use std::path::PathBuf;
 
 use bevy_app::{App, Plugin, SpawnScene};
 use bevy_asset::{
-    AssetApp, AssetEvent, AssetId, AssetLoader, AssetServer, Assets, Handle, LoadContext,
+    AssetApp, AssetLoader, AssetServer, Handle, LoadContext,
     io::{AssetSourceId, Reader},
 };
 use bevy_ecs::prelude::*;
+use bevy_graze::{
+    files::{MAX_FILE_BYTES, read_asset},
+    scene::{OpenScenes, Scene},
+    spawned::{AssetRoot, spawn_assets},
+};
 use bevy_reflect::TypePath;
 use bevy_transform::components::Transform;
 
-use super::{CollisionScene, SceneError, entities, file, open::OpenScenes};
-use crate::{
-    files::{MAX_FILE_BYTES, read_asset},
-    spawned::{Spawned, respawn},
-};
+use super::{CollisionScene, SceneError};
+use crate::Types2d;
 
 /// Loads `.collision.ron` assets, and spawns them under each [`CollisionSceneRoot`].
 ///
@@ -54,7 +56,7 @@ impl Plugin for CollisionScenePlugin {
         let loader = SceneLoader { folder: asset_folder(app) };
         app.init_asset::<CollisionScene>()
             .register_asset_loader(loader)
-            .add_systems(SpawnScene, spawn_scenes);
+            .add_systems(SpawnScene, spawn_assets::<CollisionSceneRoot>);
     }
 }
 
@@ -90,9 +92,8 @@ impl AssetLoader for SceneLoader {
         let asset = context.path();
         let folder = self.folder.as_ref().filter(|_| *asset.source() == AssetSourceId::Default);
         let path = folder.map(|folder| folder.join(asset.path()));
-        let text = file::decode(read_asset(reader, MAX_FILE_BYTES).await);
-        text.and_then(|text| CollisionScene::from_source(text, path))
-            .map_err(|error| error.in_file(asset.path()))
+        Scene::from_bytes(read_asset(reader, MAX_FILE_BYTES).await, asset.path(), path)
+            .map(CollisionScene)
     }
 
     fn extensions(&self) -> &[&str] {
@@ -100,25 +101,24 @@ impl AssetLoader for SceneLoader {
     }
 }
 
-fn spawn_scenes(
-    roots: Query<(Entity, &CollisionSceneRoot, Option<&Spawned<AssetId<CollisionScene>>>)>,
-    scenes: Res<Assets<CollisionScene>>,
-    mut events: MessageReader<AssetEvent<CollisionScene>>,
-    mut open: Option<ResMut<OpenScenes>>,
-    mut commands: Commands,
-) {
-    let events: Vec<_> = events.read().collect();
-    for (root, CollisionSceneRoot(handle), spawned) in &roots {
-        let Some(scene) = scenes.get(handle) else { continue };
-        let is_modified = events.iter().any(|event| event.is_modified(handle));
-        let is_outdated =
-            open.as_mut().map_or(is_modified, |open| open.needs_respawn(root, scene, is_modified));
-        if spawned.is_some_and(|spawned| spawned.source == handle.id()) && !is_outdated {
-            continue;
-        }
-        let (id, scene) = (handle.id(), scene.clone());
-        commands.queue(move |world: &mut World| {
-            respawn(world, root, id, |world| entities::spawn(&scene, world, Some(root)));
-        });
+impl AssetRoot for CollisionSceneRoot {
+    type Asset = CollisionScene;
+    type Context = Option<ResMut<'static, OpenScenes<Types2d>>>;
+
+    fn handle(&self) -> &Handle<CollisionScene> {
+        &self.0
+    }
+
+    fn is_outdated(
+        open: &mut Option<ResMut<OpenScenes<Types2d>>>,
+        root: Entity,
+        scene: &CollisionScene,
+        is_modified: bool,
+    ) -> bool {
+        open.as_mut().map_or(is_modified, |open| open.needs_respawn(root, &scene.0, is_modified))
+    }
+
+    fn spawn(scene: &CollisionScene, world: &mut World, root: Entity) -> Vec<Entity> {
+        scene.0.spawn(world, Some(root))
     }
 }

@@ -1,131 +1,95 @@
-//! The text of a scene file, field by field. `docs/scene-format.md` describes it for users.
+//! The part of a scene file that is particular to 2D.
 
-use std::{borrow::Cow, fmt};
+use bevy_graze::{
+    angles::{exact_degrees, turn_of},
+    scene::{Placement, SceneTypes},
+};
+use bevy_math::{Dir2, Quat, Vec2, Vec3Swizzles};
+use bevy_transform::components::Transform;
+use graze2d::{Collider, Shape};
 
-use bevy_math::{Quat, Vec2};
-use graze2d::{CollisionConfig, Shape};
-use serde::{Deserialize, Deserializer, Serialize, de};
+use super::CollisionSceneRoot;
+use crate::{OneWay, Types2d};
 
-use super::room;
+// Roughly, in bytes.
+const PER_VERTEX: u64 = 250;
+const PER_GRID: u64 = 16_000;
+const PER_CELL: u64 = 2;
 
-/// The version that this release writes, and the newest that it reads.
-pub(super) const VERSION: u32 = 1;
+impl SceneTypes for Types2d {
+    type Shape = Shape;
+    type Degrees = f64;
+    type Root = CollisionSceneRoot;
 
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "CollisionScene", deny_unknown_fields)]
-pub(super) struct File<'a> {
-    #[serde(deserialize_with = "known_version")]
-    pub(super) version: u32,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub(super) config: Option<CollisionConfig>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty", deserialize_with = "layer_names")]
-    pub(super) layer_names: Vec<String>,
-    #[serde(default, borrow, deserialize_with = "room::entities")]
-    pub(super) entities: Vec<Entry<'a>>,
-}
+    const CRATE: &str = "bevy_graze2d";
+    const MAX_NESTING: usize = graze2d::limits::MAX_NESTING;
 
-#[derive(Default, Serialize, Deserialize)]
-#[serde(rename = "Entity", default, deny_unknown_fields)]
-pub(super) struct Entry<'a> {
-    #[serde(skip_serializing_if = "is_default")]
-    pub(super) name: Option<String>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub(super) shape: Option<Shape>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub(super) rounding: f32,
-    #[serde(skip_serializing_if = "is_default")]
-    pub(super) offset: Vec2,
-    #[serde(skip_serializing_if = "is_default")]
-    pub(super) position: Vec2,
-    #[serde(skip_serializing_if = "is_default")]
-    pub(super) z: f32,
-    #[serde(skip_serializing_if = "is_default")]
-    pub(super) degrees: f64,
-    #[serde(skip_serializing_if = "is_default")]
-    pub(super) quaternion: Option<Quat>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub(super) scale: Option<Vec2>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub(super) scale_z: Option<f32>,
-    #[serde(borrow, skip_serializing_if = "is_default")]
-    pub(super) layers: Option<Vec<Layer<'a>>>,
-    #[serde(borrow, skip_serializing_if = "is_default")]
-    pub(super) accepts: Option<Vec<Layer<'a>>>,
-    #[serde(borrow, skip_serializing_if = "is_default")]
-    pub(super) ignores: Vec<Layer<'a>>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub(super) owner: bool,
-    #[serde(skip_serializing_if = "is_default")]
-    pub(super) disabled: bool,
-    #[serde(skip_serializing_if = "is_default")]
-    pub(super) swept: bool,
-    #[serde(skip_serializing_if = "is_default")]
-    pub(super) one_way: Option<Vec2>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub(super) key: Option<u64>,
-    #[serde(borrow, skip_serializing_if = "Vec::is_empty", deserialize_with = "room::entities")]
-    pub(super) children: Vec<Entry<'a>>,
-}
-
-/// A name is borrowed from the text where it can be, which tells an error where it stands.
-#[derive(PartialEq, Serialize)]
-#[serde(untagged)]
-pub(super) enum Layer<'a> {
-    Bit(u32),
-    Name(Cow<'a, str>),
-}
-
-impl<'de: 'a, 'a> Deserialize<'de> for Layer<'a> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(LayerVisitor)
-    }
-}
-
-struct LayerVisitor;
-
-impl<'de> de::Visitor<'de> for LayerVisitor {
-    type Value = Layer<'de>;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("a layer's name in quotes, or its number from 0 to 31")
+    fn collider(shape: Shape, rounding: f32, offset: Vec2) -> Collider {
+        Collider::from(shape).rounded(rounding).offset(offset)
     }
 
-    fn visit_u64<E: de::Error>(self, bit: u64) -> Result<Self::Value, E> {
-        match bit {
-            0..32 => Ok(Layer::Bit(bit as u32)),
-            _ => Err(E::invalid_value(de::Unexpected::Unsigned(bit), &self)),
+    fn describe(collider: &Collider) -> (&Shape, f32, Vec2) {
+        (&collider.shape, collider.rounding, collider.offset)
+    }
+
+    fn bytes_of(shape: &Shape) -> u64 {
+        let vertices = |count: usize| PER_VERTEX * count as u64;
+        match shape {
+            // Those with fewer sides share their vertices, and one with too many is skipped.
+            &Shape::RegularPolygon { sides: sides @ 65..=1_000_000, .. } => {
+                vertices(sides as usize)
+            }
+            Shape::ConvexHull(hull) => vertices(hull.vertices().len()),
+            Shape::Polygon(polygon) => {
+                vertices(polygon.outline().len() + polygon.holes().map(<[_]>::len).sum::<usize>())
+            }
+            Shape::Polyline(line) => vertices(line.points().len()),
+            Shape::Compound(compound) => {
+                compound.parts().map(|(part, _)| vertices(4) + Self::bytes_of(&part.shape)).sum()
+            }
+            Shape::Grid(grid) => {
+                let tiles = grid.tiles().filter_map(|tile| grid.shape_of(tile));
+                let cells = (grid.size() + 15).as_u64vec2().element_product();
+                PER_GRID
+                    + PER_CELL * cells
+                    + tiles.map(|tile| Self::bytes_of(&tile.shape)).sum::<u64>()
+            }
+            _ => 0,
         }
     }
 
-    fn visit_borrowed_str<E>(self, name: &'de str) -> Result<Self::Value, E> {
-        Ok(Layer::Name(name.into()))
+    fn transform(
+        Placement { position, z, degrees, quaternion, scale, scale_z }: Placement<Self>,
+    ) -> Transform {
+        let rotation = match quaternion {
+            Some(rotation) if degrees == 0.0 => rotation,
+            Some(rotation) => turned(rotation, turn_of(degrees)),
+            None => turn_of(degrees),
+        };
+        let scale = scale.unwrap_or(Vec2::ONE).extend(scale_z.unwrap_or(1.0));
+        Transform { translation: position.extend(z), rotation, scale }
     }
 
-    fn visit_str<E>(self, name: &str) -> Result<Self::Value, E> {
-        Ok(Layer::Name(name.to_owned().into()))
-    }
-}
-
-fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
-
-fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
-    match u32::deserialize(deserializer)? {
-        version @ 1..=VERSION => Ok(version),
-        0 => Err(de::Error::custom("there is no format version 0: the first is 1")),
-        newer => Err(de::Error::custom(format!(
-            "this is format version {newer}, but this release reads up to {VERSION}: upgrade bevy_graze2d"
-        ))),
-    }
-}
-
-fn layer_names<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<String>, D::Error> {
-    let names = Vec::<String>::deserialize(deserializer)?;
-    match names.len() {
-        ..=32 => Ok(names),
-        count => {
-            Err(de::Error::custom(format!("there are {count} layer names, but only 32 layers")))
+    fn placement(&Transform { translation, rotation, scale }: &Transform) -> Placement<Self> {
+        let degrees = exact_degrees(rotation);
+        Placement {
+            position: translation.xy(),
+            z: translation.z,
+            degrees: degrees.unwrap_or(0.0),
+            quaternion: degrees.is_none().then_some(rotation),
+            scale: Some(scale.xy()).filter(|&scale| scale != Vec2::ONE),
+            scale_z: Some(scale.z).filter(|&scale| scale != 1.0),
         }
     }
+
+    fn one_way(side: Vec2) -> Option<OneWay> {
+        if side.is_normalized() { Some(Dir2::new_unchecked(side)) } else { Dir2::new(side).ok() }
+            .map(OneWay)
+    }
+}
+
+/// `rotation`, and then a `turn` about Z. The last bit of glam's product differs between CPUs.
+fn turned(rotation: Quat, turn: Quat) -> Quat {
+    let ([x, y, z, w], sin, cos) = (rotation.to_array(), turn.z, turn.w);
+    Quat::from_xyzw(cos * x - sin * y, cos * y + sin * x, cos * z + sin * w, cos * w - sin * z)
 }

@@ -173,3 +173,25 @@ fn the_arrow_of_a_one_way_grid_is_on_its_tile() {
     assert!(points.iter().any(|point| point.abs_diff_eq(Vec2::ONE, 1e-4)), "{points:?}");
     assert!(points.iter().all(|point| point.is_nan() || point.x <= 2.0), "{points:?}");
 }
+
+#[test]
+fn one_space_can_be_drawn_alone() {
+    let mut game = game();
+    game.add_pair();
+    let circle = |y| (Collider::circle(1.0), at(0.0, y));
+    game.add((circle(5.0), CollisionSpace(3)));
+    game.add((circle(-5.0), CollisionSpace(3), ColliderDisabled));
+    game.add((circle(-9.0), ColliderDisabled));
+    game.step();
+    assert!(!drawn(&game, |colors| colors.normals).is_empty());
+    expect_circles(&drawn(&game, |colors| colors.free), &[vec2(0.0, 5.0)]);
+
+    game.insert_resource(DebugSpace(Some(3)));
+    game.step();
+    assert!(
+        drawn(&game, |colors| colors.normals).is_empty()
+            && drawn(&game, |colors| colors.colliding).is_empty()
+    );
+    expect_circles(&drawn(&game, |colors| colors.free), &[vec2(0.0, 5.0)]);
+    expect_circles(&drawn(&game, |colors| colors.disabled), &[vec2(0.0, -5.0)]);
+}

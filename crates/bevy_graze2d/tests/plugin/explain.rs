@@ -30,7 +30,7 @@ fn each_reason_has_its_sentence_and_agrees_with_the_step() {
         (|game, _, b| game.unset::<Collider>(b), "b lacks a Collider or a Transform."),
         (
             |game, _, b| game.set(b, at(f32::NAN, 0.0)),
-            "b is invalid and sits out: its position, rotation or scale is not finite.",
+            "b is invalid and skipped: its position, rotation or scale is not finite.",
         ),
         (
             |game, _, b| game.set(b, CollisionLayers::new(Layer::Wall, Layer::Ghost)),

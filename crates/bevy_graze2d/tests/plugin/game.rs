@@ -125,7 +125,7 @@ struct WarningLog;
 
 impl log::Log for WarningLog {
     fn enabled(&self, metadata: &log::Metadata) -> bool {
-        metadata.target().contains("graze2d")
+        metadata.target().contains("graze")
     }
 
     fn log(&self, record: &log::Record) {

@@ -1,4 +1,4 @@
-//! A bad collider sits out with one warning, and spoils nothing else.
+//! A bad collider is skipped with one warning, and spoils nothing else.
 
 use bevy::prelude::*;
 use bevy_graze2d::prelude::*;

@@ -12,10 +12,11 @@ mod model;
 mod moving;
 mod owners;
 mod pair_filter;
+mod pair_limit;
 mod parts;
 #[cfg(feature = "picking")]
 mod picking;
-mod piles;
+
 mod play;
 mod poses;
 mod projectiles;
@@ -30,5 +31,6 @@ mod scene_files;
 #[cfg(feature = "scene")]
 mod scene_saves;
 mod schedule;
+mod spaces;
 mod swept;
 mod swings;

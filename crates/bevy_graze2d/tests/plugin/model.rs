@@ -53,7 +53,7 @@ fn toggle<C: Component>(game: &mut Game, entity: Entity, component: C, keep: boo
 fn edit(game: &mut Game, entities: &mut Vec<Entity>, rng: &mut Rng, side: i32) {
     let [entity, other] = [(); 2].map(|()| entities[rng.usize(..entities.len())]);
     let (often, seldom) = (rng.u8(..5) > 0, rng.u8(..5) == 0);
-    match rng.u8(..17) {
+    match rng.u8(..18) {
         0..3 => entities.push(game.add((collider(rng), transform(rng, side)))),
         3 if entities.len() > 30 && lineage(game, other).all(|above| above != entity) => {
             game.despawn(entity);
@@ -69,6 +69,7 @@ fn edit(game: &mut Game, entities: &mut Vec<Entity>, rng: &mut Rng, side: i32) {
         8 => toggle(game, entity, ColliderDisabled, seldom),
         9 => toggle(game, entity, Disabled, seldom),
         14 => toggle(game, entity, CollisionKey(rng.u64(..)), rng.bool()),
+        15 => toggle(game, entity, CollisionSpace(rng.u32(..3)), rng.bool()),
         13 if seldom => refresh_spatial_query(game),
         10 => toggle(game, entity, Tag, rng.bool()),
         11 => toggle(game, entity, Dormant, seldom),
@@ -82,8 +83,8 @@ fn edit(game: &mut Game, entities: &mut Vec<Entity>, rng: &mut Rng, side: i32) {
     }
 }
 
-/// A collider that takes part: its entity, owner, layers and shape.
-type Described = (Entity, Entity, CollisionLayers, PlacedCollider);
+/// A collider that takes part: its entity, owner, layers, shape and space.
+type Described = (Entity, Entity, CollisionLayers, PlacedCollider, u32);
 
 /// The colliders that should take part, in order.
 fn colliders_of(world: &World, entities: &[Entity], heeds_dormant: bool) -> Vec<Described> {
@@ -97,7 +98,16 @@ fn colliders_of(world: &World, entities: &[Entity], heeds_dormant: bool) -> Vec<
         let pose = lineage(world, entity).map(local).reduce(|below, above| above * below)?;
         let owner = lineage(world, entity).find(|&e| world.get::<CollisionOwner>(e).is_some());
         let layers = parts.get().copied().unwrap_or_default();
-        Some((entity, owner.unwrap_or(entity), layers, parts.get::<Collider>()?.at(pose).ok()?))
+        let space = lineage(world, entity)
+            .find_map(|e| world.get::<CollisionSpace>(e))
+            .map_or(0, |it| it.0);
+        Some((
+            entity,
+            owner.unwrap_or(entity),
+            layers,
+            parts.get::<Collider>()?.at(pose).ok()?,
+            space,
+        ))
     };
     let mut colliders: Vec<_> = entities.iter().filter_map(describe).collect();
     colliders.sort_by_key(|&(entity, ..)| {
@@ -111,10 +121,10 @@ fn collisions_of(colliders: &[Described], touching: Touching) -> Vec<Collision> 
     let bounds: Vec<_> = colliders.iter().map(|collider| collider.3.bounds()).collect();
 
     let mut collisions = Vec::new();
-    for (i, (a, owner_a, layers_a, shape_a)) in colliders.iter().enumerate() {
+    for (i, (a, owner_a, layers_a, shape_a, space_a)) in colliders.iter().enumerate() {
         for j in (i + 1..colliders.len()).filter(|&j| bounds[i].intersects(&bounds[j])) {
-            let (b, owner_b, layers_b, shape_b) = &colliders[j];
-            if owner_a != owner_b && layers_a.meets(*layers_b) {
+            let (b, owner_b, layers_b, shape_b, space_b) = &colliders[j];
+            if space_a == space_b && owner_a != owner_b && layers_a.meets(*layers_b) {
                 let collision =
                     |contact| Collision::new(*a, *b, contact).with_owners(*owner_a, *owner_b);
                 collisions.extend(shape_a.contact(shape_b, touching).map(collision));
@@ -130,19 +140,23 @@ fn check_queries(game: &mut Game, colliders: &[Described], rng: &mut Rng, side: 
     let mut state = SystemState::<SpatialQuery>::new(game);
     let spatial = state.get(game).unwrap();
     for _ in 0..[0, 1, 1, 4][rng.usize(..4)].min(colliders.len()) {
-        let (actor, owner, own_layers, _) = colliders[rng.usize(..colliders.len())];
+        let (actor, owner, own_layers, _, own_space) = colliders[rng.usize(..colliders.len())];
         let (kind, is_odd) = (rng.u8(..5), |entity: Entity| entity.index_u32() % 2 == 1);
         let filter = match kind {
             0 => SpatialFilter::default(),
             1 => SpatialFilter::for_entity(actor),
-            2 => SpatialFilter::default().with_layers(0b10).without_entities([actor]),
+            2 => SpatialFilter::default()
+                .with_layers(0b10)
+                .without_entities([actor])
+                .with_space(own_space),
             4 => SpatialFilter::for_entity(actor).with_layers(0b10),
-            _ => SpatialFilter::default().without_owner(owner),
+            _ => SpatialFilter::default().without_owner(owner).with_all_spaces(),
         };
         let filter = filter.with_predicate(|entity| kind != 3 || is_odd(entity));
         let admitted = || {
-            colliders.iter().filter(|&&(entity, its_owner, layers, _)| match kind {
-                0 => true,
+            colliders.iter().filter(|&&(entity, its_owner, layers, _, space)| match kind {
+                0 => space == 0,
+                1 | 2 | 4 if space != own_space => false,
                 1 => its_owner != owner && layers.meets(own_layers),
                 2 => layers.memberships & 0b10 != 0 && entity != actor,
                 4 => layers.memberships & 0b10 != 0 && its_owner != owner,

@@ -79,3 +79,14 @@ fn picking_can_be_kept_to_layers_or_to_marked_colliders() {
     };
     assert_eq!([press(by_layer), press(by_marker)], [[1.0], [2.0]]);
 }
+
+#[test]
+fn a_camera_picks_in_its_own_space() {
+    assert_eq!(press(|game, circles| game.set(circles[1], CollisionSpace(1))), [2.0]);
+    let upstairs = |game: &mut Game, circles: [Entity; 3]| {
+        let camera = game.query_filtered::<Entity, With<Camera>>().single(game).unwrap();
+        game.set(circles[0], CollisionSpace(1));
+        game.set(camera, ChildOf(circles[0]));
+    };
+    assert_eq!(press(upstairs), [1.0]);
+}

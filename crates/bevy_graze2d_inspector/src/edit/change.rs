@@ -1,10 +1,9 @@
 //! One change to one entity, or to the configuration, which can be made in both directions.
 
+use crate::scene::{Node, SceneEdit};
 use bevy_ecs::{entity_disabling::Disabled, prelude::*};
-use bevy_graze2d::{
-    internal::scene::{Deleted, Node, SceneEdit, SceneMember},
-    prelude::*,
-};
+use bevy_graze::scene::{Deleted, SceneMember};
+use bevy_graze2d::prelude::*;
 
 pub(super) struct Change {
     /// The configuration has none.

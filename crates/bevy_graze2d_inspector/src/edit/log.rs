@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use bevy_ecs::prelude::*;
-use bevy_graze2d::internal::scene::{Deleted, OpenScenes, SceneEdit};
+use bevy_graze::scene::Deleted;
 
 use super::change::Change;
+use crate::scene::{OpenScenes, SceneEdit};
 
 #[derive(Resource, Default)]
 pub(crate) struct Log {

@@ -18,11 +18,10 @@
 mod change;
 mod log;
 
+use crate::scene::{Node, OpenScenes};
 use bevy_ecs::{entity::EntityHashSet, prelude::*};
-use bevy_graze2d::{
-    CollisionConfig,
-    internal::scene::{Deleted, Node, OpenScenes, SceneMember},
-};
+use bevy_graze::scene::{Deleted, SceneMember};
+use bevy_graze2d::CollisionConfig;
 use bevy_transform::components::Transform;
 use change::{Change, State, What};
 pub(crate) use log::Log;

@@ -2,10 +2,9 @@
 
 use bevy_ecs::prelude::*;
 use bevy_egui::egui::{Align2, Color32, FontId, Painter, Shape, Stroke};
-use bevy_graze2d::{
-    PlacedCollider, TestedAxis,
-    internal::{placed, short},
-};
+use bevy_graze::{live::placed, words::short};
+use bevy_graze2d::Types2d;
+use bevy_graze2d::{PlacedCollider, TestedAxis};
 use bevy_math::Vec2;
 
 use super::{Lens, SIDE_COLORS};
@@ -21,7 +20,7 @@ const BAR: f32 = 4.0;
 
 /// The axes to show for a pair, the decisive one among them, and how many there are in all.
 pub(crate) fn shown_axes(world: &World, a: Entity, b: Entity) -> Option<(Vec<TestedAxis>, usize)> {
-    let axes = placed(world, a)?.ok()?.tested_axes(&placed(world, b)?.ok()?);
+    let axes = placed::<Types2d>(world, a)?.ok()?.tested_axes(&placed::<Types2d>(world, b)?.ok()?);
     let (total, decisive) = (axes.len(), axes.iter().position(|axis| axis.is_decisive)?);
     let stride = total.div_ceil(MOST_AXES);
     Some((axes.into_iter().skip(decisive % stride).step_by(stride).collect(), total))
@@ -75,10 +74,11 @@ pub(super) fn paint(
             ends.map(|along| at(along, 0.0)),
             (1.0, Color32::GRAY.gamma_multiply(strength)),
         );
-        for ((shadow, color), out) in [first, second].into_iter().zip(SIDE_COLORS).zip([-BAR, BAR])
+        for ((projection, color), out) in
+            [first, second].into_iter().zip(SIDE_COLORS).zip([-BAR, BAR])
         {
             painter.line_segment(
-                shadow.map(|along| at(along, out)),
+                projection.map(|along| at(along, out)),
                 (BAR, color.gamma_multiply(strength)),
             );
         }

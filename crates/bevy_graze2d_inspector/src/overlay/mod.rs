@@ -9,10 +9,9 @@ mod snapping;
 pub(crate) use axes::{decisive_color, shown_axes};
 use bevy_ecs::prelude::*;
 use bevy_egui::egui::{Color32, Context, Id, LayerId, Order, Painter, Pos2, Shape};
-use bevy_graze2d::{
-    Bounds, Collider, PlacedCollider,
-    internal::{placed, pose_of},
-};
+use bevy_graze::live::{placed, pose_of};
+use bevy_graze2d::Types2d;
+use bevy_graze2d::{Bounds, Collider, PlacedCollider};
 use bevy_math::Vec2;
 pub(crate) use lens::{Lens, is_shown};
 pub(crate) use pointer::Drag;
@@ -43,8 +42,8 @@ pub(crate) fn show(
 
     let painter = context.layer_painter(LayerId::new(Order::Background, Id::new("graze2d")));
     Snapping::new(inspector.snap, lens).paint(&painter);
-    let shapes =
-        [inspector.selected, inspector.compared].map(|entity| placed(world, entity?)?.ok());
+    let shapes = [inspector.selected, inspector.compared]
+        .map(|entity| placed::<Types2d>(world, entity?)?.ok());
     if inspector.pair().is_some() {
         // The rest of the world steps back, so that the axes can be read.
         painter.rect_filled(painter.clip_rect(), 0.0, Color32::from_black_alpha(130));
@@ -90,8 +89,9 @@ struct Grips {
 
 impl Grips {
     fn of(world: &World, entity: Entity, lens: Lens) -> Option<Self> {
-        let (collider, shape) = (world.get::<Collider>(entity)?, placed(world, entity)?.ok()?);
-        let pose = pose_of(world, entity).ok()?;
+        let (collider, shape) =
+            (world.get::<Collider>(entity)?, placed::<Types2d>(world, entity)?.ok()?);
+        let pose = pose_of::<Types2d>(world, entity).ok()?;
         let up = pose.y_axis.normalize_or(Vec2::Y);
         let Bounds { min, max } = shape.bounds();
         let corners = [min, max, min.with_x(max.x), max.with_x(min.x)]

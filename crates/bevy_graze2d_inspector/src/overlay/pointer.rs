@@ -2,15 +2,21 @@
 
 use bevy_ecs::prelude::*;
 use bevy_egui::egui::{Context, Modifiers, Order, Pos2};
-use bevy_graze2d::{
-    internal::{degrees_of, placed, pose_of, turn_of},
-    prelude::*,
+use bevy_graze::{
+    angles::{degrees_of, turn_of},
+    live::{placed, pose_of},
 };
+use bevy_graze2d::Types2d;
+use bevy_graze2d::prelude::*;
 use bevy_math::{UVec2, Vec2, Vec3Swizzles};
 use bevy_transform::components::Transform;
 
 use super::{Grips, Lens, Snapping, handles::with_handle_at};
-use crate::{CollisionInspector, catalog::AllColliders, edit::change_more};
+use crate::{
+    CollisionInspector,
+    catalog::{AllColliders, is_in_view},
+    edit::change_more,
+};
 
 /// How near the pointer must be to a handle or a shape, in points.
 const REACH: f32 = 7.0;
@@ -88,7 +94,7 @@ fn press(
         inspector.selected.filter(|_| !shift && inspector.compared.is_none()).and_then(|entity| {
             let (grips, collider) =
                 (Grips::of(world, entity, lens)?, world.get::<Collider>(entity)?);
-            let pose = pose_of(world, entity).ok()?;
+            let pose = pose_of::<Types2d>(world, entity).ok()?;
             let handle = grips
                 .handles
                 .iter()
@@ -123,7 +129,7 @@ fn press(
 /// The cell at `point` of the world, if `entity` has a grid there.
 fn cell_under(world: &World, entity: Entity, point: Vec2) -> Option<UVec2> {
     let collider = world.get::<Collider>(entity)?;
-    let local = pose_of(world, entity).ok()?.inverse_transform_point(point);
+    let local = pose_of::<Types2d>(world, entity).ok()?.inverse_transform_point(point);
     collider.as_grid()?.cell_at(local - collider.offset)
 }
 
@@ -135,16 +141,17 @@ fn pick(world: &mut World, point: Vec2, lens: Lens, selected: Option<Entity>) ->
     let reach = REACH * lens.point_size();
     let probe = Collider::circle(0.0).at(point).ok()?;
     let mut colliders = world.query_filtered::<Entity, AllColliders>();
-    let under_pointer = colliders.iter(world).filter_map(|entity| {
-        let Ok(shape) = placed(world, entity)? else {
-            let mark = pose_of(world, entity).ok()?.translation;
-            return (mark.distance(point) <= 2.0 * reach).then_some((entity, 0.0));
-        };
-        let bounds = shape.bounds();
-        let is_near = point.clamp(bounds.min, bounds.max).distance(point) <= reach
-            && shape.separation(&probe).distance <= reach;
-        is_near.then(|| (entity, (bounds.max - bounds.min).element_product()))
-    });
+    let under_pointer =
+        colliders.iter(world).filter(|&entity| is_in_view(world, entity)).filter_map(|entity| {
+            let Ok(shape) = placed::<Types2d>(world, entity)? else {
+                let mark = pose_of::<Types2d>(world, entity).ok()?.translation;
+                return (mark.distance(point) <= 2.0 * reach).then_some((entity, 0.0));
+            };
+            let bounds = shape.bounds();
+            let is_near = point.clamp(bounds.min, bounds.max).distance(point) <= reach
+                && shape.separation(&probe).distance <= reach;
+            is_near.then(|| (entity, (bounds.max - bounds.min).element_product()))
+        });
     let is_other = |entity| Some(entity) != selected;
     under_pointer
         .min_by(|a, b| a.1.total_cmp(&b.1).then(is_other(a.0).cmp(&is_other(b.0))))
@@ -161,8 +168,9 @@ impl Drag {
         lens: Lens,
         keeps_center: bool,
     ) -> Option<()> {
-        let parent =
-            world.get::<ChildOf>(self.entity).map(|parent| pose_of(world, parent.parent()));
+        let parent = world
+            .get::<ChildOf>(self.entity)
+            .map(|parent| pose_of::<Types2d>(world, parent.parent()));
         let parent = parent.unwrap_or(Ok(Pose::IDENTITY)).ok()?;
         let origin = self.transform.translation.xy();
         let (mut transform, mut edited) = (*world.get::<Transform>(self.entity)?, None);

@@ -2,16 +2,20 @@
 
 use bevy_ecs::prelude::*;
 use bevy_egui::egui::{RichText, TextEdit, Ui};
-use bevy_graze2d::{
-    internal::{degrees_of, mover_of, name_of, owner_of, placed, scene::exact_degrees, turn_of},
-    prelude::*,
+use bevy_graze::{
+    angles::{degrees_of, exact_degrees, turn_of},
+    live::{owner_of, placed, space_of},
+    movers::mover_of,
+    words::name_of,
 };
+use bevy_graze2d::Types2d;
+use bevy_graze2d::prelude::*;
 use bevy_math::{Quat, Vec3Swizzles};
 use bevy_transform::components::Transform;
 
 use super::{
     Panel, mover, shape,
-    widgets::{form, heading, layer_toggles, number_row, vector_row},
+    widgets::{form, heading, layer_toggles, number_row, optional_space, vector_row},
 };
 use crate::edit::{change_more, delete};
 
@@ -21,7 +25,7 @@ pub(crate) fn edit(ui: &mut Ui, panel: &mut Panel) {
         return;
     };
     identity(ui, panel, entity);
-    mover_of(panel.world, entity).and_then(|mover| mover::mover(ui, panel, mover));
+    mover_of::<Types2d>(panel.world, entity).and_then(|mover| mover::mover(ui, panel, mover));
     let is_collider = panel.world.get::<Collider>(entity).is_some();
     if is_collider {
         heading(ui, "Shape");
@@ -78,11 +82,18 @@ fn identity(ui: &mut Ui, panel: &mut Panel, entity: Entity) {
         marker::<CollisionOwner>(ui, panel, entity, "Owner");
         marker::<OneWay>(ui, panel, entity, "One-way");
     });
-    let owner = owner_of(panel.world, entity);
+    let mut space = panel.world.get::<CollisionSpace>(entity).map(|space| space.0);
+    if optional_space(ui, "Own space", &mut space, space_of::<Types2d>(panel.world, entity)) {
+        change_more(panel.world, entity, |entity| match space {
+            Some(space) => _ = entity.insert(CollisionSpace(space)),
+            None => _ = entity.remove::<CollisionSpace>(),
+        });
+    }
+    let owner = owner_of::<Types2d>(panel.world, entity);
     if owner != entity {
         ui.weak(format!("Owned by {}.", name_of(panel.world, owner)));
     }
-    if let Some(Err(cause)) = placed(panel.world, entity) {
+    if let Some(Err(cause)) = placed::<Types2d>(panel.world, entity) {
         ui.label(
             RichText::new(format!("It is skipped: {cause}.")).color(ui.visuals().error_fg_color),
         );

@@ -1,7 +1,7 @@
 //! The Events tab: the latest starts and ends, newest first.
 
 use bevy_egui::egui::{Button, Color32, RichText, ScrollArea, Ui};
-use bevy_graze2d::internal::short;
+use bevy_graze::words::short;
 
 use super::Panel;
 use crate::history::History;

@@ -4,7 +4,11 @@ use bevy_ecs::prelude::*;
 use bevy_egui::egui::{
     Button, Color32, RichText, ScrollArea, TextEdit, TextWrapMode, Ui, WidgetInfo, WidgetType,
 };
-use bevy_graze2d::internal::{invalid_colliders, is_disabled, name_of, placed};
+use bevy_graze::{
+    live::{invalid_colliders, is_disabled, placed},
+    words::name_of,
+};
+use bevy_graze2d::Types2d;
 
 use super::{Panel, widgets::count};
 use crate::tree::Row;
@@ -62,13 +66,15 @@ fn tree_row(ui: &mut Ui, panel: &mut Panel, Row { entity, depth, has_children }:
         ui,
         panel,
         entity,
-        if is_disabled(panel.world, entity) { text.weak().italics() } else { text },
+        if is_disabled::<Types2d>(panel.world, entity) { text.weak().italics() } else { text },
     );
 }
 
 fn invalid(ui: &mut Ui, panel: &mut Panel) {
-    let entities: Vec<Entity> = invalid_colliders(panel.world).collect();
-    let cause = |&entity: &Entity| Some((entity, placed(panel.world, entity)?.err()?.to_string()));
+    let entities: Vec<Entity> = invalid_colliders::<Types2d>(panel.world).collect();
+    let cause = |&entity: &Entity| {
+        Some((entity, placed::<Types2d>(panel.world, entity)?.err()?.to_string()))
+    };
     let causes = entities.iter().take(MOST_FAULTS_SHOWN).filter_map(cause).collect();
     faults(ui, panel, (entities.len(), "invalid"), causes, ui.visuals().error_fg_color);
 }

@@ -14,7 +14,7 @@ mod widgets;
 use std::fmt::Debug;
 
 use bevy_ecs::prelude::*;
-use bevy_graze2d::internal::scene::differ;
+use bevy_graze::scene::differ;
 pub(crate) use edit::edit;
 pub(crate) use events::events;
 pub(crate) use find::find;

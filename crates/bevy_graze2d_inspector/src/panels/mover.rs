@@ -2,10 +2,12 @@
 
 use bevy_ecs::prelude::*;
 use bevy_egui::egui::{RichText, Ui};
-use bevy_graze2d::{
-    internal::{coordinates, footing_of, mistake_of, name_of},
-    prelude::*,
+use bevy_graze::{
+    movers::mistake_of,
+    words::{coordinates, name_of},
 };
+use bevy_graze2d::Types2d;
+use bevy_graze2d::prelude::*;
 
 use super::{
     Panel,
@@ -16,7 +18,7 @@ use super::{
 pub(super) fn mover(ui: &mut Ui, panel: &mut Panel, entity: Entity) -> Option<()> {
     let (world, mover) = (&*panel.world, panel.world.get::<Mover>(entity)?);
     heading(ui, &format!("Mover of {}", name_of(world, entity)));
-    if let Some(mistake) = mistake_of(world, entity) {
+    if let Some(mistake) = mistake_of::<Types2d>(world, entity) {
         ui.label(RichText::new(format!("A mistake: {mistake}.")).color(ui.visuals().warn_fg_color));
     }
     let moved = mover.moved();
@@ -24,7 +26,7 @@ pub(super) fn mover(ui: &mut Ui, panel: &mut Panel, entity: Entity) -> Option<()
     blockers.dedup();
     form(ui, "mover", |ui| {
         fact_row(ui, "Velocity", coordinates(mover.velocity));
-        let footing: Vec<_> = footing_of(mover).collect();
+        let footing: Vec<_> = mover.moved().footing().collect();
         for (label, role) in [
             ("Floor", "floor"),
             ("Wall", "wall"),

@@ -2,10 +2,12 @@
 
 use bevy_ecs::entity::Entity;
 use bevy_egui::egui::{self, RichText, Sense, Ui};
-use bevy_graze2d::{
-    CollisionConfig, TestedAxis, explain_pair,
-    internal::{name_of, placed, short},
+use bevy_graze::{
+    live::placed,
+    words::{name_of, short},
 };
+use bevy_graze2d::Types2d;
+use bevy_graze2d::{CollisionConfig, TestedAxis, explain_pair};
 
 use super::{Panel, widgets::heading};
 use crate::overlay::{SIDE_COLORS, decisive_color, shown_axes};
@@ -33,7 +35,7 @@ pub(crate) fn pair(ui: &mut Ui, panel: &mut Panel) {
         return;
     };
     heading(ui, "Separating axis test");
-    ui.weak("Two shapes are apart if their shadows are apart on any one axis.");
+    ui.weak("Two shapes are apart if their projections are apart on any one axis.");
     let width = ui.available_width() - 190.0;
     egui::Grid::new("axes").num_columns(3).min_col_width(60.0).show(ui, |ui| {
         for axis in &axes {
@@ -45,7 +47,7 @@ pub(crate) fn pair(ui: &mut Ui, panel: &mut Panel) {
                     .monospace()
                     .color(color),
             );
-            shadows(ui, axis, width);
+            projections(ui, axis, width);
             let verdict = if axis.gap() > 0.0 { "gap" } else { "overlap" };
             ui.label(RichText::new(format!("{verdict} {}", short(axis.gap().abs()))).color(color));
             ui.end_row();
@@ -59,8 +61,10 @@ pub(crate) fn pair(ui: &mut Ui, panel: &mut Panel) {
 /// The contacts of a pair in which a shape has parts.
 fn surfaces(ui: &mut Ui, panel: &Panel, a: Entity, b: Entity) -> Option<()> {
     let touching = panel.world.resource::<CollisionConfig>().touching;
-    let mut contacts =
-        placed(panel.world, a)?.ok()?.contacts(&placed(panel.world, b)?.ok()?, touching).peekable();
+    let mut contacts = placed::<Types2d>(panel.world, a)?
+        .ok()?
+        .contacts(&placed::<Types2d>(panel.world, b)?.ok()?, touching)
+        .peekable();
     contacts.peek()?;
     heading(ui, "Surfaces that touch");
     egui::Grid::new("surfaces").num_columns(3).min_col_width(60.0).show(ui, |ui| {
@@ -77,7 +81,7 @@ fn surfaces(ui: &mut Ui, panel: &Panel, a: Entity, b: Entity) -> Option<()> {
     Some(())
 }
 
-fn shadows(ui: &mut Ui, axis: &TestedAxis, width: f32) {
+fn projections(ui: &mut Ui, axis: &TestedAxis, width: f32) {
     let (area, _) = ui.allocate_exact_size(egui::vec2(width.max(40.0), 14.0), Sense::hover());
     let [a, b] = [axis.projection, axis.other_projection];
     let (least, greatest) = (a[0].min(b[0]), a[1].max(b[1]));

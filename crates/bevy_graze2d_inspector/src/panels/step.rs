@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use bevy_egui::egui::{self, Color32, RichText, Sense, Ui};
-use bevy_graze2d::{CollisionCounts, internal::short, prelude::*};
+use bevy_graze::words::short;
+use bevy_graze2d::{CollisionCounts, prelude::*};
 use egui_plot::{AxisHints, GridInput, GridMark, Line, Plot};
 
 use super::{

@@ -5,12 +5,17 @@ use bevy_graze2d::prelude::*;
 
 use super::{
     Panel,
-    widgets::{heading, layer_toggles},
+    widgets::{heading, layer_toggles, optional_space},
 };
 
 pub(crate) fn view(ui: &mut Ui, panel: &mut Panel) {
     let names = panel.world.resource::<LayerNames>().clone();
     let offered = panel.catalog.layers_in_use(&names);
+    let mut shown = panel.world.resource::<DebugSpace>().0;
+    if optional_space(ui, "Only one space", &mut shown, 0) {
+        panel.world.insert_resource(DebugSpace(shown));
+        panel.catalog.outdate();
+    }
     let mut debug = panel.world.resource_mut::<CollisionDebug>();
     ui.checkbox(&mut debug.enabled, "Draw");
     ui.add(

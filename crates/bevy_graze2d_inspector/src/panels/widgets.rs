@@ -52,6 +52,23 @@ pub(super) fn vector_row(ui: &mut Ui, label: &str, value: &mut Vec2) {
     ui.end_row();
 }
 
+/// A tick for whether there is a `space`, which then starts as `first`, and its number. Returns whether it changed.
+pub(super) fn optional_space(
+    ui: &mut Ui,
+    title: &str,
+    space: &mut Option<u32>,
+    first: u32,
+) -> bool {
+    let (before, mut is_set, mut number) = (*space, space.is_some(), space.unwrap_or(first));
+    ui.horizontal(|ui| {
+        ui.checkbox(&mut is_set, title);
+        let label = ui.label("Space");
+        ui.add_enabled(is_set, DragValue::new(&mut number).speed(0.05)).labelled_by(label.id);
+    });
+    *space = is_set.then_some(number);
+    *space != before
+}
+
 /// A toggle for each layer in `offered`, and a menu of all 32.
 pub(super) fn layer_toggles(ui: &mut Ui, mask: &mut u32, offered: u32, names: &LayerNames) {
     let toggle = |ui: &mut Ui, mask: &mut u32, bit: u32| {

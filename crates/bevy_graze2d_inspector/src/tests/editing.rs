@@ -17,8 +17,10 @@ impl Rig {
     }
 
     fn bounds(&mut self, entity: Entity) -> [Vec2; 2] {
-        let bounds =
-            bevy_graze2d::internal::placed(self.world(), entity).unwrap().unwrap().bounds();
+        let bounds = bevy_graze::live::placed::<bevy_graze2d::Types2d>(self.world(), entity)
+            .unwrap()
+            .unwrap()
+            .bounds();
         [bounds.min, bounds.max]
     }
 }
@@ -127,7 +129,7 @@ fn a_corner_resizes_a_box_from_the_opposite_one() {
         for has_child in [false, true] {
             let mut rig = Rig::new();
             let wall = rig.wall;
-            let turned = Transform::from_rotation(bevy_graze2d::internal::turn_of(180.0))
+            let turned = Transform::from_rotation(bevy_graze::angles::turn_of(180.0))
                 .with_scale(vec3(-1.0, 1.0, 1.0));
             rig.world().entity_mut(wall).insert((collider.clone(), turned));
             has_child.then(|| rig.world().spawn((Transform::IDENTITY, ChildOf(wall))).id());
@@ -159,7 +161,7 @@ fn moves_corners_and_turns_snap() {
         (Collider::rectangle(50.0, 150.0), vec3(-50.0, 25.0, 0.0))
     );
     rig.drag(Modifiers::NONE, &[vec2(-50.0, 124.0), vec2(-100.0, 125.0)]);
-    assert_eq!(rig.get::<Transform>(rig.wall).rotation, bevy_graze2d::internal::turn_of(30.0));
+    assert_eq!(rig.get::<Transform>(rig.wall).rotation, bevy_graze::angles::turn_of(30.0));
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod lasting;
 mod movers;
 mod parts;
 mod saving;
+mod spaces;
 
 use bevy::{prelude::*, time::TimeUpdateStrategy};
 use bevy_egui::egui::{self, Event, Key, Modifiers, PointerButton, accesskit::Role};

@@ -1,6 +1,7 @@
 //! What the files of one level have asked for, and the limits on that.
 
-use bevy_graze2d::{internal::files::MAX_FILE_BYTES, limits::MAX_CELLS};
+use bevy_graze::files::MAX_FILE_BYTES;
+use bevy_graze2d::limits::MAX_CELLS;
 
 use super::MAX_FILES;
 

@@ -7,7 +7,7 @@ mod storage;
 
 use std::{io, path::Path};
 
-use bevy_graze2d::internal::files::{MAX_FILE_BYTES, decode};
+use bevy_graze::files::{MAX_FILE_BYTES, decode};
 use bevy_tasks::futures_lite::future::block_on;
 pub(crate) use budget::Budget;
 pub(crate) use kind::Kind;

@@ -6,7 +6,7 @@ use std::{
 };
 
 use bevy_asset::{AssetPath, AssetServer, AssetServerMode, LoadContext, io::ErasedAssetReader};
-use bevy_graze2d::internal::files::{read_asset, read_file};
+use bevy_graze::files::{read_asset, read_file};
 use bevy_tasks::futures_lite::StreamExt;
 
 use super::key_of;

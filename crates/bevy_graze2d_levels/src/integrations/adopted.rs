@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use bevy_app::{App, Plugin, SpawnScene};
 use bevy_ecs::prelude::*;
-use bevy_graze2d::{Collider, CollisionLayers, OneWay, internal::respawn};
+use bevy_graze::spawned::respawn;
+use bevy_graze2d::{Collider, CollisionLayers, OneWay};
 
 use crate::{Level, LevelItem, LevelRules};
 

@@ -129,6 +129,6 @@ pub(super) fn compose(outer: Affine2, inner: Affine2) -> Affine2 {
 
 /// A turn that is clockwise where Y points down. Quarter turns are exact.
 pub(super) fn turn(degrees: f32) -> Affine2 {
-    let half = bevy_graze2d::internal::turn_of(2.0 * f64::from(degrees));
+    let half = bevy_graze::angles::turn_of(2.0 * f64::from(degrees));
     Affine2::from_cols(Vec2::new(half.w, half.z), Vec2::new(-half.z, half.w), Vec2::ZERO)
 }

@@ -139,7 +139,7 @@ fn points_of(arc: Arc2d) -> Result<impl Iterator<Item = Vec2>, ShapeError> {
 }
 
 /// `From` cannot fail, so a primitive that has no hull becomes a collider that is invalid for the
-/// same cause, and sits out as any other does.
+/// same cause, and is skipped as any other does.
 fn invalid(cause: ShapeError) -> Collider {
     match cause {
         ShapeError::InvalidSize { value, .. } => Collider::rectangle(value, value),

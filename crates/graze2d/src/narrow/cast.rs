@@ -1,21 +1,21 @@
 //! When a shape that moves in a straight line first meets another. A ray is a moving point.
 //!
-//! 1. Look along the path. If the two shadows across it do not overlap, the shapes never meet. This
+//! 1. Look along the path. If the two projections across it do not overlap, the shapes never meet. This
 //!    alone decides between a hit and a near miss, or a slide along a surface.
 //! 2. Along each edge normal, the gap closes at some distance. The last of those is where the two
 //!    would meet if their corners were sharp.
 //! 3. If a gap is left there, two rounded corners face each other, and meet as two circles do.
 
 use glam::Vec2;
+use graze::Grazing;
 use wide::f32x4;
 
 use super::{
-    core::{Core, Vectors},
-    parts,
+    convex::{Core, Vectors},
     sat::{self, TOLERANCE},
 };
 use crate::{
-    Part, PlacedCollider, Touching,
+    Dim2, Part, PlacedCollider, Touching,
     shape::{LANES, PartId},
 };
 
@@ -30,6 +30,9 @@ const SKIN: f32 = 4.0 * TOLERANCE;
 /// One look at the two shapes is enough, unless rounding has put a grazing path beside its corner.
 /// Each further one is a step of Newton's method towards it.
 const MOST_LOOKS: usize = 12;
+
+pub(crate) type Path = graze::Path<Vec2>;
+pub(crate) type CastHit = graze::CastHit<Dim2>;
 
 /// Where a ray or a moving shape first meets a shape. Everything is in world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,127 +49,56 @@ pub struct Impact {
     pub started_inside: bool,
     /// The part or cell that was hit, if the shape has parts.
     pub part: Option<Part>,
-    /// The moving shape's.
-    pub(crate) own_part: PartId,
 }
 
-impl PlacedCollider {
-    /// Whether `point` is inside the shape or on its surface.
-    pub fn contains_point(&self, point: Vec2) -> bool {
-        match self.parts() {
-            Some(parts) => parts::contains_point(parts, point),
-            None => self.is_within(point, 0.0),
-        }
-    }
-
-    /// Whether `point` is no further than `margin` from a convex shape.
-    pub(crate) fn is_within(&self, point: Vec2, margin: f32) -> bool {
-        let (point, shape) = (Core::point(Vec2::ZERO), Core::new(self, point));
-        sat::between(&shape, &point, Touching::Counted, margin).is_some()
-    }
-
-    /// Where a ray first meets the shape, within `max_distance`. It hits what it only grazes.
-    ///
-    /// `direction` may have any length, and `max_distance` may be infinite. There is no hit if the
-    /// direction is zero, the distance is negative, or anything else is not finite.
-    ///
-    /// ```
-    /// # use graze2d::{Collider, Vec2};
-    /// let ball = Collider::circle(5.0).at(Vec2::new(10.0, 3.0))?;
-    /// let hit = ball.cast_ray(Vec2::ZERO, Vec2::X, f32::INFINITY).unwrap();
-    /// assert_eq!((hit.distance, hit.normal), (6.0, Vec2::new(-0.8, -0.6)));
-    /// # Ok::<(), graze2d::ShapeError>(())
-    /// ```
-    pub fn cast_ray(&self, origin: Vec2, direction: Vec2, max_distance: f32) -> Option<Impact> {
-        Path::new(direction, max_distance)?.of_ray(origin, self)
-    }
-
-    /// Where this shape first meets `target` if it moves along `direction`, without turning.
-    ///
-    /// It hits only what further motion would overlap, so it can slide along a surface and leave
-    /// one that it touches. The arguments are as for [`Self::cast_ray`].
-    #[doc(alias = "cast_shape")]
-    pub fn cast(&self, direction: Vec2, max_distance: f32, target: &Self) -> Option<Impact> {
-        Path::new(direction, max_distance)?.of_shape(self, Vec2::ZERO, target)
-    }
-}
-
-/// A direction of unit length, and how far to go.
-#[derive(Clone, Copy)]
-pub(crate) struct Path {
-    pub(crate) direction: Vec2,
-    pub(crate) length: f32,
-}
-
-impl Path {
-    pub(crate) fn new(direction: Vec2, length: f32) -> Option<Self> {
-        let direction = direction.as_dvec2();
-        let direction = (direction / direction.length()).as_vec2();
-        (direction.is_finite() && length >= 0.0).then_some(Self { direction, length })
-    }
-
+impl From<CastHit> for Impact {
     #[inline]
-    pub(crate) fn of_ray(self, origin: Vec2, target: &PlacedCollider) -> Option<Impact> {
-        let impact = match target.parts() {
-            Some(parts) => parts::cast_ray(self, origin, parts)?,
-            None => {
-                let (ray, target) = (Core::point(Vec2::ZERO), Core::new(target, origin));
-                Cast::new(ray, target, origin, self.direction, TOLERANCE)
-                    .impact(Grazing::Ray, self.length)?
-            }
-        };
-        Some(Impact { point: origin + self.direction * impact.distance, ..impact })
-    }
-
-    /// `shape` starts `shift` away from where it is placed.
-    #[inline]
-    pub(crate) fn of_shape(
-        self,
-        shape: &PlacedCollider,
-        shift: Vec2,
-        target: &PlacedCollider,
-    ) -> Option<Impact> {
-        if !(shape.is_convex() && target.is_convex()) {
-            return parts::cast_shape(self, (shape, shift), target);
-        }
-        let center = shape.map.translation;
-        let (mover, mut target) = (Core::new(shape, center), Core::new(target, center));
-        target.map.translation -= shift;
-        let cast = Cast::new(mover, target, center, self.direction, SKIN);
-        let impact = cast.impact(Grazing::Shape { seams: [false; 2] }, self.length)?;
-        Some(Impact { point: impact.point + (center + shift), ..impact })
-    }
-
-    /// For two cores in one frame, which were computed from numbers as large as `coordinates`.
-    pub(crate) fn between(
-        self,
-        mut core: Core,
-        mut target: Core,
-        coordinates: Vec2,
-        grazing: Grazing,
-    ) -> Option<Impact> {
-        let center = std::mem::take(&mut core.map.translation);
-        target.map.translation -= center;
-        let skin = if matches!(grazing, Grazing::Ray) { TOLERANCE } else { SKIN };
-        let impact = Cast::new(core, target, coordinates, self.direction, skin)
-            .impact(grazing, self.length)?;
-        Some(Impact { point: impact.point + center, ..impact })
+    fn from(CastHit { distance, point, normal, started_inside, part, .. }: CastHit) -> Self {
+        Self { distance, point, normal, started_inside, part: part.get() }
     }
 }
 
-/// What a cast does where it only grazes its target.
-#[derive(Clone, Copy)]
-pub(crate) enum Grazing {
-    /// It hits.
-    Ray,
-    /// It passes, unless it has no width and the target goes on in another at that side: to the right
-    /// of the path, and to the left.
-    Shape { seams: [bool; 2] },
+/// Where a ray from `origin` first meets a convex `target`. The point is relative to `origin`.
+#[inline]
+pub(super) fn ray(path: Path, origin: Vec2, target: &PlacedCollider) -> Option<CastHit> {
+    let (ray, target) = (Core::point(Vec2::ZERO), Core::new(target, origin));
+    Cast::new(ray, target, origin, path.direction, TOLERANCE).impact(Grazing::Ray, path.length)
 }
 
-/// Two cores in a frame whose origin is where the mover starts.
+/// The same for a convex `shape` that starts `shift` away from where it is placed. The point is in the world.
+#[inline]
+pub(super) fn shape(
+    path: Path,
+    (shape, shift): (&PlacedCollider, Vec2),
+    target: &PlacedCollider,
+) -> Option<CastHit> {
+    let center = shape.map.translation;
+    let (body, mut target) = (Core::new(shape, center), Core::new(target, center));
+    target.map.translation -= shift;
+    let cast = Cast::new(body, target, center, path.direction, SKIN);
+    let impact = cast.impact(Grazing::Shape { seams: [false; 2] }, path.length)?;
+    Some(CastHit { point: impact.point + (center + shift), ..impact })
+}
+
+/// The same for two cores in one frame, which were computed from numbers as large as `coordinates`.
+pub(crate) fn between(
+    path: Path,
+    mut core: Core,
+    mut target: Core,
+    coordinates: Vec2,
+    grazing: Grazing,
+) -> Option<CastHit> {
+    let center = std::mem::take(&mut core.map.translation);
+    target.map.translation -= center;
+    let skin = if matches!(grazing, Grazing::Ray) { TOLERANCE } else { SKIN };
+    let impact =
+        Cast::new(core, target, coordinates, path.direction, skin).impact(grazing, path.length)?;
+    Some(CastHit { point: impact.point + center, ..impact })
+}
+
+/// Two cores in a frame whose origin is where the body starts.
 struct Cast<'a> {
-    mover: Core<'a>,
+    body: Core<'a>,
     target: Core<'a>,
     direction: Vec2,
     /// The rounding along X and along Y. They are kept apart so that a very long, level floor
@@ -176,14 +108,14 @@ struct Cast<'a> {
 
 impl<'a> Cast<'a> {
     #[inline]
-    fn new(mover: Core<'a>, target: Core<'a>, origin: Vec2, direction: Vec2, skin: f32) -> Self {
+    fn new(body: Core<'a>, target: Core<'a>, origin: Vec2, direction: Vec2, skin: f32) -> Self {
         let size = |core: &Core| core.map.x_axis.abs() + core.map.y_axis.abs() + core.radius;
         let coordinates = 3.0 * target.map.translation.abs() + origin.abs();
-        let sizes = [size(&mover), size(&target)];
+        let sizes = [size(&body), size(&target)];
         let smaller = sizes[0].max_element().min(sizes[1].max_element());
         let rounding = (sizes[0] + sizes[1]).max(Vec2::splat(2.0 * smaller)) * skin
             + coordinates * f32::EPSILON;
-        Self { mover, target, direction, rounding }
+        Self { body, target, direction, rounding }
     }
 
     #[inline]
@@ -192,9 +124,9 @@ impl<'a> Cast<'a> {
     }
 
     #[inline(always)]
-    fn impact(&self, grazing: Grazing, max_distance: f32) -> Option<Impact> {
+    fn impact(&self, grazing: Grazing, max_distance: f32) -> Option<CastHit> {
         let (across, is_ray) = (self.direction.perp(), matches!(grazing, Grazing::Ray));
-        let (own, target) = (self.mover.shadow(across), self.target.shadow(across));
+        let (own, target) = (self.body.projection(across), self.target.projection(across));
         let (shared, tolerance) =
             ([own[1] - target[0], target[1] - own[0]], self.tolerance(across));
         let grazes = match grazing {
@@ -207,7 +139,7 @@ impl<'a> Cast<'a> {
             if grazes[side] { shared[side] >= -tolerance } else { shared[side] > tolerance }
         };
         let is_in_the_way = reaches(0) & reaches(1);
-        // A NaN in either shadow comes from an origin that is not finite.
+        // A NaN in either projection comes from an origin that is not finite.
         if !(is_in_the_way && self.target.map.translation.is_finite()) {
             return None;
         }
@@ -225,19 +157,19 @@ impl<'a> Cast<'a> {
         (impact.distance <= max_distance).then_some(impact)
     }
 
-    /// Step 3: looks at the two shapes where the mover has reached its `entry`.
+    /// Step 3: looks at the two shapes where the body has reached its `entry`.
     #[inline(always)]
-    fn look(&self, is_ray: bool, entry: f32, entry_normal: Vec2) -> Option<Impact> {
+    fn look(&self, is_ray: bool, entry: f32, entry_normal: Vec2) -> Option<CastHit> {
         let (reach, across) = (self.reach(), self.direction.perp());
         let mut distance = entry.max(0.0);
         for looks_left in (0..MOST_LOOKS).rev() {
-            let mut moved = self.mover;
+            let mut moved = self.body;
             moved.map.translation = self.direction * distance;
             let contact = sat::between(&moved, &self.target, Touching::Counted, f32::INFINITY)?;
             let (gap, normal, point) = (-contact.depth, contact.normal, contact.points()[0]);
             let (tolerance, closing) = (self.tolerance(normal), normal.dot(self.direction));
             if distance == 0.0 && gap < -tolerance {
-                return Some(Impact { started_inside: true, ..from_outside(0.0, point, normal) });
+                return Some(CastHit { started_inside: true, ..from_outside(0.0, point, normal) });
             }
             let is_touching = gap <= tolerance;
             if distance == 0.0 && closing <= 0.0 && !(is_ray && is_touching) {
@@ -251,7 +183,7 @@ impl<'a> Cast<'a> {
                 return Some(from_outside(distance, point, normal));
             }
 
-            // Seen from the mover's corner, the target's is a circle of radius `reach` at `center`.
+            // Seen from the body's corner, the target's is a circle of radius `reach` at `center`.
             let center = normal * (gap + reach);
             let (along, aside) = (center.dot(self.direction), center.dot(across));
             if aside.abs() <= reach + 2.0 * self.tolerance(across) {
@@ -278,27 +210,27 @@ impl<'a> Cast<'a> {
 
     #[inline]
     fn reach(&self) -> f32 {
-        self.mover.radius + self.target.radius
+        self.body.radius + self.target.radius
     }
 
     /// The distance at which the last gap along an edge normal closes, and that normal as it points
-    /// from the mover to the target. With no edge ahead, the distance is minus infinity.
+    /// from the body to the target. With no edge ahead, the distance is minus infinity.
     #[inline(always)]
     fn last_entry(&self) -> (f32, Vec2) {
         let length =
             |core: &Core| 2.0 * (core.map.x_axis.abs() + core.map.y_axis.abs()).element_sum();
-        let longest_edge = length(&self.mover) + length(&self.target);
+        let longest_edge = length(&self.body) + length(&self.target);
         let mut latest = f32x4::splat(f32::NEG_INFINITY);
         let mut best = Vectors { x: f32x4::ZERO, y: f32x4::ZERO };
         for (core, other, sign) in
-            [(&self.mover, &self.target, 1.0), (&self.target, &self.mover, -1.0)]
+            [(&self.body, &self.target, 1.0), (&self.target, &self.body, -1.0)]
         {
             for edges in &core.polygon.edges {
                 let normals = core.normals(edges);
                 let (x, y) = (normals.x * sign, normals.y * sign);
                 let closing = x * self.direction.x + y * self.direction.y;
                 let entry = (core.separations(edges, normals, other) - self.reach()) / closing;
-                // An edge along the path is left to the shadows: its entry would be mere rounding.
+                // An edge along the path is left to the projections: its entry would be mere rounding.
                 let rounding = x.abs() * self.rounding.x + y.abs() * self.rounding.y;
                 let is_ahead = closing.simd_gt(STEEP) | (closing * longest_edge).simd_gt(rounding);
                 let is_later = is_ahead & entry.simd_gt(latest);
@@ -314,9 +246,16 @@ impl<'a> Cast<'a> {
     }
 }
 
-/// `towards` points from the mover to the target.
+/// `towards` points from the body to the target.
 #[inline]
-fn from_outside(distance: f32, point: Vec2, towards: Vec2) -> Impact {
+fn from_outside(distance: f32, point: Vec2, towards: Vec2) -> CastHit {
     let normal = Vec2::ZERO - towards;
-    Impact { distance, point, normal, started_inside: false, part: None, own_part: PartId::NONE }
+    CastHit {
+        distance,
+        point,
+        normal,
+        started_inside: false,
+        part: PartId::NONE,
+        own_part: PartId::NONE,
+    }
 }

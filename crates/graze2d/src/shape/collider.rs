@@ -13,7 +13,7 @@ use crate::Pose;
 ///
 /// A collider is checked when it is placed, not when it is built or edited. One with a negative
 /// size, or a size other than zero outside [`MIN_SIZE`](crate::limits::MIN_SIZE) to
-/// [`MAX_SIZE`](crate::limits::MAX_SIZE), collides with nothing until it is mended.
+/// [`MAX_SIZE`](crate::limits::MAX_SIZE), collides with nothing until it is fixed.
 ///
 /// ```
 /// # use graze2d::{Collider, Touching, Vec2};

@@ -37,7 +37,7 @@ impl Form {
         Self { core, radius, scale_squared: [0.0, f32::INFINITY] }
     }
 
-    /// Its kind, unless it is an upright box or has parts.
+    /// Its kind, unless it is an axis-aligned box or has parts.
     #[inline]
     pub(super) fn kind(&self) -> Kind {
         if self.core.polygon.edges.is_empty() { Kind::Circle } else { Kind::Polygon }

@@ -3,6 +3,7 @@
 use std::{hint::select_unpredictable, mem};
 
 use glam::{Vec2, Vec4, Vec4Swizzles};
+use graze::Affine;
 
 use super::{
     Collider, PlacedParts, Polygon, Shape, ShapeError, Symmetric, form::Form, polygon::Stretched,
@@ -13,8 +14,8 @@ use crate::{Bounds, Pose};
 /// about a tenth of it between the axes of a pose that is truly flat.
 const COLLAPSED_ANGLE: f32 = 1e-6;
 
-/// An axis within this many radians of upright is upright. A quarter turn in `f32` misses by less.
-const UPRIGHT_ANGLE: f32 = 2.5e-7;
+/// An axis within this many radians of one of the world's is aligned with that. A quarter turn in `f32` misses by less.
+const ALIGNED_ANGLE: f32 = 2.5e-7;
 
 /// A pose keeps circles round while its squared axes differ by less than this fraction. The radius
 /// is then within 0.2%, as close as a polygon would be, and the normals are much closer.
@@ -29,7 +30,7 @@ const BOUNDS_PADDING: f32 = 2e-6;
 pub(crate) enum Kind {
     Polygon,
     /// A rectangle with sharp corners and its sides along the world's axes.
-    UprightBox,
+    AlignedBox,
     Circle,
     /// Not convex. Its form is only the box around its parts.
     Parts,
@@ -72,7 +73,7 @@ pub struct PlacedCollider {
 struct Rare {
     spare: Option<Form>,
     parts: Option<PlacedParts>,
-    /// Why a [stand-in](PlacedCollider::stand_in) takes no pose.
+    /// Why a [placeholder](PlacedCollider::placeholder) takes no pose.
     fault: Option<ShapeError>,
 }
 
@@ -93,7 +94,7 @@ impl PlacedCollider {
     }
 
     /// What a list holds in place of a collider that is invalid, or absent. It refuses every pose.
-    pub(crate) fn stand_in(fault: Option<ShapeError>) -> Self {
+    pub(crate) fn placeholder(fault: Option<ShapeError>) -> Self {
         let form =
             Form { core: Stretched::point(Vec2::ZERO), radius: 0.0, scale_squared: [f32::NAN; 2] };
         let rare = fault.map(|fault| Box::new(Rare { fault: Some(fault), ..Rare::default() }));
@@ -144,7 +145,7 @@ impl PlacedCollider {
     pub(crate) fn move_to(&mut self, pose: &Pose) -> Result<bool, ShapeError> {
         let axes = pose.axes();
         let axes =
-            Vec4::select(axes.abs().cmplt(axes.abs().yxwz() * UPRIGHT_ANGLE), Vec4::ZERO, axes);
+            Vec4::select(axes.abs().cmplt(axes.abs().yxwz() * ALIGNED_ANGLE), Vec4::ZERO, axes);
         // Adding zero turns -0 into 0, so that poses that are equal give the same bits.
         let pose = &Pose::of_axes(axes, pose.translation + Vec2::ZERO);
         let squared = axes * axes + (axes * axes).yxwz();
@@ -182,8 +183,8 @@ impl PlacedCollider {
         }
         // One bit for each axis of the map that has a zero, and so lies along one of the world's.
         let zeros = map.axes().cmpeq(Vec4::ZERO).bitmask();
-        let is_upright = (zeros | zeros >> 1) & 0b101 == 0b101;
-        let of_rectangle = select_unpredictable(is_upright, Kind::UprightBox, Kind::Polygon);
+        let is_aligned = (zeros | zeros >> 1) & 0b101 == 0b101;
+        let of_rectangle = select_unpredictable(is_aligned, Kind::AlignedBox, Kind::Polygon);
         self.kind = select_unpredictable(self.is_sharp_rectangle, of_rectangle, self.kind);
         Ok(has_changed)
     }
@@ -206,7 +207,7 @@ impl PlacedCollider {
         self.symmetric = self.form.core.polygon.symmetric;
     }
 
-    /// An upright box that holds the shape. It is tight for circles, capsules and rectangles.
+    /// An axis-aligned box that holds the shape. It is tight for circles, capsules and rectangles.
     #[inline]
     pub fn bounds(&self) -> Bounds {
         let (axes, polygon) = (self.map.axes(), self.polygon());
@@ -220,6 +221,7 @@ impl PlacedCollider {
     }
 
     /// Whether it is one convex shape. If not, it has [`pieces`](Self::pieces) that are.
+    #[inline]
     pub fn is_convex(&self) -> bool {
         self.kind != Kind::Parts
     }
@@ -246,22 +248,6 @@ impl PlacedCollider {
     /// How far the shape extends beyond its core, in world space.
     pub fn radius(&self) -> f32 {
         self.radius
-    }
-
-    /// The longer side of its bounds.
-    #[inline]
-    pub(crate) fn size(&self) -> f32 {
-        2.0 * self.bounds().half_size().max_element()
-    }
-
-    /// Whether it is a circle around its origin, which covers the same at both poses but for their translations.
-    #[inline]
-    pub(crate) fn only_spins(&self, start: &Pose, end: &Pose) -> bool {
-        let [from, to] =
-            [start, end].map(|pose| pose.x_axis.length_squared() + pose.y_axis.length_squared());
-        self.kind == Kind::Circle
-            && self.local_center() == Vec2::ZERO
-            && (from - to).abs() <= 1e-4 * to
     }
 
     /// The point of local space that `map` puts at its origin.

@@ -1,18 +1,19 @@
 //! The whole pipeline, for programs without an engine.
 
+mod projectile;
 mod queries;
 mod slide;
 
-use std::{collections::BTreeMap, fmt};
+use std::fmt;
 
+use glam::Vec2;
+use graze::{Start, World};
+pub use projectile::{Projectile, ProjectileImpact};
+pub use queries::Space;
 pub use slide::Slide;
 
 use crate::{
-    Collider, CollisionConfig, CollisionCounts, CollisionLayers, Contact, Pose, ShapeError,
-    broad::Slot,
-    pairs::{Overlap, Record, Start, Tracker},
-    step::Pipeline,
-    threads::OneThread,
+    Collider, CollisionConfig, CollisionCounts, CollisionLayers, Contact, Dim2, Pose, ShapeError,
 };
 
 /// A set of colliders that finds which of them collide, for programs that do not use Bevy.
@@ -21,9 +22,11 @@ use crate::{
 /// runs on the calling thread. Pairs come in the order of their ids, the lower id first, and a
 /// contact is seen from that side.
 ///
-/// Queries see the world of the last step, less what has been removed. Each takes a `filter` that says
-/// of an id whether it counts, and gives results by distance and then by id. Arguments that are not
-/// valid find nothing.
+/// Queries see the world of the last step, less what has been removed. They see space 0, unless they are made
+/// through [`space`](Self::space). Each takes a `filter` that says of an id whether it counts, and gives results by
+/// distance and then by id. Arguments that are not valid find nothing.
+///
+/// A method that edits a collider returns whether there is one with that `id`.
 ///
 /// ```
 /// # use graze2d::{Collider, CollisionWorld, StartedPair, Vec2};
@@ -45,22 +48,7 @@ use crate::{
 pub struct CollisionWorld {
     /// The settings, which may change at any time.
     pub config: CollisionConfig,
-    pipeline: Pipeline,
-    tracker: Tracker<[u32; 2]>,
-    slots: BTreeMap<u32, Slot>,
-    /// The id and pose of each slot.
-    entries: Vec<(u32, Pose)>,
-    /// By id. Until the next step, queries need the colliders as they were.
-    edits: BTreeMap<u32, Edit>,
-    faults: Vec<(u32, ShapeError)>,
-}
-
-/// What the next step changes of a collider, besides its pose.
-#[derive(Default)]
-struct Edit {
-    collider: Option<Collider>,
-    layers: Option<CollisionLayers>,
-    has_jumped: bool,
+    world: World<Dim2>,
 }
 
 /// Two colliders of a [`CollisionWorld`] that began to collide.
@@ -77,92 +65,96 @@ pub struct StartedPair {
 }
 
 impl CollisionWorld {
-    /// Adds a collider on the default layers, or gives the one with this `id` a new shape and pose.
+    /// Adds a collider, or gives the one with this `id` a new shape and pose. A new one is on the default layers,
+    /// in space 0, and its own owner.
     pub fn insert(&mut self, id: u32, collider: &Collider, pose: impl Into<Pose>) {
-        let slot = *(self.slots.entry(id))
-            .and_modify(|_| self.edits.entry(id).or_default().collider = Some(collider.clone()))
-            .or_insert_with(|| self.pipeline.store.insert(id, collider))
-            as usize;
-        self.entries.resize(self.entries.len().max(slot + 1), Default::default());
-        self.entries[slot] = (id, pose.into());
+        self.world.insert(id, collider, pose.into());
     }
 
-    /// Removes a collider, which ends its pairs. Returns whether there was one with this `id`.
+    /// Removes a collider, which ends its pairs.
     pub fn remove(&mut self, id: u32) -> bool {
-        self.edits.remove(&id);
-        self.slots.remove(&id).map(|slot| self.pipeline.store.remove(slot)).is_some()
+        self.world.remove(id)
     }
 
-    /// Moves a collider. Returns whether there is one with this `id`.
+    /// The pose that a collider was last given, or has flown to.
+    pub fn pose(&self, id: u32) -> Option<Pose> {
+        self.world.pose(id)
+    }
+
+    /// Moves a collider.
     pub fn set_pose(&mut self, id: u32, pose: impl Into<Pose>) -> bool {
-        let Some(&slot) = self.slots.get(&id) else { return false };
-        self.entries[slot as usize].1 = pose.into();
-        self.pipeline.store.mark_moved([slot]);
-        true
+        self.world.set_pose(id, pose.into(), false)
     }
 
-    /// Sets a collider's layers. Returns whether there is one with this `id`.
+    /// As [`Self::set_pose`], but the collider jumps there, so that it sweeps and carries nothing on its way.
+    pub fn teleport(&mut self, id: u32, pose: impl Into<Pose>) -> bool {
+        self.world.set_pose(id, pose.into(), true)
+    }
+
+    /// Sets a collider's layers.
     pub fn set_layers(&mut self, id: u32, layers: CollisionLayers) -> bool {
-        self.edit(id).map(|edit| edit.layers = Some(layers)).is_some()
+        self.world.set_layers(id, layers)
+    }
+
+    /// Sets a collider's owner. Colliders of one owner never collide.
+    ///
+    /// Owners are numbered as colliders are, so a sword whose owner is the id of its hero does not hit that.
+    pub fn set_owner(&mut self, id: u32, owner: u32) -> bool {
+        self.world.set_owner(id, owner)
+    }
+
+    /// A collider's owner.
+    pub fn owner(&self, id: u32) -> Option<u32> {
+        self.world.owner(id)
+    }
+
+    /// Sets a collider's space. Colliders in different spaces never meet.
+    pub fn set_space(&mut self, id: u32, space: u32) -> bool {
+        self.world.set_space(id, space)
     }
 
     /// Sets whether a collider is tested along its path from where the last step found it, turns included,
-    /// so that it passes through nothing. Returns whether there is one with this `id`.
+    /// so that it passes through nothing.
     pub fn set_swept(&mut self, id: u32, is_swept: bool) -> bool {
-        self.slots.get(&id).map(|&slot| self.pipeline.store.set_swept(slot, is_swept)).is_some()
+        self.world.set_swept(id, is_swept)
     }
 
-    /// As [`Self::set_pose`], but the collider jumps there, so that nothing is swept on its way.
-    pub fn teleport(&mut self, id: u32, pose: impl Into<Pose>) -> bool {
-        self.edit(id).map(|edit| edit.has_jumped = true).is_some() && self.set_pose(id, pose)
+    /// Makes a collider block moves only on one side, whose outward normal this is in local space. With `None` it
+    /// blocks on all sides. Pairs and other queries do not heed it.
+    pub fn set_one_way(&mut self, id: u32, side: Option<Vec2>) -> bool {
+        self.world.set_one_way(id, side)
     }
 
-    fn edit(&mut self, id: u32) -> Option<&mut Edit> {
-        self.slots.contains_key(&id).then(|| self.edits.entry(id).or_default())
-    }
-
-    /// Finds the pairs that collide now, and how they differ from those of the last step.
+    /// Finds the pairs that collide now, and how they differ from those of the last step. No time passes, so
+    /// projectiles stay where they are.
     pub fn step(&mut self) -> CollisionCounts {
-        let Self { config, pipeline, tracker, slots, entries, edits, faults } = self;
-        let mut jumps = Vec::new();
-        for (id, edit) in std::mem::take(edits) {
-            let (store, slot) = (&mut pipeline.store, slots[&id]);
-            edit.collider.inspect(|collider| store.set_collider(slot, collider));
-            edit.layers.inspect(|&layers| store.set_layers(slot, layers));
-            jumps.extend(edit.has_jumped.then_some(slot));
-        }
-        pipeline.place(config, &OneThread, |slot| entries[slot as usize].1);
-        pipeline.store.set_jumps(jumps);
-        pipeline.begin(|_, _| {});
-        pipeline.find_candidates(tracker, &OneThread);
-        pipeline.find_overlaps(tracker, &OneThread);
+        self.step_by(0.0)
+    }
 
-        faults.clear();
-        let new_faults = pipeline.store.new_faults().iter();
-        faults.extend(new_faults.map(|&(slot, fault)| (entries[slot as usize].0, fault)));
-        faults.sort_unstable_by_key(|&(id, _)| id);
-        pipeline.report(tracker, &OneThread, |pair| Some(pair.ids)).unwrap_or_default()
+    /// Flies the [projectiles](Self::set_projectile) for `seconds`, and then does as [`Self::step`].
+    pub fn step_by(&mut self, seconds: f32) -> CollisionCounts {
+        self.world.step(&(&self.config).into(), seconds)
     }
 
     /// The pairs that collided in the last step.
     pub fn contacts(&self) -> impl Iterator<Item = ([u32; 2], Contact)> {
-        self.tracker.iter().map(ids_and_contact)
+        self.world.pairs().iter().map(|(overlap, &ids)| (ids, overlap.contact))
     }
 
     /// The pairs that began to collide in the last step, in the order of time and then of ids.
     pub fn started(&self) -> impl Iterator<Item = StartedPair> {
-        let started = self.tracker.started();
+        let started = self.world.pairs().started();
         started.map(|(Start { fraction, contact }, &ids)| StartedPair { ids, contact, fraction })
     }
 
     /// The pairs that ceased to collide in the last step.
     pub fn ended(&self) -> impl Iterator<Item = [u32; 2]> {
-        self.tracker.ended().copied()
+        self.world.pairs().ended().copied()
     }
 
-    /// The colliders that the last step newly found invalid. Each sits out until it is mended.
+    /// The colliders that the last step newly found invalid. Each is skipped until it is fixed.
     pub fn new_faults(&self) -> impl Iterator<Item = (u32, ShapeError)> {
-        self.faults.iter().copied()
+        self.world.new_faults().iter().copied()
     }
 }
 
@@ -171,17 +163,7 @@ impl fmt::Debug for CollisionWorld {
         let mut fields = formatter.debug_struct("CollisionWorld");
         fields
             .field("config", &self.config)
-            .field("ids", &self.slots.keys())
+            .field("ids", &Vec::from_iter(self.world.ids()))
             .finish_non_exhaustive()
     }
-}
-
-impl Record for [u32; 2] {
-    fn flipped(self) -> Self {
-        [self[1], self[0]]
-    }
-}
-
-fn ids_and_contact((overlap, &ids): (&Overlap, &[u32; 2])) -> ([u32; 2], Contact) {
-    (ids, overlap.contact)
 }

@@ -1,49 +1,43 @@
 //! What a move through a `CollisionWorld` did.
 
 use glam::Vec2;
-use smallvec::SmallVec;
+use graze::{Move, Past, World};
 
-use crate::{
-    Impact,
-    broad::Slot,
-    mover::{Move, Planes},
-};
+use crate::{Dim2, Impact};
 
-/// What [`CollisionWorld::move_and_slide`](crate::CollisionWorld::move_and_slide) did. Each hit comes
-/// with its collider's id.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Slide {
-    /// How far the shape went.
-    pub offset: Vec2,
-    /// The floor that it ends on, whether or not it slide against that.
-    pub floor: Option<(u32, Impact)>,
-    /// The wall that it ends at, or else the last that it hit.
-    pub wall: Option<(u32, Impact)>,
-    /// The ceiling that it ends at, or else the last that it hit.
-    pub ceiling: Option<(u32, Impact)>,
-    /// Whether it overlaps something, and has no room to get out.
-    pub is_crushed: bool,
-    hits: SmallVec<[(u32, Impact); 4]>,
-    planes: Planes,
+graze::move_result! {
+    dimension = Dim2, vector = Vec2, hit = (u32, Impact), surface = Impact;
+
+    /// What [`CollisionWorld::move_and_slide`](crate::CollisionWorld::move_and_slide) did. Each hit comes with its
+    /// collider's id.
+    #[derive(Clone, Debug, Default, PartialEq)]
+    #[non_exhaustive]
+    pub struct Slide {
+        /// How far the shape went.
+        pub offset: Vec2,
+        /// How far the point underfoot came in the last step. It is zero without a floor.
+        pub floor_travel: Vec2,
+        /// Where the shape's centre ended, unless this is the default value.
+        center: Option<Vec2>,
+    }
 }
 
 impl Slide {
-    /// All that blocked or pushed the shape, in order.
-    pub fn hits(&self) -> impl Iterator<Item = (u32, Impact)> + '_ {
-        self.hits.iter().copied()
+    /// The move of a shape whose centre was at `start`.
+    pub(super) fn of(done: Move<Dim2>, start: Vec2, world: &World<Dim2>) -> Self {
+        Self {
+            offset: done.offset,
+            floor_travel: done.floor_travel,
+            center: Some(start + done.offset),
+            floor_pose: done.floor.and_then(|(slot, _)| world.placed_pose(slot)),
+            ..Self::with_footing(done, |(slot, hit)| (world.id_of(slot), hit.into()))
+        }
     }
 
-    /// What is left of `velocity` among all that the shape hit or touches.
-    pub fn clip_velocity(&self, velocity: Vec2) -> Vec2 {
-        self.planes.clip(velocity)
-    }
-
-    pub(super) fn of(done: Move, with_id: impl Fn((Slot, Impact)) -> (u32, Impact)) -> Self {
-        let Move { offset, is_crushed, planes, .. } = done;
-        let [floor, wall, ceiling] =
-            [done.floor, done.wall, done.ceiling].map(|hit| hit.map(&with_id));
-        let hits = done.hits.into_iter().map(with_id).collect();
-        Self { offset, floor, wall, ceiling, is_crushed, hits, planes }
+    pub(super) fn past(&self, world: &World<Dim2>) -> Past<Vec2> {
+        Past {
+            position: self.center,
+            ..self.left_for_next(|(id, hit)| Some((world.slot_of(id)?, hit)))
+        }
     }
 }

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use bevy_graze2d::{Collider, internal::turn_of};
+use bevy_graze::angles::turn_of;
+use bevy_graze2d::Collider;
 use bevy_math::{Affine2, Vec2};
 use bevy_transform::components::Transform;
 

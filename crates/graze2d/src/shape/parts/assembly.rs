@@ -3,12 +3,10 @@
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use glam::Vec2;
+use graze::bvh::{Bvh, MovingBox, Probe, STOP};
 
 use super::{PartId, Surface, fill, rounded};
-use crate::{
-    Bounds, Collider, PlacedCollider, Pose,
-    tree::{Bvh, MovingBox, Probe, STOP},
-};
+use crate::{Bounds, Collider, PlacedCollider, Pose};
 
 /// A convex piece, in the space of its shape.
 pub(super) struct Piece {
@@ -18,7 +16,7 @@ pub(super) struct Piece {
 
 pub(super) struct Pieces {
     pub(super) list: Vec<Piece>,
-    pub(super) tree: Bvh,
+    pub(super) tree: Bvh<Vec2>,
 }
 
 impl Pieces {
@@ -41,7 +39,7 @@ pub(super) enum Inside {
 pub(crate) struct Assembly {
     pub(crate) bounds: Bounds,
     pub(super) surfaces: Vec<Surface>,
-    tree: Bvh,
+    tree: Bvh<Vec2>,
     inside: Inside,
     pieces: OnceLock<Pieces>,
     /// The last rounding that was asked for, and what [`Self::grown`] gave.
@@ -88,7 +86,7 @@ impl Assembly {
     #[inline]
     pub(super) fn search(
         &self,
-        probe: impl Probe,
+        probe: impl Probe<Vector = Vec2>,
         limit: f32,
         mut visit: impl FnMut(&Surface) -> f32,
     ) {

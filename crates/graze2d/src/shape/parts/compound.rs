@@ -103,6 +103,7 @@ impl fmt::Debug for Compound {
 #[cfg(feature = "serde")]
 mod text {
     use glam::Vec2;
+    use graze::Affine;
     use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
     use super::Compound;
@@ -118,7 +119,7 @@ mod text {
         offset: Vec2,
         #[serde(default, skip_serializing_if = "is_default")]
         position: Vec2,
-        #[serde(default = "upright", skip_serializing_if = "is_upright")]
+        #[serde(default = "aligned", skip_serializing_if = "is_aligned")]
         axes: [Vec2; 2],
         /// Only for those who write by hand: axes are exact.
         #[serde(default, skip_serializing_if = "is_default")]
@@ -129,11 +130,11 @@ mod text {
         *value == T::default()
     }
 
-    fn upright() -> [Vec2; 2] {
+    fn aligned() -> [Vec2; 2] {
         Vec2::AXES
     }
 
-    fn is_upright(axes: &[Vec2; 2]) -> bool {
+    fn is_aligned(axes: &[Vec2; 2]) -> bool {
         *axes == Vec2::AXES
     }
 

@@ -5,6 +5,7 @@ use std::{fmt, sync::Arc};
 #[cfg(feature = "bevy")]
 use bevy_reflect::prelude::*;
 use glam::Vec2;
+use graze::bvh::{Around, Bvh};
 
 use super::{
     PartId, Surface,
@@ -16,7 +17,6 @@ use crate::{
     Bounds, Collider, ConvexHull, Pose, ShapeError,
     limits::MAX_VERTICES,
     shape::error::{check_size, checked_points},
-    tree::{Around, Bvh},
 };
 
 /// The crossings of one edge in this many are counted. A run of edges that falls between two of
@@ -166,7 +166,7 @@ fn is_convex(ring: &[Vec2]) -> bool {
 /// The edges as they were given.
 struct Edges {
     list: Vec<[Vec2; 2]>,
-    tree: Bvh,
+    tree: Bvh<Vec2>,
 }
 
 impl Edges {

@@ -7,6 +7,7 @@
 use std::f32::consts::TAU;
 
 use glam::Vec2;
+use graze::bvh::STOP;
 
 use super::{
     PartId, Surface,
@@ -17,7 +18,6 @@ use crate::{
     Bounds, PlacedCollider, ShapeError,
     limits::{MAX_VERTICES, MIN_SIZE},
     shape::hull::hull_of,
-    tree::STOP,
 };
 
 /// An arc is looked at this many times to a full turn. What lies between two looks sticks out by at

@@ -39,7 +39,7 @@ pub enum Part {
     reflect(opaque, Clone, Debug, PartialEq, Serialize, Deserialize),
     type_path = "graze2d"
 )]
-pub(crate) struct PartId(u32);
+pub struct PartId(u32);
 
 impl PartId {
     pub(crate) const NONE: Self = Self(u32::MAX);

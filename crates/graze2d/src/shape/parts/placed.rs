@@ -5,17 +5,14 @@
 use std::{fmt, sync::Arc};
 
 use glam::Vec2;
+use graze::bvh::{Around, MovingBox, Probe};
 
 use super::{
     Part, PartId, Surface, TileGrid,
     assembly::{Assembly, FLUSH},
     rounded,
 };
-use crate::{
-    Bounds, Collider, PlacedCollider, Pose, Shape,
-    shape::polygon::Stretched,
-    tree::{Around, MovingBox, Probe},
-};
+use crate::{Bounds, Collider, PlacedCollider, Pose, Shape, shape::polygon::Stretched};
 
 /// One test holds at most this many pieces, and as many touched surfaces. That bounds its memory where
 /// one whole level lies on another.
@@ -167,7 +164,7 @@ impl PlacedParts {
         if local.min.is_finite() && local.max.is_finite() { local } else { Bounds::EVERYWHERE }
     }
 
-    /// Visits the surfaces near `area`, until `visit` returns [`STOP`](crate::tree::STOP) and not 0.
+    /// Visits the surfaces near `area`, until `visit` returns [`STOP`](graze::bvh::STOP) and not 0.
     #[inline]
     pub(crate) fn visit_in(&self, origin: Vec2, area: Bounds, visit: impl FnMut(&Surface) -> f32) {
         let area = self.local_area(origin, area);
@@ -213,7 +210,7 @@ impl PlacedParts {
     #[inline]
     fn search(
         &self,
-        probe: impl Probe,
+        probe: impl Probe<Vector = Vec2>,
         area: Bounds,
         limit: f32,
         visit: impl FnMut(&Surface) -> f32,

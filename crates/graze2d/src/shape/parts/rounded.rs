@@ -4,9 +4,10 @@
 //! radius, they bury each other, and the surfaces are worked out anew from the rounded pieces.
 
 use glam::Vec2;
+use graze::bvh::STOP;
 
 use super::{PartId, Surface, assembly::Assembly, exposure::Heap};
-use crate::{Bounds, PlacedCollider, Pose, tree::STOP};
+use crate::{Bounds, PlacedCollider, Pose};
 
 /// Two surfaces face each other if the cosine between their normals is below this.
 const FACING: f32 = -0.01;

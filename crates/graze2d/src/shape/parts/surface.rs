@@ -1,13 +1,10 @@
 //! An exposed edge or arc, and the normals that it may give.
 
 use glam::Vec2;
+use graze::bvh::{Bvh, STOP};
 
 use super::PartId;
-use crate::{
-    Bounds,
-    shape::polygon::pseudo_angle,
-    tree::{Bvh, STOP},
-};
+use crate::{Bounds, shape::polygon::pseudo_angle};
 
 /// Two directions within this many radians are the same. Rounding turns a normal by a tenth of it.
 pub(crate) const SAME_DIRECTION: f32 = 1e-5;

@@ -4,16 +4,14 @@
 //! a tree, and chunks that hold no surface are passed over.
 
 use glam::{IVec2, Vec2};
+use graze::bvh::{Node, Probe, Search};
 
 use super::{
     super::{PartId, Surface},
     Grid, TileGrid,
     cells::{CHUNK, Chunk},
 };
-use crate::{
-    Bounds, PlacedCollider,
-    tree::{Node, Probe, Search},
-};
+use crate::{Bounds, PlacedCollider};
 
 /// Up to this many cells are looked at one by one. A probe that can end early takes a quarter of it.
 const FEW_CELLS: i32 = 16;
@@ -57,7 +55,7 @@ impl TileGrid {
     #[inline]
     pub(in super::super) fn search(
         &self,
-        probe: impl Probe,
+        probe: impl Probe<Vector = Vec2>,
         area: Bounds,
         mut limit: f32,
         mut visit: impl FnMut(&Surface) -> f32,
@@ -97,7 +95,7 @@ impl Grid {
         (max.cmpge(Vec2::ZERO) & min.cmple(size + 1.0)).all().then_some(Region { first, last })
     }
 
-    fn descend<P: Probe>(
+    fn descend<P: Probe<Vector = Vec2>>(
         &self,
         region: Region,
         probe: P,

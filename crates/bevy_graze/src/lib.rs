@@ -1,0 +1,41 @@
+//! The Bevy systems of collision detection, for any dimension.
+//!
+//! Games use `bevy_graze2d`. This crate is what that is built on, and its API may change in any release.
+//!
+//! A plugin declares the components, events and system sets that its users see, names them in [`PluginTypes`], and
+//! calls [`add_step`]. Every resource here is generic in those types, so two plugins in one app share nothing but
+//! the [`LayerNames`].
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`step`] | Reads the colliders, runs `graze`'s pipeline, and reports events |
+//! | [`movers`], [`projectiles`] | Move entities, just before a step |
+//! | [`params`] | What a plugin's system parameters wrap |
+//! | [`live`] | One entity as it is now, for tools |
+//! | [`words`], [`angles`] | How tools and files write numbers and turns |
+//!
+//! # Features
+//!
+//! - `files`: the modules `files` and `spawned`, which read users' files and spawn assets.
+//! - `scene`: the module `scene`, which reads scene files and saves them into their own text.
+
+pub mod angles;
+#[cfg(feature = "files")]
+pub mod files;
+mod layer_names;
+pub mod live;
+pub mod movers;
+pub mod params;
+mod plugin;
+pub mod projectiles;
+#[cfg(feature = "scene")]
+pub mod scene;
+#[cfg(feature = "files")]
+pub mod spawned;
+pub mod step;
+mod types;
+pub mod words;
+
+pub use layer_names::LayerNames;
+pub use plugin::{Sets, StepSchedule, add_step};
+pub use types::{Frame, PairEvent, PluginTypes};

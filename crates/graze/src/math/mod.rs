@@ -1,0 +1,13 @@
+//! Vectors, poses and boxes, in two or three dimensions.
+
+mod affine;
+mod bits;
+mod bounds;
+mod vector;
+
+pub use affine::Affine;
+pub use bits::ones;
+pub(crate) use bits::{bits_where, ordered};
+pub use bounds::Bounds;
+pub(crate) use vector::MAX_AXES;
+pub use vector::Vector;
