@@ -43,7 +43,7 @@ fn floor(size: f32) -> Result<Collider, ShapeError> {
     Ok(Collider::grid(grid).offset(vec2(-6.0, -4.0) * size))
 }
 
-/// Whether the loose shapes turn, which keeps events coming.
+/// Whether the free shapes turn, which keeps events coming.
 #[derive(Resource, Default, PartialEq)]
 struct Spin(bool);
 
@@ -83,7 +83,7 @@ fn toolbar(
                 commands.insert_resource(ShowAll);
             }
             ui.checkbox(&mut spin.0, "Spin")
-                .on_hover_text("Turns the loose shapes, but not the level.");
+                .on_hover_text("Turns the free shapes, but not the level.");
             ui.checkbox(&mut inspector.is_open, "Inspector");
         });
         if let Some(path) = open.waiting.clone() {

@@ -30,7 +30,7 @@ fn pose(rng: &mut Rng, side: f32) -> Pose {
     Pose::new(Vec2::new(rng.f32(), rng.f32()) * side, rng.f32() * 7.0, Vec2::ONE)
 }
 
-fn settle(world: &mut CollisionWorld) -> CollisionCounts {
+fn come_to_rest(world: &mut CollisionWorld) -> CollisionCounts {
     (0..10).map(|_| world.step()).last().unwrap()
 }
 
@@ -79,7 +79,7 @@ fn an_idle_step_over_flush_tiles_tests_no_pair_and_edits_no_tree() {
             let place = Vec2::new((id % 100) as f32, (id / 100) as f32) * 16.0;
             world.insert(id, &Collider::rectangle(16.0, 16.0), place);
         }
-        let idle = settle(&mut world);
+        let idle = come_to_rest(&mut world);
         // Neighbours along the rows, the columns, and both diagonals.
         assert_eq!(idle.contacts, 2 * 99 * 100 + 2 * 99 * 99);
         assert_eq!((idle.candidates, idle.tree_edits, idle.changed), (0, 0, 0));
@@ -142,7 +142,7 @@ fn auto_files_what_rests_and_sweeps_what_moves() {
 }
 
 #[test]
-fn a_level_is_filed_at_once_and_a_crowd_that_stops_a_little_at_a_time() {
+fn a_level_enters_the_tree_at_once_and_a_crowd_that_stops_a_little_at_a_time() {
     let (mut rng, mut world) = (Rng::with_seed(5), world(BroadPhase::Auto));
     (0..6_000).for_each(|id| world.insert(id, &shape(id), pose(&mut rng, 9000.0)));
     assert_eq!((0..10).map(|_| world.step().in_tree).last(), Some(6_000));
@@ -179,7 +179,7 @@ fn flush_tiles_give_no_events_at_any_quarter_turn() {
 }
 
 #[test]
-fn an_invalid_collider_is_reported_once_and_comes_back_when_mended() {
+fn an_invalid_collider_is_reported_once_and_comes_back_when_fixed() {
     let mut world = CollisionWorld::default();
     world.insert(1, &Collider::circle(1.0), Vec2::ZERO);
     world.insert(2, &Collider::circle(1.0), Vec2::X);

@@ -29,7 +29,8 @@ fn a_bat_that_follows_the_ball_breaks_bricks_and_a_smash_stays_in_the_court() {
             assert!(ball.abs().cmplt(COURT).all(), "a ball has left the court, at {ball}");
         }
     }
+    let before = broken;
     let Score { broken, lost } = *console.world().resource();
-    assert!(broken > 96 && lost >= 15, "{}", console.status());
+    assert!(broken > before + 20 && lost >= 15, "{}", console.status());
     assert_eq!(console.status(), format!("Bricks broken: {broken}   Balls lost: {lost}"));
 }

@@ -154,7 +154,7 @@ fn a_steady_step_of_a_small_world_allocates_nothing() {
             game.resource_mut::<Messages<CollisionEnded>>().clear();
         }
     };
-    // The still half settles into the tree on the way.
+    // The still half goes into the tree on the way.
     cycle();
     assert_eq!(allocation_counter::measure(cycle).count_total, 0);
     let counts = game.resource::<CollisionStats>().counts;

@@ -107,7 +107,7 @@ fn only_relative_motion_counts() {
 }
 
 #[test]
-fn spawning_enabling_mending_and_teleporting_do_not_sweep() {
+fn spawning_enabling_fixing_and_teleporting_do_not_sweep() {
     let jumps: [fn(&mut Game, Entity); 4] = [
         |game, bullet| {
             game.set(bullet, ColliderDisabled);

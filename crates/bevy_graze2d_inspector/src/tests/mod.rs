@@ -1,7 +1,7 @@
 //! The inspector, driven through its widgets and with the pointer, over a headless app.
 
 mod editing;
-mod lasting;
+mod long_use;
 mod movers;
 mod parts;
 mod saving;
@@ -11,7 +11,7 @@ use bevy::{prelude::*, time::TimeUpdateStrategy};
 use bevy_egui::egui::{self, Event, Key, Modifiers, PointerButton, accesskit::Role};
 use bevy_graze2d::{Shape, prelude::*};
 use egui_kittest::{
-    Harness,
+    Harness, Node,
     kittest::{NodeT, Queryable},
 };
 
@@ -86,10 +86,12 @@ impl Rig {
     /// Clicks the last widget with this label. A form has "Is on" first, and "Accepts" last.
     #[track_caller]
     fn click(&mut self, label: &str) {
-        let mut widgets = self.harness.get_all_by_label(label);
-        widgets.rfind(|widget| widget.accesskit_node().role() != Role::Label).unwrap().click();
-        drop(widgets);
-        self.harness.run_steps(3);
+        for act in [|it: &Node| it.scroll_to_me(), |it: &Node| it.click()] {
+            let mut widgets = self.harness.get_all_by_label(label);
+            act(&widgets.rfind(|widget| widget.accesskit_node().role() != Role::Label).unwrap());
+            drop(widgets);
+            self.harness.run_steps(3);
+        }
     }
 
     #[track_caller]

@@ -247,11 +247,11 @@ fn the_decisive_axis_has_the_widest_gap_and_each_projection_is_right() {
             }
         }
     }
-    let upright = Collider::rectangle(2.0, 1.0).at(Vec2::ZERO).unwrap();
-    assert_eq!(upright.tested_axes(&upright).len(), 2, "parallel edges are one axis");
+    let aligned = Collider::rectangle(2.0, 1.0).at(Vec2::ZERO).unwrap();
+    assert_eq!(aligned.tested_axes(&aligned).len(), 2, "parallel edges are one axis");
     let line =
         Collider::polyline([Vec2::ZERO, Vec2::X, Vec2::ONE]).unwrap().at(Vec2::ZERO).unwrap();
-    assert_eq!([upright.tested_axes(&line), line.tested_axes(&upright)], [[], []]);
+    assert_eq!([aligned.tested_axes(&line), line.tested_axes(&aligned)], [[], []]);
 }
 
 #[test]

@@ -44,7 +44,7 @@ fn flier(entity: &mut EntityWorldMut, dice: &mut Dice, reach: f32) {
     let home = dice.within(reach).round();
     let layers = CollisionLayers::new(1 << dice.below(2), 1 + dice.below(3) as u32);
     entity.insert((shape(dice), at(home).with_scale(scale), layers));
-    // A quarter rest, and a third of the others stay upright.
+    // A quarter rest, and a third of the others do not turn.
     if dice.below(4) > 0 {
         let spin = dice.between(-0.01, 0.01) * dice.below(3).min(1) as f32;
         entity.insert(Flight { home, pace: dice.within(0.05), spin });
