@@ -154,7 +154,7 @@ impl<D: Dimension> Store<D> {
     }
 
     /// Where a collider's path starts, unless it is new or has jumped. Right after a step, this and
-    /// [`Self::motion`] are of that step.
+    /// its path are of that step.
     #[inline]
     pub fn start(&self, slot: Slot) -> Option<LastPose<D::Pose>> {
         let pose = self.pose(slot)?;
