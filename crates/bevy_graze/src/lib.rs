@@ -6,6 +6,10 @@
 //! calls [`add_step`]. Every resource here is generic in those types, so two plugins in one app share nothing but
 //! the [`LayerNames`].
 //!
+//! The `declare_` macros write those declarations. Each uses the names that the plugin exports, and `Types`, `Dim`,
+//! `Vector`, `Direction` and `Area` from its `types` module. It takes the plugin's name for reflection if it needs
+//! that, and then any examples, each after the name of its item.
+//!
 //! | Module | Job |
 //! |---|---|
 //! | [`step`] | Reads the colliders, runs `graze`'s pipeline, and reports events |
@@ -20,6 +24,7 @@
 //! - `scene`: the module `scene`, which reads scene files and saves them into their own text.
 
 pub mod angles;
+mod declare;
 #[cfg(feature = "files")]
 pub mod files;
 mod layer_names;

@@ -1,216 +1,129 @@
 //! Markers that change how a collider takes part.
 
-use bevy_ecs::prelude::*;
-use bevy_math::{Dir2, Vec2};
-use bevy_reflect::prelude::*;
+bevy_graze::declare_components! {
+    "bevy_graze2d";
 
-/// Switches off the collider on this entity, and not those of its children.
-///
-/// Its collisions end in the next step. Bevy's `Disabled` does the same.
-///
-/// ```
-/// # use bevy::prelude::*;
-/// # use bevy_graze2d::prelude::*;
-/// # let mut app = App::new();
-/// # app.add_plugins(CollisionPlugin);
-/// let [_, door] = [(); 2].map(|()| app.world_mut().spawn(Collider::circle(1.0)).id());
-/// app.update();
-///
-/// app.world_mut().entity_mut(door).insert(ColliderDisabled);
-/// app.update();
-/// assert_eq!(app.world().resource::<Messages<CollisionEnded>>().len(), 1);
-/// ```
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
-#[reflect(Component, Clone, Debug, Default, PartialEq)]
-#[type_path = "bevy_graze2d"]
-pub struct ColliderDisabled;
+    ColliderDisabled {
+        /// ```
+        /// # use bevy::prelude::*;
+        /// # use bevy_graze2d::prelude::*;
+        /// # let mut app = App::new();
+        /// # app.add_plugins(CollisionPlugin);
+        /// let [_, door] = [(); 2].map(|()| app.world_mut().spawn(Collider::circle(1.0)).id());
+        /// app.update();
+        ///
+        /// app.world_mut().entity_mut(door).insert(ColliderDisabled);
+        /// app.update();
+        /// assert_eq!(app.world().resource::<Messages<CollisionEnded>>().len(), 1);
+        /// ```
+    }
 
-/// Makes this entity the owner of its own collider and of its descendants' colliders.
-///
-/// Colliders of one owner never collide, and events name the owner of each side, so a hit on a
-/// sword's hitbox leads straight to who holds it. A collider's owner is the nearest entity with this
-/// marker among itself and its ancestors. If there is none, it is its own.
-///
-/// ```
-/// # use bevy::prelude::*;
-/// # use bevy_graze2d::prelude::*;
-/// # let mut world = World::new();
-/// world.spawn((
-///     CollisionOwner,
-///     Collider::capsule(8.0, 16.0),
-///     children![(Collider::rectangle(24.0, 4.0), Transform::from_xyz(16.0, 0.0, 0.0))],
-/// ));
-/// ```
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
-#[reflect(Component, Clone, Debug, Default, PartialEq)]
-#[type_path = "bevy_graze2d"]
-pub struct CollisionOwner;
+    CollisionOwner {
+        /// ```
+        /// # use bevy::prelude::*;
+        /// # use bevy_graze2d::prelude::*;
+        /// # let mut world = World::new();
+        /// world.spawn((
+        ///     CollisionOwner,
+        ///     Collider::capsule(8.0, 16.0),
+        ///     children![(Collider::rectangle(24.0, 4.0), Transform::from_xyz(16.0, 0.0, 0.0))],
+        /// ));
+        /// ```
+    }
 
-/// Puts this entity and its descendants in a space of their own: a floor of a building, or one match on a server.
-///
-/// Colliders in different spaces never meet: not in pairs, queries, moves, crowds or impacts. An entity is in the
-/// space of the nearest with this component among itself and its ancestors. If there is none, it is in space 0.
-/// Changing it ends and starts pairs, as a change of layers does.
-///
-/// A default [`SpatialFilter`](crate::SpatialFilter) sees space 0, and one
-/// [`for_entity`](crate::SpatialFilter::for_entity) sees that entity's.
-///
-/// ```
-/// # use bevy::prelude::*;
-/// # use bevy_graze2d::prelude::*;
-/// let mut app = App::new();
-/// app.add_plugins(CollisionPlugin);
-/// app.world_mut().spawn((CollisionSpace(1), Transform::default(), children![Collider::rectangle(90.0, 20.0)]));
-/// let hero = app.world_mut().spawn(Collider::circle(8.0)).id();
-/// app.update();
-/// assert!(app.world().resource::<Messages<CollisionStarted>>().is_empty());
-///
-/// app.world_mut().entity_mut(hero).insert(CollisionSpace(1));
-/// app.update();
-/// assert_eq!(app.world().resource::<Messages<CollisionStarted>>().len(), 1);
-/// ```
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect)]
-#[reflect(Component, Clone, Debug, Default, PartialEq, Hash)]
-#[type_path = "bevy_graze2d"]
-#[doc(alias("world", "room", "floor"))]
-pub struct CollisionSpace(pub u32);
+    CollisionSpace {
+        /// ```
+        /// # use bevy::prelude::*;
+        /// # use bevy_graze2d::prelude::*;
+        /// let mut app = App::new();
+        /// app.add_plugins(CollisionPlugin);
+        /// app.world_mut().spawn((CollisionSpace(1), Transform::default(), children![Collider::rectangle(90.0, 20.0)]));
+        /// let hero = app.world_mut().spawn(Collider::circle(8.0)).id();
+        /// app.update();
+        /// assert!(app.world().resource::<Messages<CollisionStarted>>().is_empty());
+        ///
+        /// app.world_mut().entity_mut(hero).insert(CollisionSpace(1));
+        /// app.update();
+        /// assert_eq!(app.world().resource::<Messages<CollisionStarted>>().len(), 1);
+        /// ```
+    }
 
-/// Gives a collider its place in the order of all results, whatever its `Entity` is.
-///
-/// Without keys, pairs, events and ties go by the entities' indices, which differ between two machines
-/// and after a rollback. With a key of its own on every collider they go by key alone. Colliders with
-/// a key come before those without. Two with one key go by index, and the log warns of them.
-///
-/// Any number will do, such as a network id or a count of spawns.
-///
-/// ```
-/// # use bevy::prelude::*;
-/// # use bevy_graze2d::prelude::*;
-/// # let mut app = App::new();
-/// # app.add_plugins(CollisionPlugin);
-/// let [guest, host] = [2, 1].map(|id| app.world_mut().spawn((Collider::circle(1.0), CollisionKey(id))).id());
-/// app.update();
-///
-/// let hit = app.world_mut().resource_mut::<Messages<CollisionStarted>>().drain().next().unwrap();
-/// assert_eq!((hit.entity, hit.other), (host, guest));
-/// ```
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Reflect)]
-#[reflect(Component, Clone, Debug, Default, PartialEq, Hash)]
-#[type_path = "bevy_graze2d"]
-pub struct CollisionKey(pub u64);
+    CollisionKey {
+        /// ```
+        /// # use bevy::prelude::*;
+        /// # use bevy_graze2d::prelude::*;
+        /// # let mut app = App::new();
+        /// # app.add_plugins(CollisionPlugin);
+        /// let [guest, host] = [2, 1].map(|id| app.world_mut().spawn((Collider::circle(1.0), CollisionKey(id))).id());
+        /// app.update();
+        ///
+        /// let hit = app.world_mut().resource_mut::<Messages<CollisionStarted>>().drain().next().unwrap();
+        /// assert_eq!((hit.entity, hit.other), (host, guest));
+        /// ```
+    }
 
-/// Tests this collider along its whole path since the last step, so that it passes through nothing.
-///
-/// If it meets another on the way, [`CollisionStarted`](crate::CollisionStarted) has the `fraction`
-/// of the step and the contact at impact. If the two are apart again by the end of the step, the pair
-/// ends in the next. Events come in the order of time, so a bullet's first is its nearest hit.
-///
-/// On that path each `Transform` of the collider and its ancestors goes from its last value to its new one:
-/// the translation and the scale along a line, and the rotation by the shorter arc. A path that turns is
-/// followed to within 0.5% of the shape's size. The other collider, swept or not, takes its own path in
-/// the same time.
-///
-/// A collider has no path in a step in which it was spawned, enabled, fixed, given a new parent or
-/// [`Teleported`], and is then tested only where it is. Nothing is ever moved back, so for a bullet or a ball
-/// use a [`Projectile`](crate::Projectile).
-///
-/// ```
-/// # use bevy::prelude::*;
-/// # use bevy_graze2d::prelude::*;
-/// let mut app = App::new();
-/// app.add_plugins(CollisionPlugin);
-/// app.world_mut().spawn((Collider::rectangle(2.0, 50.0), Transform::from_xyz(252.0, 0.0, 0.0)));
-/// let bullet = app.world_mut().spawn((Collider::circle(1.0), Swept)).id();
-/// app.update();
-///
-/// app.world_mut().entity_mut(bullet).insert(Transform::from_xyz(1000.0, 0.0, 0.0));
-/// app.update();
-/// let hit = app.world_mut().resource_mut::<Messages<CollisionStarted>>().drain().next().unwrap();
-/// assert_eq!(hit.fraction, 0.25);
-/// ```
-#[doc(alias("Ccd", "SweptCcd", "bullet"))]
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
-#[reflect(Component, Clone, Debug, Default, PartialEq)]
-#[type_path = "bevy_graze2d"]
-pub struct Swept;
+    Swept {
+        /// ```
+        /// # use bevy::prelude::*;
+        /// # use bevy_graze2d::prelude::*;
+        /// let mut app = App::new();
+        /// app.add_plugins(CollisionPlugin);
+        /// app.world_mut().spawn((Collider::rectangle(2.0, 50.0), Transform::from_xyz(252.0, 0.0, 0.0)));
+        /// let bullet = app.world_mut().spawn((Collider::circle(1.0), Swept)).id();
+        /// app.update();
+        ///
+        /// app.world_mut().entity_mut(bullet).insert(Transform::from_xyz(1000.0, 0.0, 0.0));
+        /// app.update();
+        /// let hit = app.world_mut().resource_mut::<Messages<CollisionStarted>>().drain().next().unwrap();
+        /// assert_eq!(hit.fraction, 0.25);
+        /// ```
+    }
 
-/// Says where in the world this entity's path begins, for the next step, which removes it. It also makes
-/// the collider [`Swept`].
-///
-/// It is for a bullet that you move yourself. A path otherwise begins where the first step finds the collider, so one that has
-/// moved by then can skip a wall. From the shooter's centre, it even meets a wall that the muzzle pokes through.
-///
-/// ```
-/// # use bevy::prelude::*;
-/// # use bevy_graze2d::prelude::*;
-/// let mut app = App::new();
-/// app.add_plugins(CollisionPlugin);
-/// app.world_mut().spawn((Collider::rectangle(2.0, 50.0), Transform::from_xyz(10.0, 0.0, 0.0)));
-/// app.world_mut().spawn((Collider::circle(1.0), SweptFrom(Vec2::ZERO), Transform::from_xyz(50.0, 0.0, 0.0)));
-///
-/// app.update();
-/// assert_eq!(app.world().resource::<Messages<CollisionStarted>>().len(), 1);
-/// ```
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
-#[component(storage = "SparseSet")]
-#[reflect(Component, Clone, Debug, Default, PartialEq)]
-#[type_path = "bevy_graze2d"]
-#[require(Swept)]
-pub struct SweptFrom(pub Vec2);
+    SweptFrom {
+        /// ```
+        /// # use bevy::prelude::*;
+        /// # use bevy_graze2d::prelude::*;
+        /// let mut app = App::new();
+        /// app.add_plugins(CollisionPlugin);
+        /// app.world_mut().spawn((Collider::rectangle(2.0, 50.0), Transform::from_xyz(10.0, 0.0, 0.0)));
+        /// app.world_mut().spawn((Collider::circle(1.0), SweptFrom(Vec2::ZERO), Transform::from_xyz(50.0, 0.0, 0.0)));
+        ///
+        /// app.update();
+        /// assert_eq!(app.world().resource::<Messages<CollisionStarted>>().len(), 1);
+        /// ```
+    }
 
-/// Says that this entity and its descendants jumped to where the next step finds them, and did not
-/// travel there. They then sweep, push and carry nothing. That step removes it.
-///
-/// Use it to wrap around the screen or to respawn.
-///
-/// ```
-/// # use bevy::prelude::*;
-/// # use bevy_graze2d::prelude::*;
-/// fn wrap(mut all: Query<(Entity, &mut Transform), With<Collider>>, mut commands: Commands) {
-///     for (entity, mut transform) in &mut all {
-///         if transform.translation.x > 640.0 {
-///             transform.translation.x -= 1280.0;
-///             commands.entity(entity).insert(Teleported);
-///         }
-///     }
-/// }
-///
-/// # let mut app = App::new();
-/// app.add_plugins(CollisionPlugin).add_systems(Update, wrap);
-/// app.world_mut().spawn(Collider::circle(50.0));
-/// let ship = app.world_mut().spawn((Collider::circle(8.0), Swept, Transform::from_xyz(630.0, 0.0, 0.0))).id();
-/// app.update();
-///
-/// app.world_mut().get_mut::<Transform>(ship).unwrap().translation.x += 20.0;
-/// app.update();
-/// assert!(app.world().resource::<Messages<CollisionStarted>>().is_empty());
-/// ```
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
-#[component(storage = "SparseSet")]
-#[reflect(Component, Clone, Debug, Default, PartialEq)]
-#[type_path = "bevy_graze2d"]
-pub struct Teleported;
+    Teleported {
+        /// ```
+        /// # use bevy::prelude::*;
+        /// # use bevy_graze2d::prelude::*;
+        /// fn wrap(mut all: Query<(Entity, &mut Transform), With<Collider>>, mut commands: Commands) {
+        ///     for (entity, mut transform) in &mut all {
+        ///         if transform.translation.x > 640.0 {
+        ///             transform.translation.x -= 1280.0;
+        ///             commands.entity(entity).insert(Teleported);
+        ///         }
+        ///     }
+        /// }
+        ///
+        /// # let mut app = App::new();
+        /// app.add_plugins(CollisionPlugin).add_systems(Update, wrap);
+        /// app.world_mut().spawn(Collider::circle(50.0));
+        /// let ship = app.world_mut().spawn((Collider::circle(8.0), Swept, Transform::from_xyz(630.0, 0.0, 0.0))).id();
+        /// app.update();
+        ///
+        /// app.world_mut().get_mut::<Transform>(ship).unwrap().translation.x += 20.0;
+        /// app.update();
+        /// assert!(app.world().resource::<Messages<CollisionStarted>>().is_empty());
+        /// ```
+    }
 
-/// Makes a collider block movers only on one side, whose outward normal this is in local space.
-///
-/// A body lands on that side, and passes through from below, from the sides, and once it is within.
-/// Only [`Mover`](crate::Mover)s and [`move_and_slide`](crate::SpatialQuery::move_and_slide) heed it: events
-/// and other queries do not.
-///
-/// ```
-/// # use bevy::prelude::*;
-/// # use bevy_graze2d::prelude::*;
-/// # let mut world = World::new();
-/// let plank = world.spawn((Collider::rectangle(64.0, 4.0), OneWay(Dir2::Y)));
-/// ```
-#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
-#[reflect(Component, Clone, Debug, Default, PartialEq)]
-#[type_path = "bevy_graze2d"]
-pub struct OneWay(pub Dir2);
-
-impl Default for OneWay {
-    /// A platform to stand on.
-    fn default() -> Self {
-        Self(Dir2::Y)
+    OneWay {
+        /// ```
+        /// # use bevy::prelude::*;
+        /// # use bevy_graze2d::prelude::*;
+        /// # let mut world = World::new();
+        /// let plank = world.spawn((Collider::rectangle(64.0, 4.0), OneWay(Dir2::Y)));
+        /// ```
     }
 }

@@ -51,15 +51,6 @@ impl From<&Transform> for Frame {
 /// The columns of a transform's matrix.
 #[inline]
 fn axes(transform: &Transform) -> [Vec3; 3] {
-    let [x, y, z, w] = transform.rotation.to_array();
-    let (x2, y2, z2) = (x + x, y + y, z + z);
-    let (xx, yy, zz) = (x * x2, y * y2, z * z2);
-    let (xy, xz, yz) = (x * y2, x * z2, y * z2);
-    let (wx, wy, wz) = (w * x2, w * y2, w * z2);
-    let z_axis = Vec3::new(xz + wy, yz - wx, 1.0 - (xx + yy));
-    [
-        Vec3::new(1.0 - (yy + zz), xy + wz, xz - wy) * transform.scale.x,
-        Vec3::new(xy - wz, 1.0 - (xx + zz), yz + wx) * transform.scale.y,
-        Vec3::select(z_axis.cmpeq(Vec3::ZERO), Vec3::ZERO, z_axis * transform.scale.z),
-    ]
+    let ([x_axis, y_axis, z_axis], scale) = (graze::axes_of(transform.rotation.to_array()), transform.scale);
+    [x_axis * scale.x, y_axis * scale.y, Vec3::select(z_axis.cmpeq(Vec3::ZERO), Vec3::ZERO, z_axis * scale.z)]
 }

@@ -1,106 +1,16 @@
 //! What a query finds.
 
-use bevy_ecs::{entity::MapEntities, prelude::*};
-use bevy_graze::step::Identity;
-use bevy_math::Vec2;
-use bevy_reflect::prelude::*;
-use graze::{CastHit, Slot};
-use graze2d::{Contact, Dim2, Part};
-use serde::{Deserialize, Serialize};
+bevy_graze::declare_hits! {
+    "bevy_graze2d";
 
-use crate::types::Step;
-
-/// Where a ray or a moving shape meets a collider, or the point of one that is nearest.
-#[derive(Clone, Copy, Debug, PartialEq, MapEntities, Reflect, Serialize, Deserialize)]
-#[reflect(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-#[type_path = "bevy_graze2d"]
-pub struct Hit {
-    /// The collider.
-    #[entities]
-    pub entity: Entity,
-    /// Its [owner](crate::CollisionOwner).
-    #[entities]
-    pub owner: Entity,
-    /// How far the ray or the shape travelled.
-    pub distance: f32,
-    /// Where they meet, in world space. For a ray that started inside, its origin.
-    pub point: Vec2,
-    /// The unit normal that points out of the surface that was hit. From inside, the shortest way out.
-    pub normal: Vec2,
-    /// Whether it overlapped the collider from the start. The distance is then 0.
-    pub started_inside: bool,
-    /// The part or cell that was hit, unless the collider is convex.
-    pub part: Option<Part>,
-}
-
-impl Hit {
-    #[inline]
-    pub(crate) fn of(step: &Step, (slot, hit): (Slot, CastHit<Dim2>)) -> Self {
-        let (
-            Identity { entity, owner },
-            CastHit { distance, point, normal, started_inside, part, .. },
-        ) = (step.registry.get(slot), hit);
-        Self { entity, owner, distance, point, normal, started_inside, part: part.into() }
-    }
-
-    /// A hit from outside on a collider that is its own owner, for tests.
-    ///
-    /// ```
-    /// # use bevy::prelude::*;
-    /// # use bevy_graze2d::prelude::*;
-    /// let cell = Part::Cell(uvec2(3, 0));
-    /// let hit = Hit::new(Entity::PLACEHOLDER, 0.0, Vec2::ZERO, Vec2::Y);
-    /// let buried = hit.with_part(cell).with_started_inside(true);
-    /// assert_eq!((hit.started_inside, buried.started_inside, buried.part), (false, true, Some(cell)));
-    /// ```
-    pub fn new(entity: Entity, distance: f32, point: Vec2, normal: Vec2) -> Self {
-        Self { entity, owner: entity, distance, point, normal, started_inside: false, part: None }
-    }
-
-    /// Sets the owner.
-    #[must_use]
-    pub fn with_owner(self, owner: Entity) -> Self {
-        Self { owner, ..self }
-    }
-
-    /// Sets the part or cell that was hit.
-    #[must_use]
-    pub fn with_part(self, part: Part) -> Self {
-        Self { part: Some(part), ..self }
-    }
-
-    /// Sets whether it started inside.
-    #[must_use]
-    pub fn with_started_inside(self, started_inside: bool) -> Self {
-        Self { started_inside, ..self }
-    }
-}
-
-/// A collider that overlaps a query's shape.
-#[derive(Clone, Copy, Debug, PartialEq, Reflect)]
-#[reflect(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-#[type_path = "bevy_graze2d"]
-pub struct ShapeOverlap {
-    /// The collider.
-    pub entity: Entity,
-    /// Its [owner](crate::CollisionOwner).
-    pub owner: Entity,
-    /// The contact, seen from the query's shape, which `push_out()` would free. Of several, it is
-    /// the deepest.
-    pub contact: Contact,
-}
-
-impl ShapeOverlap {
-    /// An overlap with a collider that is its own owner, for tests.
-    pub fn new(entity: Entity, contact: Contact) -> Self {
-        Self { entity, owner: entity, contact }
-    }
-
-    /// Sets the owner.
-    #[must_use]
-    pub fn with_owner(self, owner: Entity) -> Self {
-        Self { owner, ..self }
+    new {
+        /// ```
+        /// # use bevy::prelude::*;
+        /// # use bevy_graze2d::prelude::*;
+        /// let cell = Part::Cell(uvec2(3, 0));
+        /// let hit = Hit::new(Entity::PLACEHOLDER, 0.0, Vec2::ZERO, Vec2::Y);
+        /// let buried = hit.with_part(cell).with_started_inside(true);
+        /// assert_eq!((hit.started_inside, buried.started_inside, buried.part), (false, true, Some(cell)));
+        /// ```
     }
 }

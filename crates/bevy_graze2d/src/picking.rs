@@ -81,7 +81,7 @@ fn pick(
         let Ok((camera, seen)) = cameras.get(id.camera) else { continue };
         let distance_to = |z: f32| (z - ray.origin.z) / ray.direction.z;
         let point = ray.get_point(distance_to(0.0)).xy();
-        let filter = filter.clone().with_space(spatial.space_of(id.camera));
+        let filter = filter.clone().with_space(spatial.spatial.space_of(id.camera));
         let pick = |entity| {
             let (transform, drawn_on, is_marked) = colliders.get(entity).ok()?;
             let is_seen = seen.unwrap_or_default().intersects(drawn_on.unwrap_or_default());

@@ -16,6 +16,10 @@
 //! | All of those behind one type, with `u32` ids | [`World`] |
 //! | A bounding volume hierarchy, also for the parts of one shape | [`bvh`] |
 //!
+//! Its `declare_` macros give that crate concrete public types. Each uses the names that the crate exports, and
+//! `Vector` and `Dim` from its `dimension` module. It takes the crate's name for reflection if it needs that, and then
+//! any examples, each after the name of its item.
+//!
 //! The broad phase, the BVH and the pair tracking know only a [`Vector`], and never see a shape.
 //!
 //! Generic code is compiled in the crate that names its types, at that crate's optimisation level. So a crate
@@ -30,6 +34,7 @@ mod broad;
 pub mod bvh;
 mod cast;
 mod config;
+mod declare;
 mod dimension;
 #[cfg(feature = "serde")]
 mod grown;
@@ -39,6 +44,7 @@ mod math;
 mod motion;
 mod mover;
 mod pairs;
+mod part;
 mod projectile;
 mod query;
 #[cfg(feature = "serde")]
@@ -56,12 +62,13 @@ pub use dimension::{ConvexCore, ConvexPiece, Dimension, Gap, Manifold, Penetrati
 #[cfg(feature = "serde")]
 pub use grown::Grown;
 pub use layers::{CollisionLayer, CollisionLayers, LayerBits};
-pub use math::{Affine, Bounds, Vector, ones};
+pub use math::{Affine, Bounds, Vector, axes_of, ones};
 pub use motion::Motion;
 #[cfg(feature = "serde")]
 pub use mover::OldPlanes;
 pub use mover::{Body, Crowding, Momentum, Move, MoveSettings, Movers, Past, Planes};
 pub use pairs::{Flip, Overlap, OverlapList, Start, Tracker};
+pub use part::{Part, PartId};
 pub use projectile::{Flight, Launch, Response, Shot, Strike, Traffic};
 pub use query::{CastShape, Overlapping, Query};
 pub use step::{ColliderView, CollisionCounts, Pipeline};

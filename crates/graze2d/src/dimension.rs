@@ -1,14 +1,15 @@
 //! How the shapes of this crate meet the pipeline of `graze`.
 
 use glam::Vec2;
+pub(crate) use glam::Vec2 as Vector;
 use graze::{
-    Affine, ConvexCore, ConvexPiece, Dimension, Flip, Gap, Grazing, Manifold, Penetration,
+    Affine, ConvexCore, ConvexPiece, Dimension,   Grazing,  Penetration,
     PlacedShape,
 };
 use smallvec::SmallVec;
 
 use crate::{
-    Bounds, Collider, Contact, PlacedCollider, Pose, Separation, ShapeError, Touching,
+    Bounds, Collider, Contact, PlacedCollider, Pose,  ShapeError, Touching,
     narrow::{
         cast::{self, CastHit, Path},
         composite::pieces::{self, Convex},
@@ -21,6 +22,8 @@ use crate::{
 /// The plane, as a [`Dimension`] of `graze`. It is for building a plugin for an engine, and no game needs it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Dim2;
+
+pub(crate) use Dim2 as Dim;
 
 impl Dimension for Dim2 {
     type Vector = Vec2;
@@ -42,13 +45,8 @@ impl Dimension for Dim2 {
 }
 
 impl PlacedShape<Dim2> for PlacedCollider {
-    fn unplaced(collider: &Collider) -> Self {
-        Self::unplaced(collider).unwrap_or_else(|fault| Self::placeholder(Some(fault)))
-    }
+ graze::forward_placed_shape!();
 
-    fn vacant() -> Self {
-        Self::placeholder(None)
-    }
 
     fn point(point: Vec2) -> Option<Self> {
         Collider::circle(0.0).at(point).ok()
@@ -58,31 +56,6 @@ impl PlacedShape<Dim2> for PlacedCollider {
         Collider::rectangle(size.x, size.y).at(center).ok()
     }
 
-    #[inline(always)]
-    fn move_to(&mut self, pose: &Pose) -> Result<bool, ShapeError> {
-        self.move_to(pose)
-    }
-
-    #[inline]
-    fn fetch(&self) {
-        std::hint::black_box(self.radius);
-    }
-
-    #[inline]
-    fn bounds(&self) -> Bounds {
-        self.bounds()
-    }
-
-    #[inline]
-    fn center(&self) -> Vec2 {
-        self.map.translation
-    }
-
-    #[inline]
-    fn local_center(&self) -> Vec2 {
-        self.local_center()
-    }
-
     #[inline]
     fn only_spins(&self, start: &Pose, end: &Pose) -> bool {
         let [from, to] =
@@ -90,50 +63,6 @@ impl PlacedShape<Dim2> for PlacedCollider {
         self.kind == Kind::Circle
             && self.local_center() == Vec2::ZERO
             && (from - to).abs() <= 1e-4 * to
-    }
-
-    #[inline]
-    fn is_convex(&self) -> bool {
-        self.is_convex()
-    }
-
-    #[inline(always)]
-    fn contact(&self, other: &Self, touching: Touching) -> Option<Contact> {
-        self.contact(other, touching)
-    }
-
-    fn contacts(&self, other: &Self, touching: Touching) -> Vec<Contact> {
-        self.contacts(other, touching).collect()
-    }
-
-    #[inline]
-    fn overlaps(&self, other: &Self, touching: Touching) -> bool {
-        self.overlaps(other, touching)
-    }
-
-    fn parts_overlapping(&self, other: &Self, touching: Touching) -> Vec<PartId> {
-        self.part_ids_overlapping(other, touching)
-    }
-
-    #[inline]
-    fn gap(&self, other: &Self) -> Gap<Dim2> {
-        let Separation { distance, normal, point, part, .. } = self.separation(other);
-        Gap { distance, normal, point, part: part.into() }
-    }
-
-    #[inline]
-    fn contains_point(&self, point: Vec2) -> bool {
-        self.contains_point(point)
-    }
-
-    #[inline]
-    fn hit_by_ray(&self, origin: Vec2, path: Path) -> Option<CastHit> {
-        self.hit_by_ray(origin, path)
-    }
-
-    #[inline]
-    fn cast_along(&self, path: Path, shift: Vec2, target: &Self) -> Option<CastHit> {
-        self.cast_along(path, shift, target)
     }
 
     #[inline]
@@ -250,26 +179,3 @@ impl ConvexCore<Dim2> for Core<'_> {
     }
 }
 
-impl Flip for Contact {
-    #[inline]
-    fn flipped(self) -> Self {
-        self.flipped()
-    }
-}
-
-impl Manifold<Dim2> for Contact {
-    #[inline]
-    fn at_impact(normal: Vec2, point: Vec2, parts: [PartId; 2]) -> Self {
-        Self::new(normal, 0.0, point).with_part_ids(parts)
-    }
-
-    #[inline]
-    fn normal(&self) -> Vec2 {
-        self.normal
-    }
-
-    #[inline]
-    fn depth(&self) -> f32 {
-        self.depth
-    }
-}

@@ -34,6 +34,7 @@ pub mod limits;
 mod move_options;
 mod narrow;
 mod pose;
+mod results;
 mod shape;
 mod world;
 
@@ -44,14 +45,15 @@ pub use draw::TestedAxis;
 pub use glam::{UVec2, Vec2};
 #[doc(inline)]
 pub use graze::{
-    BroadPhase, CollisionCounts, CollisionLayer, CollisionLayers, LayerBits, Response, Touching,
+    BroadPhase, CollisionCounts, CollisionLayer, CollisionLayers, LayerBits, Part, Response, Touching,
     collision_layers,
 };
 pub use move_options::MoveOptions;
-pub use narrow::{Contact, Impact, Separation};
+pub use narrow::Contact;
 pub use pose::Pose;
+pub use results::{Impact, Separation};
 pub use shape::{
-    Collider, Compound, ConcavePolygon, ConvexHull, Part, PlacedCollider, Polyline, Shape,
+    Collider, Compound, ConcavePolygon, ConvexHull, PlacedCollider, Polyline, Shape,
     ShapeError, Tile, TileGrid,
 };
 pub use world::{CollisionWorld, Projectile, ProjectileImpact, Slide, Space, StartedPair};

@@ -1,217 +1,66 @@
 //! What a game sets to have an entity moved.
 
-use bevy_ecs::{entity::MapEntities, prelude::*};
-use bevy_graze::movers::{MoverComponent, MoverFields};
-use bevy_math::Vec2;
-use bevy_reflect::prelude::*;
-use bevy_transform::components::Transform;
-use graze::{Move, Past};
-use graze2d::{Dim2, LayerBits, MoveOptions};
+bevy_graze::declare_movers! {
+    "bevy_graze2d";
 
-use super::Moved;
-use crate::{Types2d, types::Step};
-
-/// Moves its entity by `velocity` before each step, sliding along what blocks it. Set the velocity, and
-/// read the footing.
-///
-/// This is the kinematic character controller. It rides, and is pushed by, whatever blocks it and moves.
-/// Movers that block each other never overlap or pass. Only colliders in its own
-/// [space](crate::CollisionSpace) block it.
-///
-/// Its shape is its own [`Collider`](crate::Collider) or, if it has none, those of its descendants. Its own,
-/// its descendants' and its owner's colliders never block it. While its shape is missing, disabled or
-/// invalid, nothing does. Setting its translation puts it there, and it rides nothing in that step.
-///
-/// ```
-/// # use bevy::prelude::*;
-/// # use bevy_graze2d::prelude::*;
-/// collision_layers! {
-///     enum Layer { Level, Player }
-/// }
-///
-/// fn spawn(mut commands: Commands) {
-///     commands.spawn((
-///         Collider::capsule(8.0, 16.0),
-///         CollisionLayers::on(Layer::Player),
-///         Mover::new(Layer::Level).with_options(MoveOptions::platformer()),
-///     ));
-/// }
-///
-/// fn hop(mut mover: Single<&mut Mover>, time: Res<Time>) {
-///     mover.velocity.x = 100.0;
-///     mover.velocity.y -= 900.0 * time.delta_secs();
-///     if mover.is_on_floor() {
-///         mover.velocity.y = 300.0;
-///     }
-/// }
-/// # let mut app = App::new();
-/// # app.add_plugins((MinimalPlugins, CollisionPlugin)).add_systems(Startup, spawn).add_systems(Update, hop).update();
-/// ```
-#[derive(Component, Clone, Debug, Default, PartialEq, MapEntities, Reflect)]
-#[reflect(Component, Clone, Debug, Default, PartialEq)]
-#[require(Transform)]
-#[type_path = "bevy_graze2d"]
-#[doc(alias("KinematicCharacterController", "character"))]
-pub struct Mover {
-    /// In the world's units for each second. Each move [clips](Moved::clip_velocity) it.
-    ///
-    /// On a floor it is relative to that. A part that is not finite is set to 0, with a warning.
-    pub velocity: Vec2,
-    /// The layers that block it, whatever its own `CollisionLayers` and theirs accept.
-    pub blocked_by: u32,
-    /// How it moves.
-    pub options: MoveOptions,
-    #[entities]
-    #[reflect(default)]
-    moved: Moved,
-    drops: bool,
-}
-
-impl Mover {
-    /// A top-down mover at rest, which only colliders on one of `blocked_by` stop.
-    pub fn new(blocked_by: impl LayerBits) -> Self {
-        Self { blocked_by: blocked_by.layer_bits(), ..Self::default() }
+    Mover {
+        /// ```
+        /// # use bevy::prelude::*;
+        /// # use bevy_graze2d::prelude::*;
+        /// collision_layers! {
+        ///     enum Layer { Level, Player }
+        /// }
+        ///
+        /// fn spawn(mut commands: Commands) {
+        ///     commands.spawn((
+        ///         Collider::capsule(8.0, 16.0),
+        ///         CollisionLayers::on(Layer::Player),
+        ///         Mover::new(Layer::Level).with_options(MoveOptions::platformer()),
+        ///     ));
+        /// }
+        ///
+        /// fn hop(mut mover: Single<&mut Mover>, time: Res<Time>) {
+        ///     mover.velocity.x = 100.0;
+        ///     mover.velocity.y -= 900.0 * time.delta_secs();
+        ///     if mover.is_on_floor() {
+        ///         mover.velocity.y = 300.0;
+        ///     }
+        /// }
+        /// # let mut app = App::new();
+        /// # app.add_plugins((MinimalPlugins, CollisionPlugin)).add_systems(Startup, spawn).add_systems(Update, hop).update();
+        /// ```
     }
 
-    /// Sets how it moves.
-    #[must_use]
-    pub fn with_options(self, options: MoveOptions) -> Self {
-        Self { options, ..self }
+    Pushable {
+        /// ```
+        /// # use bevy::prelude::*;
+        /// # use bevy_graze2d::prelude::*;
+        /// collision_layers! {
+        ///     enum Layer { Level, Player, Crate }
+        /// }
+        ///
+        /// # let mut world = World::new();
+        /// let blocked_by = [Layer::Level, Layer::Player, Layer::Crate];
+        /// world.spawn((
+        ///     Pushable,
+        ///     Collider::rectangle(16.0, 16.0),
+        ///     CollisionLayers::on(Layer::Crate),
+        ///     Mover::new(blocked_by).with_options(MoveOptions::platformer()),
+        /// ));
+        /// ```
     }
 
-    /// Sets the velocity.
-    #[must_use]
-    pub fn with_velocity(self, velocity: Vec2) -> Self {
-        Self { velocity, ..self }
-    }
-
-    /// What its last move did.
-    pub fn moved(&self) -> &Moved {
-        &self.moved
-    }
-
-    /// Whether its last move ended on a floor.
-    pub fn is_on_floor(&self) -> bool {
-        self.moved.floor.is_some()
-    }
-
-    /// Whether its last move hit a wall, or ended at one.
-    pub fn is_on_wall(&self) -> bool {
-        self.moved.wall.is_some()
-    }
-
-    /// Whether its last move hit a ceiling, or ended at one.
-    pub fn is_on_ceiling(&self) -> bool {
-        self.moved.ceiling.is_some()
-    }
-
-    /// Has its next move drop through the [`OneWay`](crate::OneWay) platform that it stands on.
-    pub fn drop_through(&mut self) {
-        self.drops = true;
-    }
-}
-
-impl MoverComponent<Types2d> for Mover {
-    #[inline]
-    fn velocity(&self) -> Vec2 {
-        self.velocity
-    }
-
-    #[inline]
-    fn blocked_by(&self) -> u32 {
-        self.blocked_by
-    }
-
-    #[inline]
-    fn fields(&mut self) -> MoverFields<'_, Vec2> {
-        let Self { velocity, options, moved, drops, .. } = self;
-        let is_on_floor = moved.floor.is_some();
-        MoverFields {
-            velocity,
-            momentum: &mut moved.momentum,
-            drops,
-            options: (*options).as_ref(),
-            is_on_floor,
-        }
-    }
-
-    #[inline]
-    fn past(&self, step: &Step) -> Past<Vec2> {
-        self.moved.past(step)
-    }
-
-    #[inline]
-    fn finish(&mut self, done: Move<Dim2>, start: Vec2, step: &Step) {
-        let momentum = self.moved.momentum;
-        self.moved = Moved::of(done, start, step);
-        self.moved.momentum = momentum;
-    }
-}
-
-/// Lets a [`Mover`] that this one blocks push it along, as a hero does a crate.
-///
-/// The pusher keeps its own speed, also behind a row of them, until the last can go no further. Standing on
-/// one does not push it. It has no mass and gains no velocity, so add gravity to its `Mover` as to any other.
-///
-/// ```
-/// # use bevy::prelude::*;
-/// # use bevy_graze2d::prelude::*;
-/// collision_layers! {
-///     enum Layer { Level, Player, Crate }
-/// }
-///
-/// # let mut world = World::new();
-/// let blocked_by = [Layer::Level, Layer::Player, Layer::Crate];
-/// world.spawn((
-///     Pushable,
-///     Collider::rectangle(16.0, 16.0),
-///     CollisionLayers::on(Layer::Crate),
-///     Mover::new(blocked_by).with_options(MoveOptions::platformer()),
-/// ));
-/// ```
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
-#[reflect(Component, Clone, Debug, Default, PartialEq)]
-#[require(Mover)]
-#[type_path = "bevy_graze2d"]
-pub struct Pushable;
-
-/// Pushes this collider and others with this component apart, wherever they collide.
-///
-/// Each step takes out what it can of the last step's overlaps, so a packed crowd loosens over several.
-/// The result does not depend on the order of the entities, and those that are spawned on one point
-/// spread out. With a [`Mover`] the push is part of its move, and so walls always win. A mover also
-/// stops pressing on those ahead once they overlap it by a quarter of its size.
-///
-/// ```
-/// # use bevy::prelude::*;
-/// # use bevy_graze2d::prelude::*;
-/// let mut app = App::new();
-/// app.add_plugins(CollisionPlugin);
-/// let [a, b] = [(); 2].map(|()| app.world_mut().spawn((Collider::circle(8.0), Crowd::default())).id());
-/// (0..20).for_each(|_| app.update());
-///
-/// let place = |entity| app.world().get::<Transform>(entity).unwrap().translation;
-/// assert!(place(a).distance(place(b)) > 15.0);
-/// ```
-#[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
-#[reflect(Component, Clone, Debug, Default, PartialEq)]
-#[require(Transform)]
-#[non_exhaustive]
-#[type_path = "bevy_graze2d"]
-pub struct Crowd {
-    /// Of two that overlap, each gives way in proportion to the other's weight. An infinite one gives none.
-    pub weight: f32,
-}
-
-impl Crowd {
-    /// A member of this `weight`. The default is 1.
-    pub fn new(weight: f32) -> Self {
-        Self { weight }
-    }
-}
-
-impl Default for Crowd {
-    fn default() -> Self {
-        Self::new(1.0)
+    Crowd {
+        /// ```
+        /// # use bevy::prelude::*;
+        /// # use bevy_graze2d::prelude::*;
+        /// let mut app = App::new();
+        /// app.add_plugins(CollisionPlugin);
+        /// let [a, b] = [(); 2].map(|()| app.world_mut().spawn((Collider::circle(8.0), Crowd::default())).id());
+        /// (0..20).for_each(|_| app.update());
+        ///
+        /// let place = |entity| app.world().get::<Transform>(entity).unwrap().translation;
+        /// assert!(place(a).distance(place(b)) > 15.0);
+        /// ```
     }
 }

@@ -1,152 +1,26 @@
 //! What a game sets to have an entity fly.
 
-use bevy_ecs::prelude::*;
-use bevy_graze::{projectiles::ProjectileComponent, step::Identity};
-use bevy_math::Vec2;
-use bevy_reflect::prelude::*;
-use graze::{Shot, Strike};
-use graze2d::{Collider, Dim2, LayerBits};
+bevy_graze::declare_projectile! {
+    "bevy_graze2d";
 
-use super::Impact;
-use crate::Types2d;
-
-/// Flies its entity by `velocity` before each step, and tells of each surface that it meets with an
-/// [`Impact`]. It passes through nothing, from the place where it was spawned on.
-///
-/// It meets what its [`CollisionLayers`](crate::CollisionLayers) meet in its space, but not its owner's colliders, and meets
-/// what moves where that is at the instant. It stops at those, unless it bounces off their layers or pierces
-/// them. It stays a small gap short of what blocks it, so that gives no `CollisionStarted`. Without a
-/// [`Collider`] it gets a point. It needs no [`Swept`](crate::Swept), whose one line would cut its corners.
-///
-/// ```
-/// # use bevy::{prelude::*, time::TimeUpdateStrategy};
-/// # use bevy_graze2d::prelude::*;
-/// collision_layers! {
-///     enum Layer { Wall, Ball }
-/// }
-///
-/// # let mut app = App::new();
-/// # app.add_plugins((MinimalPlugins, CollisionPlugin));
-/// # app.insert_resource(TimeUpdateStrategy::ManualDuration(std::time::Duration::from_millis(100))).update();
-/// # let world = app.world_mut();
-/// world.spawn((Collider::rectangle(2.0, 50.0), Transform::from_xyz(33.0, 0.0, 0.0)));
-/// let flight = Projectile::new(vec2(1000.0, 0.0)).with_bounce(Layer::Wall);
-/// let ball = world.spawn((Collider::circle(2.0), CollisionLayers::on(Layer::Ball), flight)).id();
-///
-/// app.update(); // A tenth of a second: 30 there, and 70 back.
-/// assert_eq!(app.world().get::<Transform>(ball).unwrap().translation.x.round(), -40.0);
-/// ```
-#[derive(Component, Clone, Debug, PartialEq, bevy_ecs::entity::MapEntities, Reflect)]
-#[reflect(Component, Clone, Debug, Default, PartialEq)]
-#[require(Collider::circle(0.0))]
-#[non_exhaustive]
-#[type_path = "bevy_graze2d"]
-#[doc(alias("bullet", "ricochet", "Ccd"))]
-pub struct Projectile {
-    /// In the world's units for each second. A bounce turns it, and a stop sets it to zero.
-    ///
-    /// One that has stopped meets nothing more until it is given a velocity again. A part that is not
-    /// finite is set to 0, with a warning.
-    pub velocity: Vec2,
-    /// The layers that it bounces off. What moves adds its own speed, as a bat does.
-    pub bounce: u32,
-    /// The layers that it flies through, with an impact each time that it enters. They win over `bounce`.
-    pub pierce: u32,
-    /// The share of its speed into a surface that it bounces back with. With 0 it slides along.
-    pub restitution: f32,
-    /// An entity whose colliders it never meets, nor those that the entity [owns](crate::CollisionOwner).
-    #[entities]
-    pub shooter: Option<Entity>,
-    /// What it has pierced and is still within.
-    #[entities]
-    inside: Vec<Entity>,
-    has_stopped: bool,
-}
-
-impl Projectile {
-    /// One that stops at the first thing that it meets.
-    pub fn new(velocity: Vec2) -> Self {
-        Self {
-            velocity,
-            bounce: 0,
-            pierce: 0,
-            restitution: 1.0,
-            shooter: None,
-            inside: Vec::new(),
-            has_stopped: false,
-        }
-    }
-
-    /// Sets the layers that it bounces off.
-    #[must_use]
-    pub fn with_bounce(self, layers: impl LayerBits) -> Self {
-        Self { bounce: layers.layer_bits(), ..self }
-    }
-
-    /// Sets the layers that it pierces.
-    #[must_use]
-    pub fn with_pierce(self, layers: impl LayerBits) -> Self {
-        Self { pierce: layers.layer_bits(), ..self }
-    }
-
-    /// Sets the restitution, which is 1 by default.
-    #[must_use]
-    pub fn with_restitution(self, restitution: f32) -> Self {
-        Self { restitution, ..self }
-    }
-
-    /// Has it never meet `shooter`, so that it can be fired from within that.
-    #[must_use]
-    pub fn with_shooter(self, shooter: Entity) -> Self {
-        Self { shooter: Some(shooter), ..self }
-    }
-}
-
-impl Default for Projectile {
-    fn default() -> Self {
-        Self::new(Vec2::ZERO)
-    }
-}
-
-impl ProjectileComponent<Types2d> for Projectile {
-    type Impact = Impact;
-
-    #[inline]
-    fn shot(&self) -> Shot<Vec2, Entity> {
-        let Self { velocity, bounce, pierce, restitution, shooter, .. } = *self;
-        Shot { velocity, bounce, pierce, restitution, shooter }
-    }
-
-    #[inline]
-    fn inside(&self) -> &[Entity] {
-        &self.inside
-    }
-
-    #[inline]
-    fn has_stopped(&self) -> bool {
-        self.has_stopped
-    }
-
-    #[inline]
-    fn fields(&mut self) -> (&mut Vec2, &mut Vec<Entity>, &mut bool) {
-        (&mut self.velocity, &mut self.inside, &mut self.has_stopped)
-    }
-
-    fn impact(
-        [own, other]: [Identity; 2],
-        strike: &Strike<Dim2>,
-        start: Vec2,
-        step: u64,
-    ) -> Impact {
-        Impact {
-            part: strike.part.into(),
-            position: start + strike.offset,
-            velocity: strike.velocity,
-            response: strike.response,
-            fraction: strike.time,
-            step,
-            ..Impact::new(own.entity, other.entity, strike.point, strike.normal)
-                .with_owners(own.owner, other.owner)
-        }
+    Projectile {
+        /// ```
+        /// # use bevy::{prelude::*, time::TimeUpdateStrategy};
+        /// # use bevy_graze2d::prelude::*;
+        /// collision_layers! {
+        ///     enum Layer { Wall, Ball }
+        /// }
+        ///
+        /// # let mut app = App::new();
+        /// # app.add_plugins((MinimalPlugins, CollisionPlugin));
+        /// # app.insert_resource(TimeUpdateStrategy::ManualDuration(std::time::Duration::from_millis(100))).update();
+        /// # let world = app.world_mut();
+        /// world.spawn((Collider::rectangle(2.0, 50.0), Transform::from_xyz(33.0, 0.0, 0.0)));
+        /// let flight = Projectile::new(vec2(1000.0, 0.0)).with_bounce(Layer::Wall);
+        /// let ball = world.spawn((Collider::circle(2.0), CollisionLayers::on(Layer::Ball), flight)).id();
+        ///
+        /// app.update(); // A tenth of a second: 30 there, and 70 back.
+        /// assert_eq!(app.world().get::<Transform>(ball).unwrap().translation.x.round(), -40.0);
+        /// ```
     }
 }

@@ -1,97 +1,17 @@
 //! What users are told of a projectile's flight.
 
-use bevy_ecs::prelude::*;
-use bevy_math::Vec2;
-use bevy_reflect::prelude::*;
-use graze2d::{Part, Response};
+bevy_graze::declare_impact! {
+    "bevy_graze2d";
 
-/// A [`Projectile`](super::Projectile) met a surface. It is written as a message, and triggered on the projectile.
-///
-/// There is one for each surface, in the order of time. Surfaces that are flush, of one collider or of several,
-/// are one. Observers' commands are applied after each, and a projectile that they despawn, or take the
-/// component from, has no later impact. They run when the step is reported, before those of collisions, so
-/// the projectile is then where its flight ended.
-///
-/// ```
-/// # use bevy::prelude::*;
-/// # use bevy_graze2d::prelude::*;
-/// # let mut world = World::new();
-/// world.spawn(Projectile::new(vec2(900.0, 0.0))).observe(|hit: On<Impact>, mut commands: Commands| {
-///     println!("a bullet hit {} at {}", hit.other_owner, hit.point);
-///     commands.entity(hit.entity).despawn();
-/// });
-/// ```
-#[derive(Message, EntityEvent, Clone, Copy, Debug, PartialEq, Reflect)]
-#[reflect(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-#[type_path = "bevy_graze2d"]
-pub struct Impact {
-    /// The projectile.
-    pub entity: Entity,
-    /// The collider that it met. An earlier impact in the same step may have despawned it.
-    pub other: Entity,
-    /// The [owner](crate::CollisionOwner) of `entity`.
-    pub owner: Entity,
-    /// The owner of `other`.
-    pub other_owner: Entity,
-    /// Where they met, in world space.
-    pub point: Vec2,
-    /// The unit normal that points out of the surface that was hit.
-    pub normal: Vec2,
-    /// The part or cell that was hit, unless the collider is convex.
-    pub part: Option<Part>,
-    /// Where the projectile's origin then was, in world space.
-    pub position: Vec2,
-    /// The velocity that it came with.
-    pub velocity: Vec2,
-    /// Whether it stopped, bounced or pierced.
-    pub response: Response,
-    /// When in the step they met, from 0 to 1.
-    pub fraction: f32,
-    /// The step, counted from 1.
-    pub step: u64,
-}
-
-impl Impact {
-    /// A stop at the end of step 0, of a point that is its own owner at a collider that is too, for tests.
-    pub fn new(entity: Entity, other: Entity, point: Vec2, normal: Vec2) -> Self {
-        Self {
-            entity,
-            other,
-            owner: entity,
-            other_owner: other,
-            point,
-            normal,
-            part: None,
-            position: point,
-            velocity: Vec2::ZERO,
-            response: Response::Stop,
-            fraction: 1.0,
-            step: 0,
-        }
-    }
-
-    /// Sets the two owners.
-    #[must_use]
-    pub fn with_owners(self, owner: Entity, other_owner: Entity) -> Self {
-        Self { owner, other_owner, ..self }
-    }
-
-    /// Sets the part or cell that was hit.
-    #[must_use]
-    pub fn with_part(self, part: Part) -> Self {
-        Self { part: Some(part), ..self }
-    }
-
-    /// Sets what the projectile did.
-    #[must_use]
-    pub fn with_response(self, response: Response) -> Self {
-        Self { response, ..self }
-    }
-
-    /// Sets the step.
-    #[must_use]
-    pub fn with_step(self, step: u64) -> Self {
-        Self { step, ..self }
+    Impact {
+        /// ```
+        /// # use bevy::prelude::*;
+        /// # use bevy_graze2d::prelude::*;
+        /// # let mut world = World::new();
+        /// world.spawn(Projectile::new(vec2(900.0, 0.0))).observe(|hit: On<Impact>, mut commands: Commands| {
+        ///     println!("a bullet hit {} at {}", hit.other_owner, hit.point);
+        ///     commands.entity(hit.entity).despawn();
+        /// });
+        /// ```
     }
 }

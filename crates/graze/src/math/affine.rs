@@ -2,6 +2,8 @@
 
 use std::fmt::Debug;
 
+use glam::Vec3;
+
 use super::Vector;
 
 /// An affine map: where a shape is, and how it is turned, scaled, mirrored or sheared.
@@ -111,4 +113,18 @@ pub trait Affine:
     fn is_finite(&self) -> bool {
         self.columns().all(Vector::is_finite) && self.translation().is_finite()
     }
+}
+
+/// The columns of a unit quaternion's matrix. They are spelt out, because glam's differ in their last bit between CPUs.
+#[inline]
+pub fn axes_of([x, y, z, w]: [f32; 4]) -> [Vec3; 3] {
+    let (x2, y2, z2) = (x + x, y + y, z + z);
+    let (xx, yy, zz) = (x * x2, y * y2, z * z2);
+    let (xy, xz, yz) = (x * y2, x * z2, y * z2);
+    let (wx, wy, wz) = (w * x2, w * y2, w * z2);
+    [
+        Vec3::new(1.0 - (yy + zz), xy + wz, xz - wy),
+        Vec3::new(xy - wz, 1.0 - (xx + zz), yz + wx),
+        Vec3::new(xz + wy, yz - wx, 1.0 - (xx + yy)),
+    ]
 }

@@ -5,7 +5,7 @@ mod bits;
 mod bounds;
 mod vector;
 
-pub use affine::Affine;
+pub use affine::{Affine, axes_of};
 pub use bits::ones;
 pub(crate) use bits::{bits_where, ordered};
 pub use bounds::Bounds;

@@ -15,7 +15,7 @@ use super::{
     sat::{self, TOLERANCE},
 };
 use crate::{
-    Dim2, Part, PlacedCollider, Touching,
+    Dim2, PlacedCollider, Touching,
     shape::{LANES, PartId},
 };
 
@@ -33,30 +33,6 @@ const MOST_LOOKS: usize = 12;
 
 pub(crate) type Path = graze::Path<Vec2>;
 pub(crate) type CastHit = graze::CastHit<Dim2>;
-
-/// Where a ray or a moving shape first meets a shape. Everything is in world space.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Impact {
-    /// How far it travelled.
-    pub distance: f32,
-    /// Where they meet. If it started inside, a point where they overlap.
-    pub point: Vec2,
-    /// The unit normal that points out of the surface that was hit. If it started inside, the
-    /// shortest way out.
-    pub normal: Vec2,
-    /// Whether it overlapped the shape from the start. The distance is then 0.
-    pub started_inside: bool,
-    /// The part or cell that was hit, if the shape has parts.
-    pub part: Option<Part>,
-}
-
-impl From<CastHit> for Impact {
-    #[inline]
-    fn from(CastHit { distance, point, normal, started_inside, part, .. }: CastHit) -> Self {
-        Self { distance, point, normal, started_inside, part: part.get() }
-    }
-}
 
 /// Where a ray from `origin` first meets a convex `target`. The point is relative to `origin`.
 #[inline]

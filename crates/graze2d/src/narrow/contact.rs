@@ -4,7 +4,7 @@
 use bevy_reflect::prelude::*;
 use glam::Vec2;
 
-use crate::{Part, shape::PartId};
+use crate::shape::PartId;
 
 /// How two shapes overlap, seen from the first. Everything is in world space.
 ///
@@ -61,59 +61,11 @@ impl Contact {
         self
     }
 
-    /// Sets the part of the first shape, and that of the second.
-    ///
-    /// ```
-    /// # use graze2d::{Contact, Part, Vec2};
-    /// let contact = Contact::new(Vec2::X, 1.0, Vec2::ZERO).with_parts(None, Some(Part::Index(2)));
-    /// assert_eq!(contact.flipped().part(), Some(Part::Index(2)));
-    /// ```
-    #[must_use]
-    pub fn with_parts(self, part: Option<Part>, other_part: Option<Part>) -> Self {
-        self.with_part_ids([part.into(), other_part.into()])
-    }
-
-    #[inline]
-    pub(crate) fn with_part_ids(self, parts: [PartId; 2]) -> Self {
-        Self { parts, ..self }
-    }
-
-    /// The first shape's part or cell at this contact, unless that shape is convex.
-    ///
-    /// Of several that lie in one line, it is the one under the middle of the contact.
-    #[inline]
-    pub fn part(&self) -> Option<Part> {
-        self.parts[0].get()
-    }
-
-    /// The same of the second shape.
-    #[inline]
-    pub fn other_part(&self) -> Option<Part> {
-        self.parts[1].get()
-    }
-
     /// One or two points, midway between the two surfaces. The first is the deeper, or
     /// else the one further left, or else the lower.
     #[inline]
     pub fn points(&self) -> &[Vec2] {
         &self.points[..if self.points[0] == self.points[1] { 1 } else { 2 }]
-    }
-
-    /// The shortest move of the first shape that leaves the two just touching.
-    ///
-    /// With a shape that is not convex, it frees this surface, and perhaps no other.
-    #[inline]
-    pub fn push_out(&self) -> Vec2 {
-        Vec2::ZERO - self.normal * self.depth
-    }
-
-    /// The same contact, seen from the second shape.
-    #[inline]
-    #[must_use]
-    pub fn flipped(mut self) -> Self {
-        self.normal = Vec2::ZERO - self.normal;
-        self.parts.reverse();
-        self
     }
 
     /// A contact of convex shapes, flipped if `flip` is set, without a branch.
@@ -129,5 +81,15 @@ impl Contact {
     pub(crate) fn translated(mut self, offset: Vec2) -> Self {
         self.points = self.points.map(|point| point + offset);
         self
+    }
+}
+
+graze::declare_contact_methods! {
+    with_parts {
+        /// ```
+        /// # use graze2d::{Contact, Part, Vec2};
+        /// let contact = Contact::new(Vec2::X, 1.0, Vec2::ZERO).with_parts(None, Some(Part::Index(2)));
+        /// assert_eq!(contact.flipped().part(), Some(Part::Index(2)));
+        /// ```
     }
 }

@@ -3,15 +3,15 @@
 use glam::Vec2;
 
 use super::{
-    cast::{self, CastHit, Impact, Path},
+    cast::{self, CastHit, Path},
     composite,
     contact::Contact,
     convex::{Core, Ordered},
-    distance::{self, Separation},
+    distance,
     fast, sat,
 };
 use crate::{
-    Part, PlacedCollider, Touching,
+    Impact, Part, PlacedCollider, Separation, Touching,
     shape::{Kind, PartId},
 };
 
@@ -130,31 +130,6 @@ impl PlacedCollider {
         sat::between(&shape, &point, Touching::Counted, margin).is_some()
     }
 
-    /// Where a ray first meets the shape, within `max_distance`. It hits what it only grazes.
-    ///
-    /// `direction` may have any length, and `max_distance` may be infinite. There is no hit if the
-    /// direction is zero, the distance is negative, or anything else is not finite.
-    ///
-    /// ```
-    /// # use graze2d::{Collider, Vec2};
-    /// let ball = Collider::circle(5.0).at(Vec2::new(10.0, 3.0))?;
-    /// let hit = ball.cast_ray(Vec2::ZERO, Vec2::X, f32::INFINITY).unwrap();
-    /// assert_eq!((hit.distance, hit.normal), (6.0, Vec2::new(-0.8, -0.6)));
-    /// # Ok::<(), graze2d::ShapeError>(())
-    /// ```
-    pub fn cast_ray(&self, origin: Vec2, direction: Vec2, max_distance: f32) -> Option<Impact> {
-        self.hit_by_ray(origin, Path::new(direction, max_distance)?).map(Impact::from)
-    }
-
-    /// Where this shape first meets `target` if it moves along `direction`, without turning.
-    ///
-    /// It hits only what further motion would overlap, so it can slide along a surface and leave
-    /// one that it touches. The arguments are as for [`Self::cast_ray`].
-    #[doc(alias = "cast_shape")]
-    pub fn cast(&self, direction: Vec2, max_distance: f32, target: &Self) -> Option<Impact> {
-        self.cast_along(Path::new(direction, max_distance)?, Vec2::ZERO, target).map(Impact::from)
-    }
-
     #[inline]
     pub(crate) fn hit_by_ray(&self, origin: Vec2, path: Path) -> Option<CastHit> {
         let hit = match self.parts() {
@@ -172,5 +147,17 @@ impl PlacedCollider {
         } else {
             composite::cast_shape(path, (self, shift), target)
         }
+    }
+}
+
+graze::declare_casts! {
+    cast_ray {
+        /// ```
+        /// # use graze2d::{Collider, Vec2};
+        /// let ball = Collider::circle(5.0).at(Vec2::new(10.0, 3.0))?;
+        /// let hit = ball.cast_ray(Vec2::ZERO, Vec2::X, f32::INFINITY).unwrap();
+        /// assert_eq!((hit.distance, hit.normal), (6.0, Vec2::new(-0.8, -0.6)));
+        /// # Ok::<(), graze2d::ShapeError>(())
+        /// ```
     }
 }

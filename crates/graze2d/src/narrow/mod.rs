@@ -22,6 +22,6 @@ mod distance;
 mod fast;
 pub(crate) mod sat;
 
-pub use cast::Impact;
+
 pub use contact::Contact;
-pub use distance::Separation;
+

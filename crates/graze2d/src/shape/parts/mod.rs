@@ -10,17 +10,18 @@ mod concave;
 mod exposure;
 mod fill;
 mod grid;
-mod part;
+
 mod placed;
 mod polyline;
 mod rounded;
 mod surface;
 
+use graze::{Part, PartId};
 pub use compound::Compound;
 pub use concave::ConcavePolygon;
 pub use grid::{Tile, TileGrid};
-pub use part::Part;
-pub(crate) use part::PartId;
+
+
 pub(crate) use placed::{MOST_AT_ONCE, PlacedParts};
 pub use polyline::Polyline;
 pub(crate) use surface::{SAME_DIRECTION, Surface};

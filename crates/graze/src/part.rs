@@ -42,24 +42,25 @@ pub enum Part {
 pub struct PartId(u32);
 
 impl PartId {
-    pub(crate) const NONE: Self = Self(u32::MAX);
+    /// That of a shape with no parts.
+    pub const NONE: Self = Self(u32::MAX);
 
     /// Indices lie below this, and cells from it.
     const FIRST_CELL: u32 = MAX_GRID_SIDE * MAX_GRID_SIDE;
 
-    #[inline]
-    pub(super) fn index(index: usize) -> Self {
+    /// That of [`Part::Index`].
+#[inline] pub fn index(index: usize) -> Self {
         Self(index.min(Self::FIRST_CELL as usize - 1) as u32)
     }
 
-    #[inline]
-    pub(super) fn cell(cell: UVec2) -> Self {
+    /// That of [`Part::Cell`].
+#[inline] pub fn cell(cell: UVec2) -> Self {
         let cell = cell.min(UVec2::splat(MAX_GRID_SIDE - 1));
         Self(Self::FIRST_CELL + cell.y * MAX_GRID_SIDE + cell.x)
     }
 
-    #[inline]
-    pub(crate) fn get(self) -> Option<Part> {
+    /// The part, if there is one.
+#[inline] pub fn get(self) -> Option<Part> {
         (self != Self::NONE).then(|| match self.0.checked_sub(Self::FIRST_CELL) {
             None => Part::Index(self.0),
             Some(cell) => Part::Cell(UVec2::new(cell % MAX_GRID_SIDE, cell / MAX_GRID_SIDE)),

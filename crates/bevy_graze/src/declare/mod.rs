@@ -1,0 +1,25 @@
+//! Macros that declare the public types of a plugin, so that its users see `Vec2` or `Vec3` and no generics.
+
+#![expect(clippy::crate_in_macro_def, reason = "they use the types of the crate that calls them")]
+
+mod candidates;
+mod collisions;
+mod components;
+mod events;
+mod explain;
+mod hits;
+mod impact;
+mod moved;
+mod mover_filter;
+mod mover_remarks;
+mod movers;
+mod pair_filter;
+mod plugin;
+mod projectile;
+mod refresh;
+mod scene;
+mod scene_asset;
+mod spatial_query;
+mod state;
+mod stats;
+mod types;

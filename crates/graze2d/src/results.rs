@@ -1,0 +1,3 @@
+//! What casts and distances give.
+
+graze::declare_results!();

@@ -1,0 +1,4 @@
+//! Conversions from Bevy's types.
+
+mod poses;
+mod primitives;

@@ -1,0 +1,81 @@
+//! When a convex shape that moves in a straight line first meets another. A ray is a moving point.
+//!
+//! The signed distance of two convex shapes is a convex function of the way travelled, and the contact's normal
+//! gives its slope. So Newton's method comes up to the first touch and never passes it.
+
+use glam::DVec3;
+use graze::{Grazing, PartId};
+
+use super::{
+    convex::{Overlap, Wanted, penetration},
+    core::Core,
+};
+use crate::Dim3;
+
+/// A shape that overlaps another by less than this fraction of the smaller only touches it.
+const SKIN: f64 = 4e-5;
+
+/// So does one that overlaps by less than this fraction of their coordinates.
+const ROUNDING: f64 = 2.0 * f32::EPSILON as f64;
+
+/// They have met once they are within this fraction of their sizes and the way.
+const MET: f64 = 1e-11;
+
+/// A path that ends this many skins short of an overlap has still hit.
+const OVERRUN: f64 = 100.0;
+
+/// A ray that grazes a ball halves its distance with each step.
+const MOST_STEPS: usize = 64;
+
+pub(crate) type Path = graze::Path<glam::Vec3>;
+pub(crate) type CastHit = graze::CastHit<Dim3>;
+
+/// Where `body` first meets `target`, in their frame. Both were computed from numbers as large as `coordinates`.
+pub(crate) fn between(path: Path, body: Core, target: Core, coordinates: f32, grazing: Grazing) -> Option<CastHit> {
+    let (direction, length) = (path.direction.as_dvec3(), f64::from(path.length));
+    let (sizes, is_ray) = (body.size() + target.size(), matches!(grazing, Grazing::Ray));
+    let skin = SKIN * body.size().min(target.size()) + ROUNDING * (f64::from(coordinates) + sizes);
+    let hit = |distance: f64, normal: DVec3, depth, started_inside| {
+        let overlap = Overlap::along(&body.moved(direction * distance), &target, normal, depth);
+        let point = overlap.patch.iter().map(|point| point.at).sum::<DVec3>() / overlap.patch.len() as f64;
+        let (normal, part) = ((DVec3::ZERO - normal).as_vec3(), PartId::NONE);
+        CastHit { distance: distance as f32, point: point.as_vec3(), normal, started_inside, part, own_part: part }
+    };
+
+    let (mut distance, mut last_normal, mut touch) = (0.0, None, None);
+    for _ in 0..MOST_STEPS {
+        let (moved, met) = (body.moved(direction * distance), MET * (sizes + distance));
+        let (normal, depth) = penetration(&moved, &target, Wanted::within((length - distance).max(0.0) + met))?;
+        if distance == 0.0 && depth > if is_ray { 0.0 } else { skin } {
+            return Some(hit(0.0, normal, depth, true));
+        }
+        if touch.is_none() && depth >= -met {
+            // Sharp shapes that touch have many normals. They came through the plane of the last.
+            let is_sharp = body.radius + target.radius == 0.0;
+            touch = Some((distance, last_normal.filter(|_| is_sharp).unwrap_or(normal), depth.max(0.0)));
+        }
+        let Some((first, first_normal, first_depth)) = touch else {
+            distance -= depth / Some(direction.dot(normal)).filter(|&approach| approach > 0.0)?;
+            last_normal = Some(normal);
+            if distance > length + met {
+                return None;
+            }
+            continue;
+        };
+        // A shape hits only if it would go on to overlap, or to pass through what has no thickness.
+        let width = |way| moved.reach(way) + target.reach(-way);
+        let is_thin = || width(first_normal) + width(-first_normal) < 4.0 * skin;
+        let approach = direction.dot(normal);
+        if is_ray
+            || (approach > 0.0 && depth >= first_depth + 0.5 * skin)
+            || (first > 0.0 && direction.dot(first_normal) > ROUNDING && is_thin())
+        {
+            return Some(hit(first.min(length), first_normal, first_depth, false));
+        }
+        distance += (first_depth + skin - depth) / approach;
+        if approach <= 0.0 || distance > length + OVERRUN * skin {
+            return None;
+        }
+    }
+    None
+}

@@ -1,0 +1,95 @@
+//! The general test of two convex shapes.
+
+use glam::{DVec3, Vec3};
+
+use super::{
+    Contact,
+    core::{Axis, Core},
+    gjk::{self, Closest},
+    patch::{self, Patch},
+    sat,
+};
+use crate::Touching;
+
+/// A depth within this fraction of the two shapes' size is the rounding of zero.
+const ZERO_DEPTH: f64 = 1e-13;
+
+/// Hulls within this fraction of their size are too close for the way between them to be a direction.
+const TOO_CLOSE: f64 = 1e-11;
+
+/// Which pairs are wanted.
+#[derive(Clone, Copy)]
+pub(crate) struct Wanted {
+    /// How far apart they may be.
+    pub(crate) margin: f64,
+    pub(crate) touching: Touching,
+}
+
+impl Wanted {
+    pub(crate) const ANY: Self = Self::within(f64::INFINITY);
+
+    pub(crate) const fn within(margin: f64) -> Self {
+        Self { margin, touching: Touching::Counted }
+    }
+
+    /// The depth of `a` and `b` along `axis`, if they are wanted.
+    #[inline(always)]
+    pub(super) fn depth(self, a: &Core, b: &Core, axis: Axis) -> Option<f64> {
+        let depth = a.radius + b.radius - axis.separation;
+        let depth = if depth.abs() <= ZERO_DEPTH * (a.size() + b.size()) { 0.0 } else { depth };
+        let is_wanted = (depth > -self.margin) | (depth == -self.margin && self.touching == Touching::Counted);
+        is_wanted.then_some(depth)
+    }
+}
+
+impl From<Touching> for Wanted {
+    #[inline(always)]
+    fn from(touching: Touching) -> Self {
+        Self { margin: 0.0, touching }
+    }
+}
+
+/// A contact in a frame. Its depth is negative if the two are apart.
+#[derive(Clone, Debug)]
+pub(crate) struct Overlap {
+    pub(crate) normal: DVec3,
+    pub(crate) depth: f64,
+    pub(crate) patch: Patch,
+}
+
+impl Overlap {
+    #[inline]
+    pub(crate) fn along(a: &Core, b: &Core, normal: DVec3, depth: f64) -> Self {
+        Self { normal, depth, patch: patch::between(a, b, normal, depth) }
+    }
+
+    /// It in the world, from the frame at `origin`.
+    #[inline]
+    pub(super) fn contact(&self, origin: Vec3) -> Contact {
+        let point = |index: usize| (self.patch[index].at + origin.as_dvec3()).as_vec3();
+        let first = Contact::new(self.normal.as_vec3(), self.depth as f32, point(0));
+        (1..self.patch.len()).fold(first, |contact, index| contact.with_point(point(index)))
+    }
+}
+
+#[inline(always)]
+pub(super) fn too_close(a: &Core, b: &Core) -> f64 {
+    TOO_CLOSE * (a.size() + b.size())
+}
+
+/// The normal from `a` to `b` and their depth, if they are `wanted`.
+pub(crate) fn penetration(a: &Core, b: &Core, wanted: Wanted) -> Option<(DVec3, f64)> {
+    let least = too_close(a, b);
+    let axis = match gjk::closest(a, b, a.radius + b.radius + wanted.margin + least, least) {
+        Closest::Far => return None,
+        Closest::Apart(axis) => axis,
+        Closest::Together => sat::least_overlap(a, b),
+    };
+    Some((axis.normal, wanted.depth(a, b, axis)?))
+}
+
+/// The same, with the points.
+#[inline]
+pub(crate) fn overlap(a: &Core, b: &Core, wanted: Wanted) -> Option<Overlap> {
+    penetration(a, b, wanted).map(|(normal, depth)| Overlap::along(a, b, normal, depth))
+}

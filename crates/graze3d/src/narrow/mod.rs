@@ -1,0 +1,21 @@
+//! The narrow phase: exact tests of two placed shapes.
+//!
+//! Every convex shape is a [`core`] and a radius. [`gjk`] finds the closest points of two cores that are apart.
+//! Where they overlap, [`sat`] finds the axis on which they overlap least. [`patch`] then finds the points.
+//! [`fast`] has shortcuts to the same answers, and [`composite`] tests compounds piece by piece.
+//!
+//! It all works in `f64`, in a frame at one of the shapes, so thin and nearly parallel shapes need no special care.
+
+pub(crate) mod cast;
+pub(crate) mod composite;
+mod contact;
+pub(crate) mod convex;
+pub(crate) mod core;
+mod dispatch;
+mod fast;
+mod gjk;
+pub(crate) mod patch;
+mod sat;
+mod segments;
+
+pub use contact::Contact;
