@@ -1,6 +1,6 @@
 //! The Bevy systems of collision detection, for any dimension.
 //!
-//! Games use `bevy_graze2d`. This crate is what that is built on, and its API may change in any release.
+//! Games use `bevy_graze2d` or `bevy_graze3d`. This crate is what those are built on, and its API may change in any release.
 //!
 //! A plugin declares the components, events and system sets that its users see, names them in [`PluginTypes`], and
 //! calls [`add_step`]. Every resource here is generic in those types, so two plugins in one app share nothing but
@@ -20,13 +20,19 @@
 //!
 //! # Features
 //!
+//! - `debug`: the module `debug`, which draws a step with gizmos.
+//! - `inspector`: the module `inspector`, with the window, the panels, undo and saving.
 //! - `files`: the modules `files` and `spawned`, which read users' files and spawn assets.
 //! - `scene`: the module `scene`, which reads scene files and saves them into their own text.
 
 pub mod angles;
+#[cfg(feature = "debug")]
+pub mod debug;
 mod declare;
 #[cfg(feature = "files")]
 pub mod files;
+#[cfg(feature = "inspector")]
+pub mod inspector;
 mod layer_names;
 pub mod live;
 pub mod movers;

@@ -9,7 +9,8 @@ use crate::{
     step::{Inherited, Marks, Step, lineage},
 };
 
-type Shape<P> = <<P as PluginTypes>::Dim as Dimension>::Shape;
+/// The placed shape of a plugin.
+pub type Shape<P> = <<P as PluginTypes>::Dim as Dimension>::Shape;
 type Fault<P> = <<P as PluginTypes>::Dim as Dimension>::Fault;
 
 /// The pose that the next step will give `entity`.

@@ -51,6 +51,21 @@ pub trait ProjectileComponent<P: PluginTypes>: Component<Mutability = Mutable> {
         start: P::Vector,
         step: u64,
     ) -> Self::Impact;
+
+    /// What debug drawing shows of one.
+    fn trace(impact: &Self::Impact) -> Trace<P::Vector>;
+}
+
+/// What debug drawing shows of an impact. The fields are those of the event.
+#[expect(missing_docs, reason = "the event has them")]
+pub struct Trace<V> {
+    pub entity: Entity,
+    pub point: V,
+    pub normal: V,
+    pub position: V,
+    pub velocity: V,
+    pub fraction: f32,
+    pub step: u64,
 }
 
 type Impact<P> = <<P as PluginTypes>::Projectile as ProjectileComponent<P>>::Impact;

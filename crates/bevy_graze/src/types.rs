@@ -4,7 +4,7 @@ use std::{fmt::Debug, hash::Hash};
 
 use bevy_diagnostic::DiagnosticPath;
 use bevy_ecs::{component::Mutable, event::EntityTrigger, prelude::*};
-use bevy_transform::components::Transform;
+use bevy_transform::components::{GlobalTransform, Transform};
 use graze::{Affine, Dimension, Flip, Manifold, Start, StepConfig, Vector};
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -30,7 +30,8 @@ pub trait PluginTypes: 'static + Copy + Default + Eq + Hash + Debug + Send + Syn
     type Pose: Affine<Vector = Self::Vector>
         + Serialize
         + DeserializeOwned
-        + for<'a> From<&'a Transform>;
+        + for<'a> From<&'a Transform>
+        + for<'a> From<&'a GlobalTransform>;
     /// That of the dimension.
     type Collider: Component + Clone + Default + PartialEq + Debug;
     /// That of the dimension.
@@ -53,7 +54,7 @@ pub trait PluginTypes: 'static + Copy + Default + Eq + Hash + Debug + Send + Syn
     /// Says that an entity has jumped, for one step.
     type Teleported: Component;
     /// The local normal of the only side that blocks movers.
-    type OneWay: Component + Copy + PartialEq + Debug + Into<Self::Vector>;
+    type OneWay: Component + Copy + Default + PartialEq + Debug + Into<Self::Vector>;
     /// The kinematic character controller.
     type Mover: MoverComponent<Self>;
     /// Lets other movers push one.
@@ -64,9 +65,9 @@ pub trait PluginTypes: 'static + Copy + Default + Eq + Hash + Debug + Send + Syn
     type Projectile: ProjectileComponent<Self>;
 
     /// The settings.
-    type Config: Resource + Clone + Default + PartialEq + Debug;
+    type Config: Resource + Clone + Default + PartialEq + Debug + From<StepConfig>;
     /// The time and counts of the last step.
-    type Stats: Resource<Mutability = Mutable> + Default + From<StepStats>;
+    type Stats: Resource<Mutability = Mutable> + Copy + Default + From<StepStats> + Into<StepStats>;
     /// What a step remembers, for rollback.
     type State: Resource<Mutability = Mutable> + AsRef<SavedState<Self>> + AsMut<SavedState<Self>>;
     /// Two colliders began to collide.
@@ -94,6 +95,9 @@ pub trait PluginTypes: 'static + Copy + Default + Eq + Hash + Debug + Send + Syn
         archetypes: StartArchetypes,
     ) -> Self::Started;
 
+    /// The contact that such an event has.
+    fn contact_of(started: &Self::Started) -> Self::Contact;
+
     /// The event of one that ends.
     fn ended(sides: &Sides, step: u64, archetypes: StartArchetypes) -> Self::Ended;
 }
@@ -102,6 +106,9 @@ pub trait PluginTypes: 'static + Copy + Default + Eq + Hash + Debug + Send + Syn
 pub trait PairEvent: Message + Flip + for<'a> EntityEvent<Trigger<'a> = EntityTrigger> {
     /// The side that it is seen from, and the other.
     fn entities(&self) -> [Entity; 2];
+
+    /// The step that found it.
+    fn step(&self) -> u64;
 
     /// What they were made of when the pair started.
     fn archetypes(&self) -> StartArchetypes;

@@ -51,6 +51,11 @@ impl From<&Transform> for Frame {
 /// The columns of a transform's matrix.
 #[inline]
 fn axes(transform: &Transform) -> [Vec3; 3] {
-    let ([x_axis, y_axis, z_axis], scale) = (graze::axes_of(transform.rotation.to_array()), transform.scale);
-    [x_axis * scale.x, y_axis * scale.y, Vec3::select(z_axis.cmpeq(Vec3::ZERO), Vec3::ZERO, z_axis * scale.z)]
+    let ([x_axis, y_axis, z_axis], scale) =
+        (graze::axes_of(transform.rotation.to_array()), transform.scale);
+    [
+        x_axis * scale.x,
+        y_axis * scale.y,
+        Vec3::select(z_axis.cmpeq(Vec3::ZERO), Vec3::ZERO, z_axis * scale.z),
+    ]
 }

@@ -13,20 +13,37 @@
 //! explained. The [`CollisionInspector`] resource does the same from code, and [`edit`] lets a game's
 //! own tools share its undo and its Save.
 
-mod catalog;
-pub mod edit;
-mod history;
+mod editor;
 mod overlay;
-mod panels;
-mod pause;
-mod plugin;
-mod save;
-mod scene;
-mod state;
+mod shape;
 #[cfg(test)]
 mod tests;
-mod tree;
-mod window;
 
-pub use plugin::CollisionInspectorPlugin;
-pub use state::CollisionInspector;
+use bevy_graze2d::{Types2d as Types, debug::CollisionDebugPlugin};
+use editor::Editor2d as Editor;
+
+bevy_graze::declare_inspector! {
+    CollisionInspector {
+        /// ```
+        /// # use bevy::prelude::*;
+        /// # use bevy_graze2d_inspector::CollisionInspector;
+        /// # let mut app = App::new();
+        /// let closed = CollisionInspector::default().with_open(false).with_toggle_key(KeyCode::F3);
+        /// app.insert_resource(closed.with_save_path("assets/room.collision.ron"));
+        /// ```
+    }
+
+    edit {
+        /// ```
+        /// # use bevy::prelude::*;
+        /// # use bevy_graze2d::prelude::*;
+        /// use bevy_graze2d_inspector::edit;
+        ///
+        /// let mut world = World::new();
+        /// let ball = edit::add(&mut world, Collider::circle(8.0));
+        /// edit::change(&mut world, ball, |ball| _ = ball.insert(Collider::circle(9.0)));
+        /// edit::undo(&mut world);
+        /// assert_eq!(world.get(ball), Some(&Collider::circle(8.0)));
+        /// ```
+    }
+}

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use smallvec::SmallVec;
 
-use crate::{Affine, Bounds, CastHit, Flip, Grazing, Path, Touching, Vector};
+use crate::{Affine, Bounds, CastHit, Flip, Grazing, Part, Path, Touching, Vector};
 
 /// The types of one dimension. It is implemented by an empty struct.
 pub trait Dimension: 'static + Copy + Default + PartialEq + Debug + Send + Sync {
@@ -218,6 +218,12 @@ pub trait Manifold<D: Dimension>: Flip + PartialEq + Debug {
 
     /// How far they overlap along that.
     fn depth(&self) -> f32;
+
+    /// Where they touch.
+    fn points(&self) -> &[D::Vector];
+
+    /// The part of each there.
+    fn parts(&self) -> [Option<Part>; 2];
 }
 
 /// How two cores overlap, seen from the first.

@@ -49,18 +49,21 @@ impl PartId {
     const FIRST_CELL: u32 = MAX_GRID_SIDE * MAX_GRID_SIDE;
 
     /// That of [`Part::Index`].
-#[inline] pub fn index(index: usize) -> Self {
+    #[inline]
+    pub fn index(index: usize) -> Self {
         Self(index.min(Self::FIRST_CELL as usize - 1) as u32)
     }
 
     /// That of [`Part::Cell`].
-#[inline] pub fn cell(cell: UVec2) -> Self {
+    #[inline]
+    pub fn cell(cell: UVec2) -> Self {
         let cell = cell.min(UVec2::splat(MAX_GRID_SIDE - 1));
         Self(Self::FIRST_CELL + cell.y * MAX_GRID_SIDE + cell.x)
     }
 
     /// The part, if there is one.
-#[inline] pub fn get(self) -> Option<Part> {
+    #[inline]
+    pub fn get(self) -> Option<Part> {
         (self != Self::NONE).then(|| match self.0.checked_sub(Self::FIRST_CELL) {
             None => Part::Index(self.0),
             Some(cell) => Part::Cell(UVec2::new(cell % MAX_GRID_SIDE, cell / MAX_GRID_SIDE)),

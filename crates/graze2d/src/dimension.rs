@@ -2,14 +2,11 @@
 
 use glam::Vec2;
 pub(crate) use glam::Vec2 as Vector;
-use graze::{
-    Affine, ConvexCore, ConvexPiece, Dimension,   Grazing,  Penetration,
-    PlacedShape,
-};
+use graze::{Affine, ConvexCore, ConvexPiece, Dimension, Grazing, Penetration, PlacedShape};
 use smallvec::SmallVec;
 
 use crate::{
-    Bounds, Collider, Contact, PlacedCollider, Pose,  ShapeError, Touching,
+    Bounds, Collider, Contact, PlacedCollider, Pose, ShapeError, Touching,
     narrow::{
         cast::{self, CastHit, Path},
         composite::pieces::{self, Convex},
@@ -45,8 +42,7 @@ impl Dimension for Dim2 {
 }
 
 impl PlacedShape<Dim2> for PlacedCollider {
- graze::forward_placed_shape!();
-
+    graze::forward_placed_shape!();
 
     fn point(point: Vec2) -> Option<Self> {
         Collider::circle(0.0).at(point).ok()
@@ -178,4 +174,3 @@ impl ConvexCore<Dim2> for Core<'_> {
         cast::between(path, self, target, coordinates, grazing)
     }
 }
-

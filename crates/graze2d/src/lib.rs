@@ -45,16 +45,16 @@ pub use draw::TestedAxis;
 pub use glam::{UVec2, Vec2};
 #[doc(inline)]
 pub use graze::{
-    BroadPhase, CollisionCounts, CollisionLayer, CollisionLayers, LayerBits, Part, Response, Touching,
-    collision_layers,
+    BroadPhase, CollisionCounts, CollisionLayer, CollisionLayers, LayerBits, Part, Response,
+    Touching, collision_layers,
 };
 pub use move_options::MoveOptions;
 pub use narrow::Contact;
 pub use pose::Pose;
 pub use results::{Impact, Separation};
 pub use shape::{
-    Collider, Compound, ConcavePolygon, ConvexHull, PlacedCollider, Polyline, Shape,
-    ShapeError, Tile, TileGrid,
+    Collider, Compound, ConcavePolygon, ConvexHull, PlacedCollider, Polyline, Shape, ShapeError,
+    Tile, TileGrid,
 };
 pub use world::{CollisionWorld, Projectile, ProjectileImpact, Slide, Space, StartedPair};
 

@@ -1,6 +1,8 @@
 //! The limits on shapes. A later release may widen them.
 
-pub use graze::limits::{MAX_BOUNCES, MAX_GRID_SIDE, MAX_NESTING, MAX_SIZE, MAX_VERTICES, MIN_SIZE};
+pub use graze::limits::{
+    MAX_BOUNCES, MAX_GRID_SIDE, MAX_NESTING, MAX_SIZE, MAX_VERTICES, MIN_SIZE,
+};
 
 /// The most cells in one grid.
 pub const MAX_CELLS: usize = 1 << 25;

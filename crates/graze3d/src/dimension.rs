@@ -3,7 +3,9 @@
 pub(crate) use Dim3 as Dim;
 pub(crate) use glam::Vec3 as Vector;
 use glam::{DVec3, Vec3};
-use graze::{Affine, ConvexCore, ConvexPiece, Dimension, Grazing, PartId, Penetration, PlacedShape};
+use graze::{
+    Affine, ConvexCore, ConvexPiece, Dimension, Grazing, PartId, Penetration, PlacedShape,
+};
 use smallvec::SmallVec;
 
 use crate::{
@@ -52,8 +54,11 @@ impl PlacedShape<Dim3> for PlacedCollider {
 
     #[inline]
     fn only_spins(&self, start: &Pose, end: &Pose) -> bool {
-        let [from, to] = [start, end].map(|pose| pose.columns().map(Vec3::length_squared).sum::<f32>());
-        self.kind == Kind::Sphere && self.local_center() == Vec3::ZERO && (from - to).abs() <= 1e-4 * to
+        let [from, to] =
+            [start, end].map(|pose| pose.columns().map(Vec3::length_squared).sum::<f32>());
+        self.kind == Kind::Sphere
+            && self.local_center() == Vec3::ZERO
+            && (from - to).abs() <= 1e-4 * to
     }
 
     fn convex_pieces(&self, origin: Vec3) -> SmallVec<[Core<'_>; 1]> {
@@ -81,8 +86,11 @@ impl PlacedShape<Dim3> for PlacedCollider {
         way: Vec3,
         mut visit: impl FnMut(Core<'a>, PartId, Option<Vec3>) -> f32,
     ) {
-        let (solid, area) = (Solid::new(self, origin), [start.center(), start.half_size()].map(|it| it.as_dvec3()));
-        solid.visit_along(area, way.as_dvec3(), 1.0, |index| visit(solid.piece(index), solid.part(index), None));
+        let (solid, area) =
+            (Solid::new(self, origin), [start.center(), start.half_size()].map(|it| it.as_dvec3()));
+        solid.visit_along(area, way.as_dvec3(), 1.0, |index| {
+            visit(solid.piece(index), solid.part(index), None)
+        });
     }
 
     fn encloses(&self, origin: Vec3, point: Vec3) -> bool {
@@ -108,7 +116,10 @@ impl ConvexPiece<Dim3> for Core<'_> {
 
 impl ConvexCore<Dim3> for Core<'_> {
     fn form(&self) -> (Pose, f32) {
-        (Pose::from_columns(|axis| self.axes.col(axis).as_vec3(), self.center.as_vec3()), self.radius as f32)
+        (
+            Pose::from_columns(|axis| self.axes.col(axis).as_vec3(), self.center.as_vec3()),
+            self.radius as f32,
+        )
     }
 
     #[inline]
@@ -124,7 +135,12 @@ impl ConvexCore<Dim3> for Core<'_> {
     fn mapped(self, map: &Pose) -> Self {
         let scale = (map.columns().map(Vec3::length_squared).sum::<f32>() / 3.0).sqrt();
         let center = map.matrix() * self.center + map.translation.as_dvec3();
-        Self { axes: map.matrix() * self.axes, center, radius: self.radius * f64::from(scale), ..self }
+        Self {
+            axes: map.matrix() * self.axes,
+            center,
+            radius: self.radius * f64::from(scale),
+            ..self
+        }
     }
 
     fn projection(&self, axis: Vec3) -> [f32; 2] {
@@ -134,10 +150,15 @@ impl ConvexCore<Dim3> for Core<'_> {
     fn side_range(&self, outwards: Vec3, along: Vec3, tolerance: f32) -> [f32; 2] {
         let (outwards, along) = (outwards.as_dvec3(), along.as_dvec3());
         let level = self.reach(outwards) - f64::from(tolerance);
-        let points = (0..self.hull.vertices.len() as u32).map(|index| self.vertex(index) + outwards * self.radius);
+        let points = (0..self.hull.vertices.len() as u32)
+            .map(|index| self.vertex(index) + outwards * self.radius);
         let furthest = self.vertex(self.support(outwards)) + outwards * self.radius;
-        let places = points.filter(|point| point.dot(outwards) >= level).map(|point| point.dot(along) as f32);
-        places.fold([furthest.dot(along) as f32; 2], |[low, high], place| [low.min(place), high.max(place)])
+        let places = points
+            .filter(|point| point.dot(outwards) >= level)
+            .map(|point| point.dot(along) as f32);
+        places.fold([furthest.dot(along) as f32; 2], |[low, high], place| {
+            [low.min(place), high.max(place)]
+        })
     }
 
     fn face_normals(&self) -> impl Iterator<Item = Vec3> {
@@ -150,11 +171,18 @@ impl ConvexCore<Dim3> for Core<'_> {
 
     fn contact_within(&self, other: &Core, margin: f32) -> Option<Penetration<Vec3>> {
         let overlap = convex::overlap(self, other, Wanted::within(margin.into()))?;
-        let (normal, point) = (overlap.normal.as_vec3() + Vec3::ZERO, overlap.patch[0].at.as_vec3());
+        let (normal, point) =
+            (overlap.normal.as_vec3() + Vec3::ZERO, overlap.patch[0].at.as_vec3());
         Some(Penetration { normal, depth: overlap.depth as f32, point })
     }
 
-    fn cast(self, path: Path, target: Core, coordinates: Vec3, grazing: Grazing) -> Option<CastHit> {
+    fn cast(
+        self,
+        path: Path,
+        target: Core,
+        coordinates: Vec3,
+        grazing: Grazing,
+    ) -> Option<CastHit> {
         cast::between(path, self, target, coordinates.abs().max_element(), grazing)
     }
 }

@@ -163,7 +163,8 @@ impl Affine for Pose {
             return self;
         }
         let (sin, cos) = libm::sincosf(0.5 * angle * share);
-        let turn = Self::of_axes(axes_of([axis.x * sin, axis.y * sin, axis.z * sin, cos]), Vec3::ZERO);
+        let turn =
+            Self::of_axes(axes_of([axis.x * sin, axis.y * sin, axis.z * sin, cos]), Vec3::ZERO);
         Self::from_columns(|axis| turn.transform_vector(self.column(axis)), self.translation)
     }
 }

@@ -217,6 +217,10 @@ macro_rules! declare_events {
                 [self.entity, self.other]
             }
 
+            fn step(&self) -> u64 {
+                self.step
+            }
+
             fn archetypes(&self) -> StartArchetypes {
                 self.archetypes
             }
@@ -225,6 +229,10 @@ macro_rules! declare_events {
         impl PairEvent for CollisionEnded {
             fn entities(&self) -> [Entity; 2] {
                 [self.entity, self.other]
+            }
+
+            fn step(&self) -> u64 {
+                self.step
             }
 
             fn archetypes(&self) -> StartArchetypes {

@@ -5,10 +5,12 @@
 mod candidates;
 mod collisions;
 mod components;
+mod debug;
 mod events;
 mod explain;
 mod hits;
 mod impact;
+mod inspector;
 mod moved;
 mod mover_filter;
 mod mover_remarks;

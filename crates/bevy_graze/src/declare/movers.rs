@@ -10,7 +10,7 @@ macro_rules! declare_movers {
         $(Crowd { $(#[$crowd:meta])* })?
     ) => {
         use bevy_ecs::{entity::MapEntities, prelude::*};
-        use bevy_graze::movers::{MoverComponent, MoverFields};
+        use bevy_graze::movers::{Footing, MoverComponent, MoverFields};
         use bevy_reflect::prelude::*;
         use bevy_transform::components::Transform;
         use graze::{Move, Past};
@@ -105,6 +105,20 @@ macro_rules! declare_movers {
             }
 
             #[inline]
+            fn blocked_by_mut(&mut self) -> &mut u32 {
+                &mut self.blocked_by
+            }
+
+            fn footing(&self) -> Footing<Vector> {
+                let moved = self.moved();
+                Footing {
+                    surfaces: moved.footing().map(|(role, hit)| (role, hit.entity, hit.normal)).collect(),
+                    blockers: moved.hits().map(|hit| hit.entity).collect(),
+                    is_crushed: moved.is_crushed,
+                    floor_velocity: moved.floor_velocity,
+                }
+            }
+
             fn fields(&mut self) -> MoverFields<'_, Vector> {
                 let Self { velocity, options, moved, drops, .. } = self;
                 let is_on_floor = moved.floor.is_some();

@@ -5,7 +5,10 @@
 macro_rules! declare_projectile {
     ($crate_name:tt; $(Projectile { $(#[$projectile:meta])* })?) => {
         use bevy_ecs::prelude::*;
-        use bevy_graze::{projectiles::ProjectileComponent, step::Identity};
+        use bevy_graze::{
+            projectiles::{ProjectileComponent, Trace},
+            step::Identity,
+        };
         use bevy_reflect::prelude::*;
         use graze::{Shot, Strike};
 
@@ -116,6 +119,11 @@ macro_rules! declare_projectile {
             #[inline]
             fn fields(&mut self) -> (&mut Vector, &mut Vec<Entity>, &mut bool) {
                 (&mut self.velocity, &mut self.inside, &mut self.has_stopped)
+            }
+
+            fn trace(impact: &Impact) -> Trace<Vector> {
+                let Impact { entity, point, normal, position, velocity, fraction, step, .. } = *impact;
+                Trace { entity, point, normal, position, velocity, fraction, step }
             }
 
             fn impact(

@@ -1,9 +1,9 @@
 //! Scenes as Bevy assets, with hot reload.
 
-/// Declares `CollisionScenePlugin` and `CollisionSceneRoot`, for files that end in `$extension`.
+/// Declares `CollisionScenePlugin` and `CollisionSceneRoot`.
 #[macro_export]
 macro_rules! declare_scene_asset {
-    ($crate_name:tt, $extension:literal; $(CollisionSceneRoot { $(#[$collision_scene_root:meta])* })?) => {
+    ($crate_name:tt; $(CollisionSceneRoot { $(#[$collision_scene_root:meta])* })?) => {
         use std::path::PathBuf;
 
         use bevy_app::{App, Plugin, SpawnScene};
@@ -89,7 +89,7 @@ macro_rules! declare_scene_asset {
             }
 
             fn extensions(&self) -> &[&str] {
-                &[$extension]
+                &[<Types as bevy_graze::scene::SceneTypes>::EXTENSION]
             }
         }
 

@@ -77,5 +77,12 @@ macro_rules! declare_stats {
                 Self { step, counts, update_time, broad_time, narrow_time, report_time }
             }
         }
+
+        impl From<CollisionStats> for StepStats {
+            fn from(stats: CollisionStats) -> Self {
+                let times = [stats.update_time, stats.broad_time, stats.narrow_time, stats.report_time];
+                Self { step: stats.step, counts: stats.counts, times }
+            }
+        }
     };
 }

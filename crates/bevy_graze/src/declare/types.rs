@@ -91,7 +91,20 @@ macro_rules! declare_types {
             ) -> CollisionStarted {
                 let ([entity, other], [owner, other_owner], Start { fraction, contact }) =
                     (sides.entities, sides.owners, start);
-                CollisionStarted { entity, other, owner, other_owner, contact, fraction, step, archetypes }
+                CollisionStarted {
+                    entity,
+                    other,
+                    owner,
+                    other_owner,
+                    contact,
+                    fraction,
+                    step,
+                    archetypes,
+                }
+            }
+
+            fn contact_of(started: &CollisionStarted) -> Contact {
+                started.contact
             }
 
             #[inline]

@@ -31,6 +31,12 @@ pub trait MoverComponent<P: PluginTypes>: Component<Mutability = Mutable> {
     /// The layers that block it.
     fn blocked_by(&self) -> u32;
 
+    /// The same, to be changed.
+    fn blocked_by_mut(&mut self) -> &mut u32;
+
+    /// What its last move met, for tools.
+    fn footing(&self) -> Footing<P::Vector>;
+
     /// What a move changes of it.
     fn fields(&mut self) -> MoverFields<'_, P::Vector>;
 
@@ -39,6 +45,18 @@ pub trait MoverComponent<P: PluginTypes>: Component<Mutability = Mutable> {
 
     /// Takes note of a move from `start`. That keeps its momentum.
     fn finish(&mut self, done: Move<P::Dim>, start: P::Vector, step: &Step<P>);
+}
+
+/// What the last move of a [`MoverComponent`] met.
+pub struct Footing<V> {
+    /// Its floor, wall, ceiling and crusher, each by that word and with its normal.
+    pub surfaces: Vec<(&'static str, Entity, V)>,
+    /// All that blocked or pushed it, in order.
+    pub blockers: Vec<Entity>,
+    /// Whether it has no room to get out of something.
+    pub is_crushed: bool,
+    /// That of the point underfoot.
+    pub floor_velocity: V,
 }
 
 /// What a move changes of a [`MoverComponent`], and needs for that.

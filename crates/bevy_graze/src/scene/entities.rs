@@ -60,7 +60,14 @@ fn spawn_node<P: SceneTypes>(
     insert_some(&mut entity, node.one_way);
     insert_some(&mut entity, node.key);
     insert_some(&mut entity, node.space);
-    insert_some(&mut entity, open.zip(node.id.0).map(|(scene, node)| SceneMember { scene, node }));
+    insert_some(
+        &mut entity,
+        open.zip(node.id.0).map(|(scene, node)| SceneMember::<P> {
+            scene,
+            node,
+            plugin: PhantomData,
+        }),
+    );
     // What games observe comes last and together, so that they see all of the entity.
     match (node.collider.clone(), node.name.clone().map(Name::new)) {
         (Some(collider), Some(name)) => insert_some(&mut entity, Some((collider, name))),

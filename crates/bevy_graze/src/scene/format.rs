@@ -3,6 +3,7 @@
 use std::{borrow::Cow, fmt};
 
 use bevy_math::Quat;
+use graze::Vector;
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::room;
@@ -37,7 +38,11 @@ pub(super) struct Entry<'a, P: SceneTypes> {
     pub(super) offset: P::Vector,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) position: P::Vector,
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(
+        default,
+        skip_serializing_if = "is_default",
+        deserialize_with = "only_in_2d::<P, _, _>"
+    )]
     pub(super) z: f32,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) degrees: P::Degrees,
@@ -45,7 +50,11 @@ pub(super) struct Entry<'a, P: SceneTypes> {
     pub(super) quaternion: Option<Quat>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) scale: Option<P::Vector>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(
+        default,
+        skip_serializing_if = "Option::is_none",
+        deserialize_with = "only_in_2d::<P, _, _>"
+    )]
     pub(super) scale_z: Option<f32>,
     #[serde(default, borrow, skip_serializing_if = "Option::is_none")]
     pub(super) layers: Option<Vec<Layer<'a>>>,
@@ -115,6 +124,17 @@ impl<'de> de::Visitor<'de> for LayerVisitor {
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
+}
+
+fn only_in_2d<'de, P: SceneTypes, T: Deserialize<'de>, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<T, D::Error> {
+    match P::Vector::AXES {
+        2 => T::deserialize(deserializer),
+        _ => Err(de::Error::custom(
+            "`z` and `scale_z` are for 2D scenes: give `position` and `scale` three numbers",
+        )),
+    }
 }
 
 fn known_version<'de, P: SceneTypes, D: Deserializer<'de>>(

@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, path::Path};
 
 use bevy_ecs::prelude::*;
+use std::marker::PhantomData;
 
 use super::{Aside, Draft, Node, Scene, SceneError, patch};
 use crate::scene::SceneTypes;
@@ -35,11 +36,12 @@ pub struct OpenScene<P: SceneTypes> {
 
 /// On an entity that is saved with an open scene.
 #[derive(Component, Debug, PartialEq)]
-pub struct SceneMember {
+pub struct SceneMember<P: SceneTypes> {
     /// The id of the scene.
     pub scene: u32,
     /// Its own, within that.
     pub node: u32,
+    pub(super) plugin: PhantomData<P>,
 }
 
 /// On an entity that an editor has deleted, and keeps to bring it back. No save has it.
@@ -142,9 +144,9 @@ impl<P: SceneTypes> OpenScene<P> {
     }
 
     /// The component for a new entity in it.
-    pub fn add_member(&mut self) -> SceneMember {
+    pub fn add_member(&mut self) -> SceneMember<P> {
         self.nodes += 1;
-        SceneMember { scene: self.id, node: self.nodes - 1 }
+        SceneMember { scene: self.id, node: self.nodes - 1, plugin: PhantomData }
     }
 
     /// Its text, with `edits` made in their order.

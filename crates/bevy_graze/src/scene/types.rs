@@ -21,6 +21,9 @@ pub trait SceneTypes: PluginTypes<Config: Serialize + DeserializeOwned> {
     /// The crate that a user upgrades to read a newer format.
     const CRATE: &str;
 
+    /// What the name of a file ends with.
+    const EXTENSION: &str;
+
     /// The most levels of shapes within each other.
     const MAX_NESTING: usize;
 

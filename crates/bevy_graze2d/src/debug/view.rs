@@ -9,15 +9,15 @@ use graze2d::Bounds;
 const USUAL_PIXELS: f32 = 1280.0;
 
 #[derive(Clone, Copy)]
-pub(super) struct View {
+pub struct View {
     pub(super) bounds: Bounds,
     /// The size of a pixel in the world.
     pub(super) pixel: f32,
 }
 
-impl View {
+impl bevy_graze::debug::View<Vec2> for View {
     /// What `camera` sees of the plane Z = 0.
-    pub(super) fn of(camera: &Camera, transform: &GlobalTransform) -> Option<Self> {
+    fn of(camera: &Camera, transform: &GlobalTransform) -> Option<Self> {
         let on_plane = |x: f32, y: f32| {
             // Depth runs from 1 at the near plane to 0 at the far one, which may be infinitely far.
             let [near, far] =
@@ -41,14 +41,25 @@ impl View {
     }
 
     /// A view that holds both, and is as fine as the finer.
-    pub(super) fn union(self, other: Self) -> Self {
+    fn union(self, other: Self) -> Self {
         let (min, max) =
             (self.bounds.min.min(other.bounds.min), self.bounds.max.max(other.bounds.max));
         Self { bounds: Bounds { min, max }, pixel: self.pixel.min(other.pixel) }
     }
 
-    /// Whether the box between two corners, given in either order, reaches into view.
-    pub(super) fn sees(&self, a: Vec2, b: Vec2) -> bool {
-        self.bounds.intersects(&Bounds { min: a.min(b), max: a.max(b) })
+    fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    fn sees(&self, area: &Bounds) -> bool {
+        self.bounds.intersects(area)
+    }
+
+    fn pixel(&self, _: Vec2) -> f32 {
+        self.pixel
+    }
+
+    fn screen_axes(&self) -> [Vec2; 2] {
+        Vec2::AXES
     }
 }

@@ -4,8 +4,6 @@ mod components;
 mod filter;
 mod moved;
 
-
 pub use components::{Crowd, MoveSystems, Mover, Pushable};
 pub use filter::{MoverFilter, MoverFilterSystems};
 pub use moved::Moved;
-

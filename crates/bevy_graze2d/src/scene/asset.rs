@@ -1,7 +1,7 @@
 //! Scenes as Bevy assets, with hot reload.
 
 bevy_graze::declare_scene_asset! {
-    "bevy_graze2d", "collision.ron";
+    "bevy_graze2d";
 
     CollisionSceneRoot {
         /// ```

@@ -22,6 +22,7 @@ impl SceneTypes for Types2d {
     type Root = CollisionSceneRoot;
 
     const CRATE: &str = "bevy_graze2d";
+    const EXTENSION: &str = "collision.ron";
     const MAX_NESTING: usize = graze2d::limits::MAX_NESTING;
 
     fn collider(shape: Shape, rounding: f32, offset: Vec2) -> Collider {

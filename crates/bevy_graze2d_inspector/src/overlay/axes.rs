@@ -1,16 +1,14 @@
 //! The separating axis test of the selected pair, drawn around it.
 
-use bevy_ecs::prelude::*;
 use bevy_egui::egui::{Align2, Color32, FontId, Painter, Shape, Stroke};
-use bevy_graze::{live::placed, words::short};
-use bevy_graze2d::Types2d;
-use bevy_graze2d::{PlacedCollider, TestedAxis};
+use bevy_graze::{
+    inspector::{SIDE_COLORS, ShownAxis},
+    words::short,
+};
+use bevy_graze2d::PlacedCollider;
 use bevy_math::Vec2;
 
-use super::{Lens, SIDE_COLORS};
-
-/// More axes than this cannot be told apart.
-const MOST_AXES: usize = 10;
+use super::Lens;
 
 /// Sizes on the screen, in points.
 const CLEARANCE: f32 = 22.0;
@@ -18,27 +16,10 @@ const WIDEST_RING: f32 = 260.0;
 const OVERHANG: f32 = 14.0;
 const BAR: f32 = 4.0;
 
-/// The axes to show for a pair, the decisive one among them, and how many there are in all.
-pub(crate) fn shown_axes(world: &World, a: Entity, b: Entity) -> Option<(Vec<TestedAxis>, usize)> {
-    let axes = placed::<Types2d>(world, a)?.ok()?.tested_axes(&placed::<Types2d>(world, b)?.ok()?);
-    let (total, decisive) = (axes.len(), axes.iter().position(|axis| axis.is_decisive)?);
-    let stride = total.div_ceil(MOST_AXES);
-    Some((axes.into_iter().skip(decisive % stride).step_by(stride).collect(), total))
-}
-
-/// Green for an axis that separates, and yellow for one of least penetration.
-pub(crate) fn decisive_color(axis: &TestedAxis) -> Color32 {
-    if axis.gap() > 0.0 {
-        Color32::from_rgb(120, 240, 150)
-    } else {
-        Color32::from_rgb(255, 232, 100)
-    }
-}
-
-pub(super) fn paint(
+pub(crate) fn paint_axes(
     painter: &Painter,
     shapes: &[PlacedCollider; 2],
-    axes: &[TestedAxis],
+    axes: &[ShownAxis<Vec2>],
     lens: Lens,
 ) {
     let point = lens.point_size();
@@ -64,7 +45,7 @@ pub(super) fn paint(
                 axis.direction * along + side * (center.dot(side) + distance + out * point),
             )
         };
-        let [first, second] = [axis.projection, axis.other_projection];
+        let [first, second] = axis.projections;
         let strength = if axis.is_decisive { 1.0 } else { 0.45 };
         let ends = [
             first[0].min(second[0]) - OVERHANG * point,
@@ -83,7 +64,7 @@ pub(super) fn paint(
             );
         }
         if axis.is_decisive {
-            let (color, edges) = (decisive_color(axis), [first[1], second[0]]);
+            let (color, edges) = (axis.decisive_color(), [first[1], second[0]]);
             painter.line_segment(edges.map(|along| at(along, 0.0)), (BAR, color));
             for along in edges {
                 let line = [at(along, 2.0 * BAR), at(along, -2.0 * distance / point)];

@@ -3,6 +3,7 @@
 use bevy_camera::{Camera, Camera2d, RenderTarget};
 use bevy_ecs::prelude::*;
 use bevy_egui::egui::{Pos2, Rect, pos2};
+use bevy_graze::inspector::is_shown;
 use bevy_graze2d::{Bounds, Pose};
 use bevy_math::Vec2;
 use bevy_transform::components::GlobalTransform;
@@ -10,11 +11,6 @@ use bevy_transform::components::GlobalTransform;
 /// The map from egui's points to the world.
 #[derive(Clone, Copy)]
 pub(crate) struct Lens(pub(crate) Pose);
-
-/// Whether a camera draws to a window, and not to an image such as a minimap.
-pub(crate) fn is_shown(camera: &Camera, target: &RenderTarget) -> bool {
-    camera.is_active && matches!(target, RenderTarget::Window(_))
-}
 
 impl Lens {
     /// That of the active 2D camera that draws to a window first. Later ones usually draw an interface.

@@ -4,24 +4,21 @@ mod axes;
 mod handles;
 mod lens;
 mod pointer;
-mod snapping;
 
-pub(crate) use axes::{decisive_color, shown_axes};
+pub(crate) use axes::paint_axes;
 use bevy_ecs::prelude::*;
-use bevy_egui::egui::{Color32, Context, Id, LayerId, Order, Painter, Pos2, Shape};
-use bevy_graze::live::{placed, pose_of};
-use bevy_graze2d::Types2d;
-use bevy_graze2d::{Bounds, Collider, PlacedCollider};
+use bevy_egui::egui::{Color32, Painter, Pos2, Shape};
+use bevy_graze::{
+    inspector::{SIDE_COLORS, Snapping},
+    live::{placed, pose_of},
+};
+use bevy_graze2d::{Bounds, Collider, PlacedCollider, Types2d};
 use bevy_math::Vec2;
-pub(crate) use lens::{Lens, is_shown};
-pub(crate) use pointer::Drag;
-use snapping::Snapping;
+pub(crate) use lens::Lens;
+pub(crate) use pointer::Grip;
 
-use crate::CollisionInspector;
-
-/// The colours of the selected collider, and of the one that it is compared with.
-pub(crate) const SIDE_COLORS: [Color32; 2] =
-    [Color32::from_rgb(90, 205, 255), Color32::from_rgb(255, 125, 200)];
+/// Lines of the grid that are closer than this many points are not drawn.
+const CLOSEST_LINES: f32 = 6.0;
 
 /// How far the grip that turns a collider stands off it, in points.
 const TURN_GRIP_CLEARANCE: f32 = 24.0;
@@ -29,41 +26,24 @@ const TURN_GRIP_CLEARANCE: f32 = 24.0;
 /// A shape with more lines than this in view is left to the debug drawing.
 const MOST_LINES: usize = 20_000;
 
-pub(crate) fn show(
-    context: &Context,
-    world: &mut World,
-    inspector: &mut CollisionInspector,
-    drag: &mut Option<Drag>,
-    lens: Lens,
-) {
-    if inspector.picks_in_world {
-        pointer::follow(context, world, inspector, drag, lens);
-    }
-
-    let painter = context.layer_painter(LayerId::new(Order::Background, Id::new("graze2d")));
-    Snapping::new(inspector.snap, lens).paint(&painter);
-    let shapes = [inspector.selected, inspector.compared]
-        .map(|entity| placed::<Types2d>(world, entity?)?.ok());
-    if inspector.pair().is_some() {
-        // The rest of the world steps back, so that the axes can be read.
-        painter.rect_filled(painter.clip_rect(), 0.0, Color32::from_black_alpha(130));
-    }
-    for (shape, color) in shapes.iter().zip(SIDE_COLORS) {
-        shape.iter().for_each(|shape| highlight(&painter, shape, color, lens));
-    }
-    match (inspector.selected, inspector.compared, shapes) {
-        (Some(a), Some(b), [Some(first), Some(second)]) => {
-            let (axes, _) = shown_axes(world, a, b).unwrap_or_default();
-            axes::paint(&painter, &[first, second], &axes, lens);
+/// The grid that drags snap to.
+pub(crate) fn paint_grid(painter: &Painter, snapping: Snapping, lens: Lens) {
+    let is_visible = |spacing: &f32| spacing / lens.point_size() >= CLOSEST_LINES;
+    let Some(spacing) = snapping.spacing.filter(is_visible) else { return };
+    let Bounds { min, max } = lens.view_of(painter.clip_rect());
+    let (first, lines) = ((min / spacing).ceil(), ((max - min) / spacing).ceil());
+    for axis in 0..2 {
+        for line in 0..lines[axis] as u16 {
+            let ends = [min, max].map(|mut end| {
+                end[axis] = (first[axis] + f32::from(line)) * spacing;
+                lens.to_screen(end)
+            });
+            painter.line_segment(ends, (1.0, Color32::from_white_alpha(14)));
         }
-        (Some(entity), None, _) if inspector.picks_in_world => {
-            paint_grips(&painter, world, entity, lens)
-        }
-        _ => {}
     }
 }
 
-fn highlight(painter: &Painter, shape: &PlacedCollider, color: Color32, lens: Lens) {
+pub(crate) fn highlight(painter: &Painter, shape: &PlacedCollider, color: Color32, lens: Lens) {
     if !shape.is_convex() {
         let lines = shape.surface(lens.view_of(painter.clip_rect()), 64);
         for line in lines.iter().filter(|_| lines.len() <= MOST_LINES) {
@@ -113,7 +93,7 @@ impl Grips {
     }
 }
 
-fn paint_grips(painter: &Painter, world: &World, entity: Entity, lens: Lens) {
+pub(crate) fn paint_grips(painter: &Painter, world: &World, entity: Entity, lens: Lens) {
     let (Some(grips), Some(collider)) =
         (Grips::of(world, entity, lens), world.get::<Collider>(entity))
     else {

@@ -10,7 +10,7 @@ use bevy_graze2d::prelude::*;
 use egui_kittest::kittest::Queryable;
 
 use super::Rig;
-use crate::{history::History, plugin::keep_a_context};
+use bevy_graze::inspector::{History, keep_a_context};
 
 #[test]
 fn it_moves_to_the_next_camera_that_draws_to_a_window() {
@@ -34,7 +34,10 @@ fn its_plots_go_on_after_an_earlier_state_is_put_back() {
     rig.harness.run_steps(9);
     rig.world().insert_resource(saved.clone());
     rig.harness.run_steps(2);
-    assert_eq!(rig.world().resource::<History>().steps.back().unwrap().step, saved.step() + 2);
+    assert_eq!(
+        rig.world().resource::<History<crate::Types>>().steps.back().unwrap().step,
+        saved.step() + 2
+    );
 }
 
 #[test]

@@ -15,7 +15,7 @@ use egui_kittest::{
     kittest::{NodeT, Queryable},
 };
 
-use crate::{CollisionInspector, overlay::Lens, plugin::add_logic, window};
+use crate::{CollisionInspector, Editor, Types, overlay::Lens};
 
 /// One point for each unit, with the world's origin at (400, 300) and Y up.
 const LENS: Lens =
@@ -50,7 +50,7 @@ impl Rig {
             .insert_resource(TimeUpdateStrategy::FixedTimesteps(1))
             .add_systems(FixedUpdate, |mut ticks: ResMut<Ticks>| ticks.0 += 1);
         set_up(&mut app);
-        add_logic(&mut app);
+        bevy_graze::inspector::add_logic::<Types, Editor>(&mut app);
         let wall =
             app.world_mut().spawn((Name::new("wall"), Collider::rectangle(100.0, 200.0))).id();
         let place = Transform::from_xyz(80.0, 0.0, 0.0);
@@ -60,7 +60,7 @@ impl Rig {
 
         let frame = |ui: &mut egui::Ui, app: &mut App| {
             app.update();
-            window::show(ui.ctx(), app.world_mut(), Some(LENS));
+            bevy_graze::inspector::show::<Types, Editor>(ui.ctx(), app.world_mut(), Some(LENS));
         };
         let mut harness = Harness::builder().with_size([1280.0, 720.0]).build_ui_state(frame, app);
         harness.run_steps(3);

@@ -81,10 +81,12 @@ macro_rules! declare_compound_traits {
                     }
                     let part = |Entry { shape, rounding, offset, position, axes, degrees }| {
                         let turn = Pose { translation: position, ..$turn(degrees) };
-                        let pose = turn.compose(&Pose::from_columns(|axis| axes[axis], Vector::ZERO));
+                        let pose =
+                            turn.compose(&Pose::from_columns(|axis| axes[axis], Vector::ZERO));
                         (Collider { shape, rounding, offset }, pose)
                     };
-                    Self::new(Vec::deserialize(deserializer)?.into_iter().map(part)).map_err(Error::custom)
+                    Self::new(Vec::deserialize(deserializer)?.into_iter().map(part))
+                        .map_err(Error::custom)
                 }
             }
         }

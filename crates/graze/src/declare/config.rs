@@ -39,8 +39,7 @@ macro_rules! declare_config {
 
         impl Default for CollisionConfig {
             fn default() -> Self {
-                let StepConfig { broad_phase, touching, max_pairs } = StepConfig::default();
-                Self { broad_phase, touching, max_pairs }
+                StepConfig::default().into()
             }
         }
 
@@ -69,6 +68,12 @@ macro_rules! declare_config {
 
         impl From<&CollisionConfig> for StepConfig {
             fn from(&CollisionConfig { broad_phase, touching, max_pairs }: &CollisionConfig) -> Self {
+                Self { broad_phase, touching, max_pairs }
+            }
+        }
+
+        impl From<StepConfig> for CollisionConfig {
+            fn from(StepConfig { broad_phase, touching, max_pairs }: StepConfig) -> Self {
                 Self { broad_phase, touching, max_pairs }
             }
         }

@@ -79,6 +79,14 @@ macro_rules! declare_contact_methods {
             fn depth(&self) -> f32 {
                 self.depth
             }
+
+            fn points(&self) -> &[Vector] {
+                self.points()
+            }
+
+            fn parts(&self) -> [Option<Part>; 2] {
+                self.parts.map(PartId::get)
+            }
         }
     };
 }

@@ -2,13 +2,13 @@
 
 #![expect(clippy::crate_in_macro_def, reason = "they use the types of the crate that calls them")]
 
-mod config;
-mod placed_shape;
-mod compound_traits;
 mod casts;
-mod contact_methods;
 mod collider;
+mod compound_traits;
+mod config;
+mod contact_methods;
 mod move_options;
+mod placed_shape;
 mod projectile;
 mod queries;
 mod results;

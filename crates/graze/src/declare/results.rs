@@ -30,7 +30,9 @@ macro_rules! declare_results {
 
         impl From<CastHit<Dim>> for Impact {
             #[inline]
-            fn from(CastHit { distance, point, normal, started_inside, part, .. }: CastHit<Dim>) -> Self {
+            fn from(
+                CastHit { distance, point, normal, started_inside, part, .. }: CastHit<Dim>,
+            ) -> Self {
                 Self { distance, point, normal, started_inside, part: part.get() }
             }
         }

@@ -7,8 +7,7 @@ use super::{
     composite,
     contact::Contact,
     convex::{Core, Ordered},
-    distance,
-    fast, sat,
+    distance, fast, sat,
 };
 use crate::{
     Impact, Part, PlacedCollider, Separation, Touching,

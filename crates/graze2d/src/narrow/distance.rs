@@ -1,6 +1,6 @@
 //! The distance between two shapes, and their closest points.
 
-use glam::{DVec2, };
+use glam::DVec2;
 
 use super::{
     composite,

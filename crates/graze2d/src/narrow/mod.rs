@@ -22,6 +22,4 @@ mod distance;
 mod fast;
 pub(crate) mod sat;
 
-
 pub use contact::Contact;
-

@@ -166,10 +166,12 @@ impl Collider {
         Shape::Grid(grid).into()
     }
 
-    fn of_size(size: Vec2) -> Self { Self::rectangle(size.x, size.y) }
+    fn of_size(size: Vec2) -> Self {
+        Self::rectangle(size.x, size.y)
+    }
 
-/// The grid, if this is one.
-pub fn as_grid(&self) -> Option<&TileGrid> {
+    /// The grid, if this is one.
+    pub fn as_grid(&self) -> Option<&TileGrid> {
         if let Shape::Grid(grid) = &self.shape { Some(grid) } else { None }
     }
 
@@ -177,6 +179,4 @@ pub fn as_grid(&self) -> Option<&TileGrid> {
     pub fn as_grid_mut(&mut self) -> Option<&mut TileGrid> {
         if let Shape::Grid(grid) = &mut self.shape { Some(grid) } else { None }
     }
-
 }
-

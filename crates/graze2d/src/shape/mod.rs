@@ -18,11 +18,11 @@ pub use collider::{Collider, Shape};
 pub use error::ShapeError;
 #[cfg(feature = "bevy")]
 pub(crate) use error::check_size;
+pub(crate) use graze::PartId;
 pub(crate) use halves::Symmetric;
 pub use hull::ConvexHull;
-pub(crate) use graze::PartId;
 pub use parts::{Compound, ConcavePolygon, Polyline, Tile, TileGrid};
-pub(crate) use parts::{MOST_AT_ONCE,  PlacedParts, SAME_DIRECTION, Surface};
+pub(crate) use parts::{MOST_AT_ONCE, PlacedParts, SAME_DIRECTION, Surface};
 pub(crate) use placed::Kind;
 pub use placed::PlacedCollider;
 pub(crate) use polygon::{Edges, LANES, Polygon};

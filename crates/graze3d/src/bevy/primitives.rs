@@ -3,8 +3,9 @@
 use std::f64::consts::TAU;
 
 use bevy_math::primitives::{
-    Capsule2d, Capsule3d, Circle, Cone, ConicalFrustum, Cuboid, Cylinder, Ellipse, Extrusion, Plane3d,
-    Polyline3d, Rectangle, RegularPolygon, Rhombus, Segment3d, Sphere, Tetrahedron, Torus, Triangle2d, Triangle3d,
+    Capsule2d, Capsule3d, Circle, Cone, ConicalFrustum, Cuboid, Cylinder, Ellipse, Extrusion,
+    Plane3d, Polyline3d, Rectangle, RegularPolygon, Rhombus, Segment3d, Sphere, Tetrahedron, Torus,
+    Triangle2d, Triangle3d,
 };
 use glam::{DQuat, DVec3, Vec2, Vec3};
 
@@ -77,7 +78,9 @@ impl TryFrom<Polyline3d> for Collider {
 }
 
 fn chain(points: &[Vec3]) -> Result<Collider, ShapeError> {
-    Collider::compound(points.windows(2).map(|ends| (Collider::segment(ends[0], ends[1]), Pose::IDENTITY)))
+    Collider::compound(
+        points.windows(2).map(|ends| (Collider::segment(ends[0], ends[1]), Pose::IDENTITY)),
+    )
 }
 
 fn oval(half: Vec2) -> impl Iterator<Item = Vec2> + Clone {
@@ -88,17 +91,24 @@ fn oval(half: Vec2) -> impl Iterator<Item = Vec2> + Clone {
 fn hull(sizes: impl IntoIterator<Item = f32>, points: impl IntoIterator<Item = Vec3>) -> Collider {
     match sizes.into_iter().find(|&size| check_size("size", size).is_err()) {
         Some(size) => Collider::sphere(size),
-        None => Collider::convex_hull(points).unwrap_or_else(|_| Collider::segment(Vec3::NAN, Vec3::NAN)),
+        None => Collider::convex_hull(points)
+            .unwrap_or_else(|_| Collider::segment(Vec3::NAN, Vec3::NAN)),
     }
 }
 
-fn prism<const N: usize>(sizes: [f32; N], outline: impl IntoIterator<Item = Vec2>, half_depth: f32) -> Collider {
-    let points = outline.into_iter().flat_map(|point| [-half_depth, half_depth].map(|z| point.extend(z)));
+fn prism<const N: usize>(
+    sizes: [f32; N],
+    outline: impl IntoIterator<Item = Vec2>,
+    half_depth: f32,
+) -> Collider {
+    let points =
+        outline.into_iter().flat_map(|point| [-half_depth, half_depth].map(|z| point.extend(z)));
     hull(sizes.into_iter().chain([half_depth]), points)
 }
 
 fn frustum(ConicalFrustum { radius_top, radius_bottom, height }: ConicalFrustum) -> Collider {
-    let rim = |radius, y| oval(Vec2::splat(radius)).map(move |point| Vec3::new(point.x, y, point.y));
+    let rim =
+        |radius, y| oval(Vec2::splat(radius)).map(move |point| Vec3::new(point.x, y, point.y));
     let points = rim(radius_top, 0.5 * height).chain(rim(radius_bottom, -0.5 * height));
     hull([radius_top, radius_bottom, height], points)
 }
@@ -107,7 +117,11 @@ fn frustum(ConicalFrustum { radius_top, radius_bottom, height }: ConicalFrustum)
 fn plane(Plane3d { normal, half_size }: Plane3d) -> Collider {
     let normal = normal.as_dvec3();
     let halfway = DQuat::from_vec4(DVec3::Y.cross(normal).extend(1.0 + normal.y));
-    let turn = if halfway.w > 1e-7 { halfway.normalize() } else { DQuat::from_xyzw(0.0, 0.0, 1.0, 0.0) };
+    let turn =
+        if halfway.w > 1e-7 { halfway.normalize() } else { DQuat::from_xyzw(0.0, 0.0, 1.0, 0.0) };
     let corners = graze::Bounds { min: -half_size, max: half_size }.corners();
-    hull(half_size.to_array(), corners.map(|it| (turn * Vec3::new(it.x, 0.0, it.y).as_dvec3()).as_vec3()))
+    hull(
+        half_size.to_array(),
+        corners.map(|it| (turn * Vec3::new(it.x, 0.0, it.y).as_dvec3()).as_vec3()),
+    )
 }

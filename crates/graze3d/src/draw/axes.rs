@@ -64,11 +64,19 @@ impl PlacedCollider {
         let decisive = self.separation(other).normal.as_dvec3();
         let mut axes = vec![(decisive, source_of(&a, &b, decisive))];
         for (core, source) in [(&a, AxisSource::Face), (&b, AxisSource::OtherFace)] {
-            axes.extend(distinct(core.facet_normals(), |&normal| normal, MOST_FACES).into_iter().map(|it| (it, source)));
+            axes.extend(
+                distinct(core.facet_normals(), |&normal| normal, MOST_FACES)
+                    .into_iter()
+                    .map(|it| (it, source)),
+            );
         }
         let along = |[from, to]: &[DVec3; 2]| (to - from).normalize_or_zero();
         let [own, others] = [&a, &b].map(|core| {
-            distinct(core.hull.edges().map(|edge| edge.ends.map(|end| core.vertex(end))), along, MOST_EDGES)
+            distinct(
+                core.hull.edges().map(|edge| edge.ends.map(|end| core.vertex(end))),
+                along,
+                MOST_EDGES,
+            )
         });
         for pair in own.iter().flat_map(|&edge| others.iter().map(move |&other| [edge, other])) {
             let (across, sine) = along(&pair[0]).cross(along(&pair[1])).normalize_and_length();
@@ -79,7 +87,13 @@ impl PlacedCollider {
             let [projection, other_projection] =
                 [&a, &b].map(|core| [-core.reach(-direction) as f32, core.reach(direction) as f32]);
             let is_decisive = direction == decisive;
-            TestedAxis { direction: direction.as_vec3() + 0.0, projection, other_projection, is_decisive, source }
+            TestedAxis {
+                direction: direction.as_vec3() + 0.0,
+                projection,
+                other_projection,
+                is_decisive,
+                source,
+            }
         };
         let better_way = |(direction, source): (DVec3, AxisSource)| {
             let (forward, backward) = (tested(direction, source), tested(-direction, source));
@@ -92,7 +106,8 @@ impl PlacedCollider {
 fn source_of(a: &Core, b: &Core, normal: DVec3) -> AxisSource {
     let (on_a, on_b) = (Feature::of(a, normal), Feature::of(b, -normal));
     let is_square = |feature: &Feature| 1.0 - feature.alignment < SAME_AXIS * SAME_AXIS + 1e-7;
-    let is_across = |[from, to]: [DVec3; 2]| (to - from).dot(normal).abs() < SAME_AXIS * from.distance(to);
+    let is_across =
+        |[from, to]: [DVec3; 2]| (to - from).dot(normal).abs() < SAME_AXIS * from.distance(to);
     match () {
         () if is_square(&on_a) => AxisSource::Face,
         () if is_square(&on_b) => AxisSource::OtherFace,
@@ -106,10 +121,15 @@ fn edges(pair: [[DVec3; 2]; 2]) -> AxisSource {
 }
 
 /// The first `most` of `items` whose directions are not parallel.
-fn distinct<T>(items: impl Iterator<Item = T>, direction: impl Fn(&T) -> DVec3, most: usize) -> Vec<T> {
+fn distinct<T>(
+    items: impl Iterator<Item = T>,
+    direction: impl Fn(&T) -> DVec3,
+    most: usize,
+) -> Vec<T> {
     let mut kept: Vec<T> = Vec::new();
     for item in items {
-        let is_new = kept.iter().all(|known| direction(known).cross(direction(&item)).length() > SAME_AXIS);
+        let is_new =
+            kept.iter().all(|known| direction(known).cross(direction(&item)).length() > SAME_AXIS);
         if is_new && kept.len() < most {
             kept.push(item);
         }

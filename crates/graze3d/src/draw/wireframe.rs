@@ -23,7 +23,8 @@ impl PlacedCollider {
     ///
     /// They are its edges and, where it is smooth, its outline from there.
     pub fn wireframe(&self, eye: Vec3, segments: u16) -> Vec<[Vec3; 2]> {
-        let (solid, mut pen) = (Solid::new(self, Vec3::ZERO), Pen { lines: Vec::new(), segments: segments.max(4) });
+        let (solid, mut pen) =
+            (Solid::new(self, Vec3::ZERO), Pen { lines: Vec::new(), segments: segments.max(4) });
         (0..solid.len()).for_each(|index| pen.piece(&solid.piece(index), eye.as_dvec3()));
         pen.lines
     }
@@ -34,12 +35,15 @@ impl PlacedCollider {
         let mut triangles = Vec::new();
         for (hull, map) in self.faceted() {
             for facet in 0..hull.facets.len() as u32 {
-                let corners = hull.corners(facet).map(|corner| map.transform_point(hull.vertices[corner as usize]));
+                let corners = hull
+                    .corners(facet)
+                    .map(|corner| map.transform_point(hull.vertices[corner as usize]));
                 let mut corners: Vec<Vec3> = corners.collect();
                 if map.matrix().determinant() < 0.0 {
                     corners.reverse();
                 }
-                triangles.extend(corners[1..].windows(2).map(|edge| [corners[0], edge[0], edge[1]]));
+                triangles
+                    .extend(corners[1..].windows(2).map(|edge| [corners[0], edge[0], edge[1]]));
             }
         }
         triangles
@@ -76,7 +80,8 @@ impl Pen {
 
     /// A segment or a point, with its radius.
     fn capsule(&mut self, core: &Core, eye: DVec3) {
-        let (ends, radius) = ([0, core.hull.vertices.len() as u32 - 1].map(|end| core.vertex(end)), core.radius);
+        let (ends, radius) =
+            ([0, core.hull.vertices.len() as u32 - 1].map(|end| core.vertex(end)), core.radius);
         if radius == 0.0 {
             return self.line(ends);
         }
@@ -85,7 +90,11 @@ impl Pen {
             // The outline of a ball is a smaller circle, nearer to the eye.
             let (towards, distance) = sight.normalize_and_length();
             let near = (radius / distance).min(1.0);
-            self.circle(ends[0] + towards * radius * near, radius * (1.0 - near * near).sqrt(), towards);
+            self.circle(
+                ends[0] + towards * radius * near,
+                radius * (1.0 - near * near).sqrt(),
+                towards,
+            );
             return DVec3::AXES[..2].iter().for_each(|&axis| self.circle(ends[0], radius, axis));
         }
         let side = along.cross(sight).normalize_or(most_vertical_across(along));

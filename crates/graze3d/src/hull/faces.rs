@@ -20,8 +20,11 @@ pub(super) fn merge(hull: &mut Hull) {
     let rounding = ROUNDING * f64::from(hull.center.abs().max_element());
     let tolerance = flatness + rounding.min(MOST_ALLOWED * flatness);
     let point = |vertex| hull.vertex(vertex) * scale;
-    let normals: Vec<DVec3> =
-        hull.facets.iter().map(|facet| (facet.normal.as_dvec3() / scale).normalize_or_zero()).collect();
+    let normals: Vec<DVec3> = hull
+        .facets
+        .iter()
+        .map(|facet| (facet.normal.as_dvec3() / scale).normalize_or_zero())
+        .collect();
     let are_alike = |a: u32, b: u32| normals[a as usize].dot(normals[b as usize]) > LEAST_COSINE;
 
     let mut alike = Vec::new();
@@ -33,7 +36,9 @@ pub(super) fn merge(hull: &mut Hull) {
     let area = |facet| {
         let first = point(hull.facets[facet as usize].vertex);
         let spokes = hull.corners(facet).map(|corner| point(corner) - first);
-        spokes.fold((0.0, DVec3::ZERO), |(sum, last), next| (sum + last.cross(next).length(), next)).0
+        spokes
+            .fold((0.0, DVec3::ZERO), |(sum, last), next| (sum + last.cross(next).length(), next))
+            .0
     };
     // The largest facet of a side has the truest plane.
     let mut seeds: Vec<(f64, u32)> =
@@ -46,7 +51,10 @@ pub(super) fn merge(hull: &mut Hull) {
         let is_level = |corner| normal.dot(point(facet.vertex) - point(corner)) <= tolerance;
         let (mut members, mut waiting) = (Vec::new(), vec![seed]);
         while let Some(next) = waiting.pop() {
-            if face_of[next as usize] == NONE && are_alike(seed, next) && hull.corners(next).all(is_level) {
+            if face_of[next as usize] == NONE
+                && are_alike(seed, next)
+                && hull.corners(next).all(is_level)
+            {
                 face_of[next as usize] = faces.len() as u32;
                 members.push(next);
                 let beside = alike[alike.partition_point(|pair| pair[0] < next)..].iter();
@@ -57,7 +65,10 @@ pub(super) fn merge(hull: &mut Hull) {
             face_of[alone as usize] = NONE;
         } else if !members.is_empty() {
             let corners = members.iter().flat_map(|&member| hull.corners(member)).collect();
-            faces.push(Face { normal: facet.normal, corners: outline(corners, normal, point).into() });
+            faces.push(Face {
+                normal: facet.normal,
+                corners: outline(corners, normal, point).into(),
+            });
         }
     }
     hull.facets.iter_mut().zip(face_of).for_each(|(facet, face)| facet.face = face);

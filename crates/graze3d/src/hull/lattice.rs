@@ -26,15 +26,23 @@ impl Lattice {
         let (min, max) = (min.as_dvec3(), max.as_dvec3());
         let center = min.midpoint(max).as_vec3() + Vec3::ZERO;
         let reach = (max - center.as_dvec3()).max(center.as_dvec3() - min);
-        Self { center, reach: reach.map(|it| if it > 0.0 { power_above(it.max(LEAST_REACH)) } else { 0.0 }) }
+        Self {
+            center,
+            reach: reach.map(|it| if it > 0.0 { power_above(it.max(LEAST_REACH)) } else { 0.0 }),
+        }
     }
 
     /// The nodes of `points`, in order and each once.
     pub(super) fn snap(&self, points: &[Vec3]) -> Vec<Node> {
         let steps = self.reach.map(|reach| if reach > 0.0 { STEPS / reach } else { 0.0 });
-        let node = |point: Vec3| ((point.as_dvec3() - self.center.as_dvec3()) * steps).round().as_i64vec3();
-        let mut nodes: Vec<Node> = points.iter().map(|&point| (node(point), point + Vec3::ZERO)).collect();
-        nodes.sort_unstable_by_key(|(node, point)| (node.to_array(), point.to_array().map(f32::to_bits)));
+        let node = |point: Vec3| {
+            ((point.as_dvec3() - self.center.as_dvec3()) * steps).round().as_i64vec3()
+        };
+        let mut nodes: Vec<Node> =
+            points.iter().map(|&point| (node(point), point + Vec3::ZERO)).collect();
+        nodes.sort_unstable_by_key(|(node, point)| {
+            (node.to_array(), point.to_array().map(f32::to_bits))
+        });
         nodes.dedup_by_key(|(node, _)| *node);
         nodes
     }

@@ -96,11 +96,20 @@ impl Hull {
         }
     }
 
-    fn linked(vertices: Box<[Vec3]>, facets: &[Vec<u32>], points: Vec<Vec3>, lattice: Lattice) -> Self {
+    fn linked(
+        vertices: Box<[Vec3]>,
+        facets: &[Vec<u32>],
+        points: Vec<Vec3>,
+        lattice: Lattice,
+    ) -> Self {
         let (starts, links) = links_of(vertices.len(), facets);
         let facet = |corners: &Vec<u32>| {
             let [a, b, c] = [0, 1, 2].map(|index| vertices[corners[index] as usize].as_dvec3());
-            Facet { normal: (b - a).cross(c - a).normalize().as_vec3(), vertex: corners[0], face: NONE }
+            Facet {
+                normal: (b - a).cross(c - a).normalize().as_vec3(),
+                vertex: corners[0],
+                face: NONE,
+            }
         };
         let extreme = |side: usize| {
             let height = |&index: &usize| vertices[index][side / 2] * [-1.0, 1.0][side % 2];
@@ -134,7 +143,8 @@ impl Hull {
 
     #[inline(always)]
     pub(crate) fn links(&self, vertex: u32) -> &[Link] {
-        &self.links[self.starts[vertex as usize] as usize..self.starts[vertex as usize + 1] as usize]
+        &self.links
+            [self.starts[vertex as usize] as usize..self.starts[vertex as usize + 1] as usize]
     }
 
     /// The edges that start at `vertex`.
@@ -169,7 +179,8 @@ impl Hull {
         let extremes = self.extremes.iter().map(|&index| (index, height(index)));
         let mut best = extremes.fold((0, f64::NEG_INFINITY), higher);
         loop {
-            let next = self.links(best.0).iter().map(|link| (link.to, height(link.to))).fold(best, higher);
+            let next =
+                self.links(best.0).iter().map(|link| (link.to, height(link.to))).fold(best, higher);
             if next.0 == best.0 {
                 return best.0;
             }
@@ -205,7 +216,8 @@ impl Hull {
 
     /// Whether `edge` lies within a side.
     pub(crate) fn is_flat(&self, edge: Edge) -> bool {
-        let [left, right] = edge.facets.map(|it| self.facets.get(it as usize).map_or(NONE, |it| it.face));
+        let [left, right] =
+            edge.facets.map(|it| self.facets.get(it as usize).map_or(NONE, |it| it.face));
         left == right && left != NONE
     }
 }
@@ -219,7 +231,8 @@ fn links_of(vertices: usize, facets: &[Vec<u32>]) -> (Box<[u32]>, Box<[Link]>) {
     let mut corners = Vec::new();
     for (facet, ring) in (0..).zip(facets) {
         let at = |index: usize| ring[index % ring.len()];
-        corners.extend((0..ring.len()).map(|index| [at(index + 1), at(index + 2), at(index), facet]));
+        corners
+            .extend((0..ring.len()).map(|index| [at(index + 1), at(index + 2), at(index), facet]));
     }
     corners.sort_unstable();
     let (mut starts, mut links) = (vec![0], Vec::with_capacity(corners.len()));

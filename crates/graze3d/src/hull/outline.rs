@@ -3,7 +3,11 @@
 use glam::{DVec2, DVec3};
 
 /// Those of `indices` that are corners, counter-clockwise about `normal`. On the lattice it is exact.
-pub(super) fn outline(mut indices: Vec<u32>, normal: DVec3, point: impl Fn(u32) -> DVec3) -> Vec<u32> {
+pub(super) fn outline(
+    mut indices: Vec<u32>,
+    normal: DVec3,
+    point: impl Fn(u32) -> DVec3,
+) -> Vec<u32> {
     let axis = normal.abs().max_position();
     let flat = |index| {
         let point = point(index);

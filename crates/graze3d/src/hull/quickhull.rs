@@ -29,7 +29,9 @@ pub(super) fn hull_of(nodes: Vec<Node>) -> (Vec<Node>, Vec<Vec<u32>>) {
         }
         Some(apex) => Mesh::around(&points, [last, first, third, apex]).facets(),
         None => {
-            let front = outline((0..=last).collect(), normal.as_dvec3(), |it| points[it as usize].as_dvec3());
+            let front = outline((0..=last).collect(), normal.as_dvec3(), |it| {
+                points[it as usize].as_dvec3()
+            });
             vec![front.iter().rev().copied().collect(), front]
         }
     };
@@ -74,9 +76,14 @@ impl<'a> Mesh<'a> {
     fn around(points: &'a [I64Vec3], [a, b, c, d]: [u32; 4]) -> Self {
         let starting_at = vec![NONE; points.len()];
         let mut mesh = Self { points, triangles: Vec::new(), free: Vec::new(), starting_at };
-        let sides =
-            [([a, b, c], [1, 2, 3]), ([b, a, d], [0, 3, 2]), ([c, b, d], [0, 1, 3]), ([a, c, d], [0, 2, 1])];
-        let mut waiting = Vec::from(sides.map(|(corners, neighbours)| mesh.add(corners, neighbours)));
+        let sides = [
+            ([a, b, c], [1, 2, 3]),
+            ([b, a, d], [0, 3, 2]),
+            ([c, b, d], [0, 1, 3]),
+            ([a, c, d], [0, 2, 1]),
+        ];
+        let mut waiting =
+            Vec::from(sides.map(|(corners, neighbours)| mesh.add(corners, neighbours)));
         mesh.share_out(0..points.len() as u32, &waiting);
         while let Some(index) = waiting.pop() {
             let outside = &mesh.triangles[index as usize].outside;
@@ -90,7 +97,8 @@ impl<'a> Mesh<'a> {
     fn add(&mut self, corners: [u32; 3], neighbours: [u32; 3]) -> u32 {
         let [a, b, c] = corners.map(|corner| self.points[corner as usize]);
         let normal = (b - a).cross(c - a);
-        let triangle = Triangle { corners, neighbours, normal, outside: Vec::new(), is_removed: false };
+        let triangle =
+            Triangle { corners, neighbours, normal, outside: Vec::new(), is_removed: false };
         if let Some(index) = self.free.pop() {
             self.triangles[index as usize] = triangle;
             return index;
@@ -108,7 +116,9 @@ impl<'a> Mesh<'a> {
 
     fn share_out(&mut self, points: impl IntoIterator<Item = u32>, triangles: &[u32]) {
         for point in points {
-            if let Some(&seen) = triangles.iter().find(|&&triangle| self.height(triangle, point) > 0) {
+            if let Some(&seen) =
+                triangles.iter().find(|&&triangle| self.height(triangle, point) > 0)
+            {
                 self.triangles[seen as usize].outside.push(point);
             }
         }
@@ -119,13 +129,17 @@ impl<'a> Mesh<'a> {
         let (mut removed, mut rim, mut orphans) = (vec![seen], Vec::new(), Vec::new());
         self.triangles[seen as usize].is_removed = true;
         while let Some(index) = removed.pop() {
-            let Triangle { corners, neighbours, ref mut outside, .. } = self.triangles[index as usize];
+            let Triangle { corners, neighbours, ref mut outside, .. } =
+                self.triangles[index as usize];
             orphans.extend(std::mem::take(outside));
             self.free.push(index);
             for (side, neighbour) in neighbours.into_iter().enumerate() {
                 if self.height(neighbour, apex) <= 0 {
                     rim.push((corners[side], corners[(side + 1) % 3], neighbour));
-                } else if !std::mem::replace(&mut self.triangles[neighbour as usize].is_removed, true) {
+                } else if !std::mem::replace(
+                    &mut self.triangles[neighbour as usize].is_removed,
+                    true,
+                ) {
                     removed.push(neighbour);
                 }
             }
@@ -154,7 +168,8 @@ impl<'a> Mesh<'a> {
             let mut corners = Vec::new();
             waiting.push(first);
             while let Some(index) = waiting.pop() {
-                let Triangle { corners: own, neighbours, is_removed, .. } = self.triangles[index as usize];
+                let Triangle { corners: own, neighbours, is_removed, .. } =
+                    self.triangles[index as usize];
                 if !is_removed && own.iter().all(|&corner| self.height(first, corner) == 0) {
                     self.triangles[index as usize].is_removed = true;
                     corners.extend(own);
@@ -165,7 +180,9 @@ impl<'a> Mesh<'a> {
             match corners.len() {
                 0 => {}
                 3 => facets.push(corners),
-                _ => facets.push(outline(corners, normal, |it| self.points[it as usize].as_dvec3())),
+                _ => {
+                    facets.push(outline(corners, normal, |it| self.points[it as usize].as_dvec3()))
+                }
             }
         }
         facets

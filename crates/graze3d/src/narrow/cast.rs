@@ -31,28 +31,47 @@ pub(crate) type Path = graze::Path<glam::Vec3>;
 pub(crate) type CastHit = graze::CastHit<Dim3>;
 
 /// Where `body` first meets `target`, in their frame. Both were computed from numbers as large as `coordinates`.
-pub(crate) fn between(path: Path, body: Core, target: Core, coordinates: f32, grazing: Grazing) -> Option<CastHit> {
+pub(crate) fn between(
+    path: Path,
+    body: Core,
+    target: Core,
+    coordinates: f32,
+    grazing: Grazing,
+) -> Option<CastHit> {
     let (direction, length) = (path.direction.as_dvec3(), f64::from(path.length));
     let (sizes, is_ray) = (body.size() + target.size(), matches!(grazing, Grazing::Ray));
     let skin = SKIN * body.size().min(target.size()) + ROUNDING * (f64::from(coordinates) + sizes);
     let hit = |distance: f64, normal: DVec3, depth, started_inside| {
         let overlap = Overlap::along(&body.moved(direction * distance), &target, normal, depth);
-        let point = overlap.patch.iter().map(|point| point.at).sum::<DVec3>() / overlap.patch.len() as f64;
+        let point =
+            overlap.patch.iter().map(|point| point.at).sum::<DVec3>() / overlap.patch.len() as f64;
         let (normal, part) = ((DVec3::ZERO - normal).as_vec3(), PartId::NONE);
-        CastHit { distance: distance as f32, point: point.as_vec3(), normal, started_inside, part, own_part: part }
+        CastHit {
+            distance: distance as f32,
+            point: point.as_vec3(),
+            normal,
+            started_inside,
+            part,
+            own_part: part,
+        }
     };
 
     let (mut distance, mut last_normal, mut touch) = (0.0, None, None);
     for _ in 0..MOST_STEPS {
         let (moved, met) = (body.moved(direction * distance), MET * (sizes + distance));
-        let (normal, depth) = penetration(&moved, &target, Wanted::within((length - distance).max(0.0) + met))?;
+        let (normal, depth) =
+            penetration(&moved, &target, Wanted::within((length - distance).max(0.0) + met))?;
         if distance == 0.0 && depth > if is_ray { 0.0 } else { skin } {
             return Some(hit(0.0, normal, depth, true));
         }
         if touch.is_none() && depth >= -met {
             // Sharp shapes that touch have many normals. They came through the plane of the last.
             let is_sharp = body.radius + target.radius == 0.0;
-            touch = Some((distance, last_normal.filter(|_| is_sharp).unwrap_or(normal), depth.max(0.0)));
+            touch = Some((
+                distance,
+                last_normal.filter(|_| is_sharp).unwrap_or(normal),
+                depth.max(0.0),
+            ));
         }
         let Some((first, first_normal, first_depth)) = touch else {
             distance -= depth / Some(direction.dot(normal)).filter(|&approach| approach > 0.0)?;

@@ -32,7 +32,12 @@ impl Contact {
     #[inline]
     pub fn new(normal: Vec3, depth: f32, point: Vec3) -> Self {
         // Adding zero turns -0 into 0, whose sign would depend on the path taken.
-        Self { normal: normal + Vec3::ZERO, depth: depth + 0.0, points: [point; 4], parts: [PartId::NONE; 2] }
+        Self {
+            normal: normal + Vec3::ZERO,
+            depth: depth + 0.0,
+            points: [point; 4],
+            parts: [PartId::NONE; 2],
+        }
     }
 
     /// Adds a point, unless it has that one, or four.

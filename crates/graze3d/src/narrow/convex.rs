@@ -37,7 +37,8 @@ impl Wanted {
     pub(super) fn depth(self, a: &Core, b: &Core, axis: Axis) -> Option<f64> {
         let depth = a.radius + b.radius - axis.separation;
         let depth = if depth.abs() <= ZERO_DEPTH * (a.size() + b.size()) { 0.0 } else { depth };
-        let is_wanted = (depth > -self.margin) | (depth == -self.margin && self.touching == Touching::Counted);
+        let is_wanted =
+            (depth > -self.margin) | (depth == -self.margin && self.touching == Touching::Counted);
         is_wanted.then_some(depth)
     }
 }

@@ -83,7 +83,8 @@ impl<'a> Core<'a> {
         let [from, to] = edge.ends.map(|end| self.hull.vertex(end));
         if normals.is_empty() {
             let along = (self.axes * (to - from)).normalize_or(DVec3::X);
-            let (up, side) = (most_vertical_across(along), along.cross(most_vertical_across(along)));
+            let (up, side) =
+                (most_vertical_across(along), along.cross(most_vertical_across(along)));
             return [up, side, -up, -side, up].into();
         }
         let [left, right] = edge.facets.map(|facet| self.hull.facets[facet as usize].normal);

@@ -99,7 +99,11 @@ impl PlacedCollider {
     /// Two convex shapes have at most one. Faces that lie in one plane are one surface, and one that a shallower
     /// contact's push would free too is left out. A shape that is wholly inside a compound has a contact with the
     /// nearest exposed face. There are at most 64, from at most 65,536 pairs of parts.
-    pub fn contacts(&self, other: &Self, touching: Touching) -> impl Iterator<Item = Contact> + use<> {
+    pub fn contacts(
+        &self,
+        other: &Self,
+        touching: Touching,
+    ) -> impl Iterator<Item = Contact> + use<> {
         let contacts = if self.is_convex() && other.is_convex() {
             self.contact(other, touching).into_iter().collect()
         } else {
@@ -122,7 +126,11 @@ impl PlacedCollider {
     }
 
     /// The parts of this shape that collide with `other`, in order, buried ones too. A convex shape has none.
-    pub fn parts_overlapping(&self, other: &Self, touching: Touching) -> impl Iterator<Item = Part> + use<> {
+    pub fn parts_overlapping(
+        &self,
+        other: &Self,
+        touching: Touching,
+    ) -> impl Iterator<Item = Part> + use<> {
         self.part_ids_overlapping(other, touching).into_iter().filter_map(PartId::get)
     }
 
@@ -138,12 +146,18 @@ impl PlacedCollider {
     }
 
     /// Visits the part of this shape in each two pieces that collide, while `visit` wants more.
-    fn visit_overlaps(&self, other: &Self, touching: Touching, mut visit: impl FnMut(PartId) -> bool) {
+    fn visit_overlaps(
+        &self,
+        other: &Self,
+        touching: Touching,
+        mut visit: impl FnMut(PartId) -> bool,
+    ) {
         let ordered = Ordered::new(self, other);
         let (pair, own) = (ordered.pair(), usize::from(ordered.is_swapped));
         pair.visit_near(|pieces| {
             let [a, b] = pair.cores(pieces);
-            convex::penetration(&a, &b, touching.into()).is_none() || visit(pair.0[own].part(pieces[own]))
+            convex::penetration(&a, &b, touching.into()).is_none()
+                || visit(pair.0[own].part(pieces[own]))
         });
     }
 
@@ -165,7 +179,9 @@ impl PlacedCollider {
             Some(touch.overlap.contact(origin).with_part_ids(parts))
         };
         let contact = match ordered.b.kind {
-            Kind::Parts => pair.contacts(Touching::Ignored, origin).into_iter().next().or_else(nearest),
+            Kind::Parts => {
+                pair.contacts(Touching::Ignored, origin).into_iter().next().or_else(nearest)
+            }
             _ => ordered.overlap(Wanted::ANY).map(|overlap| overlap.contact(origin)),
         };
         let far = || Contact::new(Vec3::Y, f32::NEG_INFINITY, origin);
@@ -188,9 +204,16 @@ impl PlacedCollider {
         self.first_hit(path, shift, target, Grazing::Shape { seams: [true; 2] })
     }
 
-    fn first_hit(&self, path: Path, shift: Vec3, target: &Self, grazing: Grazing) -> Option<CastHit> {
+    fn first_hit(
+        &self,
+        path: Path,
+        shift: Vec3,
+        target: &Self,
+        grazing: Grazing,
+    ) -> Option<CastHit> {
         let origin = self.map.translation;
-        let pair = Pair([Solid::new(self, origin).moved(shift.as_dvec3()), Solid::new(target, origin)]);
+        let pair =
+            Pair([Solid::new(self, origin).moved(shift.as_dvec3()), Solid::new(target, origin)]);
         let mut hit = composite::cast(&pair, path, origin.abs().max_element(), grazing)?;
         if hit.started_inside
             && !(self.is_convex() && target.is_convex())

@@ -16,8 +16,12 @@ use crate::{pose::cofactors, shape::Kind};
 pub(super) fn overlap(kinds: (Kind, Kind), a: &Core, b: &Core, wanted: Wanted) -> Option<Overlap> {
     let axis = match kinds {
         (Kind::Sphere, Kind::Sphere) => between_points(a, b, [a.center, b.center]),
-        (Kind::Sphere, Kind::Capsule) => between_points(a, b, [a.center, closest_on(ends(b), a.center)]),
-        (Kind::Sphere, Kind::Cuboid) => between_points(a, b, [a.center, closest_in_cuboid(b, a.center)]),
+        (Kind::Sphere, Kind::Capsule) => {
+            between_points(a, b, [a.center, closest_on(ends(b), a.center)])
+        }
+        (Kind::Sphere, Kind::Cuboid) => {
+            between_points(a, b, [a.center, closest_in_cuboid(b, a.center)])
+        }
         (Kind::Capsule, Kind::Capsule) => {
             let segments = [ends(a), ends(b)];
             if let Some(axis) = between_points(a, b, closest_between(segments[0], segments[1])) {
@@ -56,7 +60,8 @@ fn between_points(a: &Core, b: &Core, [on_a, on_b]: [DVec3; 2]) -> Option<Axis> 
 fn closest_in_cuboid(cuboid: &Core, point: DVec3) -> DVec3 {
     // The point's true coordinates, since the axes are at right angles only to the rounding of `f32`.
     let cofactors = cofactors(&cuboid.axes);
-    let local = cofactors.mul_transpose_vec3(point - cuboid.center) / cofactors.x_axis.dot(cuboid.axes.x_axis);
+    let local = cofactors.mul_transpose_vec3(point - cuboid.center)
+        / cofactors.x_axis.dot(cuboid.axes.x_axis);
     let beyond = local - local.clamp(DVec3::NEG_ONE, DVec3::ONE);
     if beyond.cmpne(DVec3::ZERO).bitmask().count_ones() == 1 {
         // Over a face, the way there is along its normal.

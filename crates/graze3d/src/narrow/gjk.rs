@@ -39,7 +39,8 @@ pub(super) fn closest(a: &Core, b: &Core, reach: f64, least: f64) -> Closest {
         if gap > 0.0 && gap * gap > reach * reach * squared {
             return Closest::Far;
         }
-        let mut is_done = squared - gap <= CONVERGED * squared || simplex.contains(&point) || step == MOST_STEPS;
+        let mut is_done =
+            squared - gap <= CONVERGED * squared || simplex.contains(&point) || step == MOST_STEPS;
         if !is_done {
             simplex.push(point);
             let next = reduce(&mut simplex);
@@ -102,7 +103,10 @@ fn on_tetrahedron(a: DVec3, b: DVec3, c: DVec3, d: DVec3) -> (DVec3, Simplex) {
         let normal = (p - d).cross(q - d);
         normal.dot(d) * normal.dot(opposite - d) >= 0.0
     });
-    facing.map(|(p, q, _)| on_triangle(p, q, d)).reduce(nearer).unwrap_or((DVec3::ZERO, Simplex::new()))
+    facing
+        .map(|(p, q, _)| on_triangle(p, q, d))
+        .reduce(nearer)
+        .unwrap_or((DVec3::ZERO, Simplex::new()))
 }
 
 #[inline]

@@ -62,8 +62,9 @@ impl Feature {
             return Self { edge, side: None, alignment: 0.0 };
         };
         let matrix = normal_matrix(&core.axes);
-        let [left, right] =
-            flattest.facets.map(|facet| (facet, (matrix * hull.side_normal(facet).as_dvec3()).normalize()));
+        let [left, right] = flattest
+            .facets
+            .map(|facet| (facet, (matrix * hull.side_normal(facet).as_dvec3()).normalize()));
         let side = if right.1.dot(direction) > left.1.dot(direction) { right } else { left };
         Self { edge, side: Some(side), alignment: side.1.dot(direction) }
     }
@@ -72,7 +73,9 @@ impl Feature {
     fn polygon(&self, core: &Core) -> Polygon {
         let mut corners = Polygon::new();
         match self.side {
-            Some((facet, _)) => core.hull.visit_side(facet, |corner| corners.push(core.vertex(corner))),
+            Some((facet, _)) => {
+                core.hull.visit_side(facet, |corner| corners.push(core.vertex(corner)))
+            }
             None => corners.extend(self.edge),
         }
         corners
@@ -89,17 +92,20 @@ pub(crate) fn slop(a: &Core, b: &Core) -> f64 {
 pub(crate) fn between(a: &Core, b: &Core, normal: DVec3, depth: f64) -> Patch {
     for (core, way) in [(a, normal), (b, -normal)] {
         if core.hull.vertices.len() == 1 {
-            return Patch::from_iter([Point { at: core.center + way * (core.radius - 0.5 * depth), depth }]);
+            return Patch::from_iter([Point {
+                at: core.center + way * (core.radius - 0.5 * depth),
+                depth,
+            }]);
         }
     }
     let (on_a, on_b) = (Feature::of(a, normal), Feature::of(b, -normal));
     if on_a.alignment.max(on_b.alignment) < SQUARE {
         let (mut edges, slop) = ([on_a.edge, on_b.edge], slop(a, b));
- let [from, to] = closest_between(edges[0], edges[1]);
- if (to - from).cross(normal).length_squared() > slop * slop {
- edges = [whole_edge(a, edges[0], slop), whole_edge(b, edges[1], slop)];
- }
- between_edges(edges, [a.radius, b.radius], normal, slop)
+        let [from, to] = closest_between(edges[0], edges[1]);
+        if (to - from).cross(normal).length_squared() > slop * slop {
+            edges = [whole_edge(a, edges[0], slop), whole_edge(b, edges[1], slop)];
+        }
+        between_edges(edges, [a.radius, b.radius], normal, slop)
     } else if on_a.alignment >= on_b.alignment {
         clipped((a, &on_a), (b, &on_b), normal)
     } else {
@@ -112,21 +118,34 @@ pub(crate) fn between(a: &Core, b: &Core, normal: DVec3, depth: f64) -> Patch {
 fn whole_edge(core: &Core, edge: [DVec3; 2], slop: f64) -> [DVec3; 2] {
     let Some(along) = (edge[1] - edge[0]).try_normalize() else { return edge };
     let vertices = (0..core.hull.vertices.len() as u32).map(|index| core.vertex(index));
-    vertices.filter(|&vertex| (vertex - edge[0]).cross(along).length() <= slop).fold(edge, |[low, high], vertex| {
-        let is_beyond = |end: DVec3, way: f64| way * along.dot(vertex - end) > 0.0;
-        [if is_beyond(low, -1.0) { vertex } else { low }, if is_beyond(high, 1.0) { vertex } else { high }]
-    })
+    vertices.filter(|&vertex| (vertex - edge[0]).cross(along).length() <= slop).fold(
+        edge,
+        |[low, high], vertex| {
+            let is_beyond = |end: DVec3, way: f64| way * along.dot(vertex - end) > 0.0;
+            [
+                if is_beyond(low, -1.0) { vertex } else { low },
+                if is_beyond(high, 1.0) { vertex } else { high },
+            ]
+        },
+    )
 }
 
 /// The same for two edges, each with a radius.
 #[inline]
-pub(super) fn between_edges([a, b]: [[DVec3; 2]; 2], radii: [f64; 2], normal: DVec3, slop: f64) -> Patch {
+pub(super) fn between_edges(
+    [a, b]: [[DVec3; 2]; 2],
+    radii: [f64; 2],
+    normal: DVec3,
+    slop: f64,
+) -> Patch {
     let midway = |[on_a, on_b]: [DVec3; 2]| Point {
         at: on_a.midpoint(on_b) + normal * (0.5 * (radii[0] - radii[1])),
         depth: radii[0] + radii[1] - normal.dot(on_b - on_a),
     };
     let (along, other) = (a[1] - a[0], b[1] - b[0]);
-    if along.cross(other).length_squared() >= PARALLEL * along.length_squared() * other.length_squared() {
+    if along.cross(other).length_squared()
+        >= PARALLEL * along.length_squared() * other.length_squared()
+    {
         return Patch::from_iter([midway(closest_between(a, b))]);
     }
     let end = |end| {
@@ -137,7 +156,11 @@ pub(super) fn between_edges([a, b]: [[DVec3; 2]; 2], radii: [f64; 2], normal: DV
 }
 
 /// Clips what `incident` shows to the side of `reference`, from which `normal` points.
-fn clipped((reference, side): (&Core, &Feature), (incident, shown): (&Core, &Feature), normal: DVec3) -> Patch {
+fn clipped(
+    (reference, side): (&Core, &Feature),
+    (incident, shown): (&Core, &Feature),
+    normal: DVec3,
+) -> Patch {
     let (rim, slop) = (side.polygon(reference), slop(reference, incident));
     let (mut polygon, winding) = (shown.polygon(incident), reference.axes.determinant().signum());
     let (mut last, mut last_edge) = (rim[rim.len() - 1], rim[rim.len() - 1] - rim[rim.len() - 2]);
@@ -166,12 +189,14 @@ fn clipped((reference, side): (&Core, &Feature), (incident, shown): (&Core, &Fea
 /// Cuts off what is more than `slop` beyond the plane through `corner` that faces `outwards`.
 #[inline]
 fn clip(polygon: &mut Polygon, corner: DVec3, outwards: DVec3, slop: f64) {
-    let (beyond, allowed) = (|point: DVec3| outwards.dot(point - corner), slop * outwards.abs().max_element());
+    let (beyond, allowed) =
+        (|point: DVec3| outwards.dot(point - corner), slop * outwards.abs().max_element());
     if polygon.iter().all(|&point| beyond(point) <= allowed) {
         return;
     }
     // A side wins a near tie, so the two may meet just beside it. What is nearest to it is then kept.
-    let nearest = polygon.iter().fold(f64::INFINITY, |least, &point| least.min(beyond(point))).max(0.0);
+    let nearest =
+        polygon.iter().fold(f64::INFINITY, |least, &point| least.min(beyond(point))).max(0.0);
     let (mut kept, mut from) = (Polygon::new(), polygon[polygon.len() - 1]);
     for &to in polygon.iter() {
         let (start, end) = (beyond(from) - nearest, beyond(to) - nearest);
@@ -203,7 +228,8 @@ pub(super) fn spanning(points: &[Point], normal: DVec3, slop: f64) -> Patch {
         return patch;
     }
     patch.push(second);
-    let area = |from: Point, to: Point, at: DVec3| (to.at - from.at).cross(at - from.at).dot(normal);
+    let area =
+        |from: Point, to: Point, at: DVec3| (to.at - from.at).cross(at - from.at).dot(normal);
     let least_area = slop * squared.sqrt();
     let (size, third) = best(least, &|at| area(first, second, at).abs());
     if size <= least_area {
@@ -212,7 +238,8 @@ pub(super) fn spanning(points: &[Point], normal: DVec3, slop: f64) -> Patch {
     patch.push(third);
     let sign = -area(first, second, third.at).signum();
     let sides = [(first, second), (second, third), (third, first)];
-    let added = |at| sides.iter().fold(0.0, |most: f64, &(from, to)| most.max(sign * area(from, to, at)));
+    let added =
+        |at| sides.iter().fold(0.0, |most: f64, &(from, to)| most.max(sign * area(from, to, at)));
     let (size, fourth) = best(least, &added);
     patch.extend((size > least_area).then_some(fourth));
     patch

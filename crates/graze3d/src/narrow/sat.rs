@@ -35,7 +35,8 @@ impl Best {
 
     #[inline]
     pub(super) fn offer_face(&mut self, normal: DVec3, overlap: f64) {
-        let is_tied = overlap <= self.overlap + self.tie && normal.y.abs() > self.normal.y.abs() + TIE;
+        let is_tied =
+            overlap <= self.overlap + self.tie && normal.y.abs() > self.normal.y.abs() + TIE;
         let is_less_vertical = normal.y.abs() < self.normal.y.abs() - TIE;
         if is_tied || overlap < self.overlap - if is_less_vertical { self.tie } else { 0.0 } {
             (self.normal, self.overlap) = (normal, overlap);
@@ -86,7 +87,9 @@ fn across_lines(a: &Core, b: &Core) -> Axis {
     let normal = if sine > 1e-9 {
         across * across.y.signum()
     } else {
-        most_vertical_across([first, second].into_iter().find(|&it| it != DVec3::ZERO).unwrap_or(DVec3::X))
+        most_vertical_across(
+            [first, second].into_iter().find(|&it| it != DVec3::ZERO).unwrap_or(DVec3::X),
+        )
     };
     Axis { normal, separation: 0.0 }
 }
@@ -101,25 +104,30 @@ fn try_facets(own: &Core, other: &Core, sign: f64, best: &mut Best) {
         // The overlap is at least the depth of any one point, which rules out the far side at once.
         if normal.dot(corner - inside) <= (best.overlap + best.tie) * length {
             let normal = normal / length;
-            best.offer_face(normal * sign, normal.dot(corner - other.vertex(other.support(-normal))));
+            best.offer_face(
+                normal * sign,
+                normal.dot(corner - other.vertex(other.support(-normal))),
+            );
         }
     }
 }
 
 #[inline]
 fn try_edges(own: &Core, other: &Core, sign: f64, best: &mut Best) {
-    let (normals, inside): (SmallVec<[DVec3; 32]>, _) = (own.facet_normals().collect(), other.inner_point());
+    let (normals, inside): (SmallVec<[DVec3; 32]>, _) =
+        (own.facet_normals().collect(), other.inner_point());
     for edge in own.hull.edges() {
         let corner = own.vertex(edge.ends[0]);
         for ends in own.arc(edge, &normals).windows(2) {
-            let may_win = |point: DVec3| ends.iter().any(|end| end.dot(corner - point) < best.to_beat());
+            let may_win =
+                |point: DVec3| ends.iter().any(|end| end.dot(corner - point) < best.to_beat());
             if !may_win(inside) {
                 continue;
             }
             let first = other.support(-ends[0]);
             if may_win(other.vertex(first)) {
- // A crossing may lie just where an arc has been cut in two.
- best.offer_edges(ends[0] * sign, ends[0].dot(corner - other.vertex(first)));
+                // A crossing may lie just where an arc has been cut in two.
+                best.offer_edges(ends[0] * sign, ends[0].dot(corner - other.vertex(first)));
                 follow_arc([ends[0], ends[1]], other, first, |axis, vertex| {
                     best.offer_edges(axis * sign, axis.dot(corner - vertex));
                 });
@@ -131,9 +139,16 @@ fn try_edges(own: &Core, other: &Core, sign: f64, best: &mut Best) {
 /// Visits each axis between `from` and `to` at which the vertex of `other` that is furthest against it changes,
 /// with that vertex. It starts at `vertex`.
 #[inline]
-fn follow_arc([from, to]: [DVec3; 2], other: &Core, mut vertex: u32, mut visit: impl FnMut(DVec3, DVec3)) {
-    let [start, change] = [-from, from - to].map(|direction| other.axes.mul_transpose_vec3(direction));
-    let heights = |index| (other.hull.vertex(index).dot(start), other.hull.vertex(index).dot(change));
+fn follow_arc(
+    [from, to]: [DVec3; 2],
+    other: &Core,
+    mut vertex: u32,
+    mut visit: impl FnMut(DVec3, DVec3),
+) {
+    let [start, change] =
+        [-from, from - to].map(|direction| other.axes.mul_transpose_vec3(direction));
+    let heights =
+        |index| (other.hull.vertex(index).dot(start), other.hull.vertex(index).dot(change));
     let mut passed: f64 = 0.0;
     loop {
         // The share of the arc at which a neighbour overtakes it, as a fraction. Each gains more, so this ends.
@@ -142,7 +157,11 @@ fn follow_arc([from, to]: [DVec3; 2], other: &Core, mut vertex: u32, mut visit: 
             let (its_height, its_gain) = heights(link.to);
             let (behind, faster) = (height - its_height, its_gain - gain);
             let is_sooner = (faster > 0.0) & (behind * share.1 < share.0 * faster);
-            (next, share) = std::hint::select_unpredictable(is_sooner, (link.to, (behind, faster)), (next, share));
+            (next, share) = std::hint::select_unpredictable(
+                is_sooner,
+                (link.to, (behind, faster)),
+                (next, share),
+            );
         }
         if next == vertex {
             return;

@@ -18,7 +18,8 @@ pub(super) fn closest_between(a: [DVec3; 2], b: [DVec3; 2]) -> [DVec3; 2] {
     let (along, other) = (a[1] - a[0], b[1] - b[0]);
     let across = along.cross(other);
     // Where the two lines are closest, and then each end's answer to the other.
-    let on_a = a[0] + along * share((b[0] - a[0]).cross(other).dot(across), across.length_squared());
+    let on_a =
+        a[0] + along * share((b[0] - a[0]).cross(other).dot(across), across.length_squared());
     let on_b = closest_on(b, on_a);
     [closest_on(a, on_b), on_b]
 }

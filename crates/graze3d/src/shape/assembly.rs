@@ -53,7 +53,12 @@ impl Pieces {
         let (first, part) = (self.list.len(), PartId::index(index));
         match shape.body() {
             Body::Convex(hull) => {
-                self.list.push(Piece { hull: hull.clone(), map: shape.map, radius: shape.radius, part });
+                self.list.push(Piece {
+                    hull: hull.clone(),
+                    map: shape.map,
+                    radius: shape.radius,
+                    part,
+                });
             }
             Body::Parts(inner) => self.list.extend(inner.pieces.iter().map(|piece| Piece {
                 hull: piece.hull.clone(),
@@ -62,15 +67,19 @@ impl Pieces {
                 part,
             })),
         }
-        self.vertices += self.list[first..].iter().map(|piece| piece.hull.vertices.len()).sum::<usize>();
+        self.vertices +=
+            self.list[first..].iter().map(|piece| piece.hull.vertices.len()).sum::<usize>();
         if self.vertices > MAX_VERTICES { Err(ShapeError::TooManyVertices) } else { Ok(()) }
     }
 
     pub(super) fn assemble(mut self) -> Assembly {
-        let center = self.list.iter().map(Piece::bounds).fold(Bounds::NOWHERE, Bounds::union).center();
+        let center =
+            self.list.iter().map(Piece::bounds).fold(Bounds::NOWHERE, Bounds::union).center();
         // That of a piece leaves whole coordinates exact.
         let nearest = self.list.iter().map(|piece| piece.map.translation);
-        let center = nearest.min_by(|a, b| a.distance(center).total_cmp(&b.distance(center))).unwrap_or(center);
+        let center = nearest
+            .min_by(|a, b| a.distance(center).total_cmp(&b.distance(center)))
+            .unwrap_or(center);
         self.list.iter_mut().for_each(|piece| piece.map.translation -= center);
         Assembly::over(self.list, center)
     }
@@ -78,7 +87,8 @@ impl Pieces {
 
 impl Assembly {
     fn over(pieces: Vec<Piece>, center: Vec3) -> Self {
-        let Bounds { min, max } = pieces.iter().map(Piece::bounds).fold(Bounds::NOWHERE, Bounds::union);
+        let Bounds { min, max } =
+            pieces.iter().map(Piece::bounds).fold(Bounds::NOWHERE, Bounds::union);
         Self {
             tree: Bvh::over(pieces.len(), |index| pieces[index].bounds()),
             center,

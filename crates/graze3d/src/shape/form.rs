@@ -20,7 +20,8 @@ type Shared = LazyLock<Arc<Hull>>;
 
 pub(crate) static POINT: Shared = LazyLock::new(|| shared([Vec3::ZERO]));
 static AXIS: Shared = LazyLock::new(|| shared([Vec3::NEG_Y, Vec3::Y]));
-static CUBE: Shared = LazyLock::new(|| shared(Bounds { min: Vec3::NEG_ONE, max: Vec3::ONE }.corners()));
+static CUBE: Shared =
+    LazyLock::new(|| shared(Bounds { min: Vec3::NEG_ONE, max: Vec3::ONE }.corners()));
 static CYLINDER: Shared = LazyLock::new(|| shared(rim(-1.0).chain(rim(1.0))));
 static CONE: Shared = LazyLock::new(|| shared(rim(-1.0).chain([Vec3::Y])));
 
@@ -57,7 +58,9 @@ pub(crate) struct Form {
 }
 
 impl Form {
-    pub(super) fn new(&Collider { ref shape, rounding, offset }: &Collider) -> Result<Self, ShapeError> {
+    pub(super) fn new(
+        &Collider { ref shape, rounding, offset }: &Collider,
+    ) -> Result<Self, ShapeError> {
         let mut scales = SCALES;
         let mut size = |name, value| {
             if check_size(name, value)? > 0.0 {
@@ -79,27 +82,44 @@ impl Form {
                 ..Self::stretched(&AXIS, Vec3::Y * 0.5 * size("length", length)?)
             },
             Shape::Cuboid { size: Vec3 { x, y, z } } => {
-                let full = Vec3::new(size("size along X", x)?, size("size along Y", y)?, size("size along Z", z)?);
+                let full = Vec3::new(
+                    size("size along X", x)?,
+                    size("size along Y", y)?,
+                    size("size along Z", z)?,
+                );
                 Self::stretched(&CUBE, 0.5 * full)
             }
             Shape::Segment { a, b } => Self::convex(ConvexHull::new([a, b])?.0, Vec3::ONE),
             Shape::Triangle { a, b, c } => Self::convex(ConvexHull::new([a, b, c])?.0, Vec3::ONE),
             Shape::ConvexHull(ref hull) => Self::convex(hull.0.clone(), Vec3::ONE),
-            Shape::Compound(ref compound) if rounding == 0.0 => Self::of_parts(compound.assembly().clone()),
-            Shape::Compound(ref compound) => Self::of_parts(Arc::new(compound.assembly().rounded(rounding))),
+            Shape::Compound(ref compound) if rounding == 0.0 => {
+                Self::of_parts(compound.assembly().clone())
+            }
+            Shape::Compound(ref compound) => {
+                Self::of_parts(Arc::new(compound.assembly().rounded(rounding)))
+            }
         };
         if let Body::Convex(_) = form.body {
             form.radius += rounding;
         }
         // Points may be as close together as they like.
         let extent = 2.0 * form.half_size.max_element();
-        if matches!(shape, Shape::Segment { .. } | Shape::Triangle { .. } | Shape::ConvexHull(_) | Shape::Compound(_))
-            && !(0.0..MIN_SIZE).contains(&extent)
+        if matches!(
+            shape,
+            Shape::Segment { .. }
+                | Shape::Triangle { .. }
+                | Shape::ConvexHull(_)
+                | Shape::Compound(_)
+        ) && !(0.0..MIN_SIZE).contains(&extent)
         {
             size("extent", extent)?;
         }
         form.center += offset;
-        if form.center.is_finite() { Ok(Self { scales, ..form }) } else { Err(ShapeError::NonFinitePoint) }
+        if form.center.is_finite() {
+            Ok(Self { scales, ..form })
+        } else {
+            Err(ShapeError::NonFinitePoint)
+        }
     }
 
     pub(super) fn point() -> Self {
@@ -126,16 +146,35 @@ impl Form {
         let furthest = if hull.vertices.len() > 128 {
             half_size.as_dvec3().length_squared()
         } else {
-            hull.vertices.iter().map(|&it| (it * scale).as_dvec3().length_squared()).fold(0.0, f64::max)
+            hull.vertices
+                .iter()
+                .map(|&it| (it * scale).as_dvec3().length_squared())
+                .fold(0.0, f64::max)
         };
         let circumradius = furthest.sqrt() as f32;
-        Self { body: Body::Convex(hull), center, scale, half_size, circumradius, radius: 0.0, scales: SCALES }
+        Self {
+            body: Body::Convex(hull),
+            center,
+            scale,
+            half_size,
+            circumradius,
+            radius: 0.0,
+            scales: SCALES,
+        }
     }
 
     fn of_parts(assembly: Arc<Assembly>) -> Self {
         let (center, half_size) = (assembly.center, assembly.half_size);
         let (body, circumradius) = (Body::Parts(assembly), half_size.length());
-        Self { body, center, scale: Vec3::ONE, half_size, circumradius, radius: 0.0, scales: SCALES }
+        Self {
+            body,
+            center,
+            scale: Vec3::ONE,
+            half_size,
+            circumradius,
+            radius: 0.0,
+            scales: SCALES,
+        }
     }
 
     pub(super) fn is_cube(&self) -> bool {
@@ -149,7 +188,9 @@ impl Form {
     /// A form with no radius that stands for this round one, under a pose that distorts it.
     pub(super) fn flattened(&self) -> Self {
         let sharp = match &self.body {
-            Body::Parts(assembly) => Self { center: self.center, ..Self::of_parts(assembly.flattened()) },
+            Body::Parts(assembly) => {
+                Self { center: self.center, ..Self::of_parts(assembly.flattened()) }
+            }
             Body::Convex(hull) => {
                 let map = Pose::from_columns(|axis| Vec3::AXES[axis] * self.scale, self.center);
                 let (hull, map) = flattened(hull, &map, self.radius);

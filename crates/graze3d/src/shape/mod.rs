@@ -20,7 +20,7 @@ pub use error::ShapeError;
 #[cfg(feature = "bevy")]
 pub(crate) use error::check_size;
 pub(crate) use form::{Body, Form, POINT};
-pub use placed::PlacedCollider;
 pub(crate) use placed::Kind;
+pub use placed::PlacedCollider;
 #[cfg(feature = "bevy")]
 pub(crate) use round::ring;

@@ -122,7 +122,8 @@ impl PlacedCollider {
         let pose = Pose::from_columns(aligned, pose.translation + Vec3::ZERO);
         let [x, y, z] = pose.axes();
         let skews = Vec3::new(y.dot(z), z.dot(x), x.dot(y)).abs();
-        let products = Vec3::new(lengths.y * lengths.z, lengths.z * lengths.x, lengths.x * lengths.y);
+        let products =
+            Vec3::new(lengths.y * lengths.z, lengths.z * lengths.x, lengths.x * lengths.y);
         let is_square = skews.cmple(products * SQUARE_COSINE).all();
         // A NaN fails each of these.
         let [least, greatest] = self.form.scales.map(Vec3::splat);
@@ -134,12 +135,16 @@ impl PlacedCollider {
 
         let (mean, skew) = (squared.element_sum() / 3.0, skews.element_sum());
         let distortion = squared.max_element() - squared.min_element() + 2.0 * skew;
-        let swaps_form = (self.is_round & (distortion > DISTORTION_TOLERANCE * mean)) != self.is_flattened;
+        let swaps_form =
+            (self.is_round & (distortion > DISTORTION_TOLERANCE * mean)) != self.is_flattened;
         if swaps_form {
             self.swap_form();
         }
         let Form { center, scale, half_size, circumradius, radius, .. } = self.form;
-        let map = Pose::from_columns(|axis| pose.column(axis) * scale[axis], pose.transform_point(center));
+        let map = Pose::from_columns(
+            |axis| pose.column(axis) * scale[axis],
+            pose.transform_point(center),
+        );
         self.stretch = mean.sqrt();
         let radius = radius * self.stretch;
         let has_changed = swaps_form | (map != self.map) | (radius != self.radius);
@@ -150,7 +155,11 @@ impl PlacedCollider {
         let reach = by_box.min(Vec3::splat(by_ball)) + radius;
         self.reach = reach + reach.element_sum() * BOUNDS_PADDING;
         self.bounding_radius = (by_ball + radius) * (1.0 + BOUNDS_PADDING);
-        self.kind = if is_square | (self.square_kind != Kind::Cuboid) { self.square_kind } else { Kind::Hull };
+        self.kind = if is_square | (self.square_kind != Kind::Cuboid) {
+            self.square_kind
+        } else {
+            Kind::Hull
+        };
         (self.map, self.radius) = (map, radius);
         Ok(has_changed)
     }
@@ -210,7 +219,9 @@ impl PlacedCollider {
         match self.body() {
             Body::Convex(hull) => vec![sharp(hull, self.map, self.radius)],
             Body::Parts(assembly) => (assembly.pieces.iter())
-                .map(|piece| sharp(&piece.hull, self.map.compose(&piece.map), piece.radius * self.stretch))
+                .map(|piece| {
+                    sharp(&piece.hull, self.map.compose(&piece.map), piece.radius * self.stretch)
+                })
                 .collect(),
         }
     }

@@ -24,7 +24,8 @@ const REMEMBERED: usize = 16;
 
 static BALL: LazyLock<Arc<Hull>> = LazyLock::new(|| {
     let latitudes = ring().filter(|latitude| latitude.x > 0.0);
-    let points = latitudes.flat_map(|up| ring().map(move |it| DVec3::new(it.x * up.x, up.y, it.y * up.x)));
+    let points =
+        latitudes.flat_map(|up| ring().map(move |it| DVec3::new(it.x * up.x, up.y, it.y * up.x)));
     Arc::new(Hull::new(points.map(|point| point.as_vec3()).collect()))
 });
 
@@ -46,13 +47,14 @@ pub(super) fn flattened(core: &Arc<Hull>, map: &Pose, radius: f32) -> (Arc<Hull>
     let axes = map.axes().map(|axis| axis / radius);
     let is_same = |(known, its_axes, _): &&Entry| Arc::ptr_eq(known, core) && *its_axes == axes;
     let known = recent().iter().find(is_same).map(|entry| entry.2.clone());
-    let hull = known.or_else(|| (core.vertices.len() == 1).then(|| BALL.clone())).unwrap_or_else(|| {
-        let hull = Arc::new(sum_with_ball(core, &Pose::of_axes(axes, Vec3::ZERO)));
-        let mut recent = recent();
-        recent.truncate(REMEMBERED - 1);
-        recent.push_front((core.clone(), axes, hull.clone()));
-        hull
-    });
+    let hull =
+        known.or_else(|| (core.vertices.len() == 1).then(|| BALL.clone())).unwrap_or_else(|| {
+            let hull = Arc::new(sum_with_ball(core, &Pose::of_axes(axes, Vec3::ZERO)));
+            let mut recent = recent();
+            recent.truncate(REMEMBERED - 1);
+            recent.push_front((core.clone(), axes, hull.clone()));
+            hull
+        });
     let column = |axis: usize| Vec3::AXES[axis] * hull.scale * radius;
     let map = Pose::from_columns(column, map.translation + hull.center * radius);
     (hull, map)

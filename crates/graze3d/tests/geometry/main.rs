@@ -35,6 +35,9 @@ fn at(collider: Collider, pose: impl Into<Pose>) -> PlacedCollider {
 #[track_caller]
 fn collides(a: &PlacedCollider, b: &PlacedCollider, normal: Vec3, depth: f32) -> Contact {
     let contact = a.contact(b, Touching::Ignored).expect("they collide");
-    assert!(contact.normal.abs_diff_eq(normal, 1e-4) && (contact.depth - depth).abs() < 2e-5, "{contact:?}");
+    assert!(
+        contact.normal.abs_diff_eq(normal, 1e-4) && (contact.depth - depth).abs() < 2e-5,
+        "{contact:?}"
+    );
     contact
 }

@@ -44,10 +44,16 @@ pub(crate) fn overlap(a: &Cloud, b: &Cloud, normal: DVec3) -> f64 {
 
 /// The depth, or minus the distance: the least overlap on every axis that any feature of the two could give.
 pub(crate) fn depth(a: &Cloud, b: &Cloud) -> f64 {
-    let mut axes: Vec<DVec3> = a.plane_normals().chain(b.plane_normals()).chain(DVec3::AXES).collect();
+    let mut axes: Vec<DVec3> =
+        a.plane_normals().chain(b.plane_normals()).chain(DVec3::AXES).collect();
     for ([p, q], [r, s]) in a.pairs().flat_map(|own| b.pairs().map(move |other| (own, other))) {
         let (own, other) = (q - p, s - r);
-        axes.extend([own.cross(other), r - p, own.cross(r - p).cross(own), other.cross(r - p).cross(other)]);
+        axes.extend([
+            own.cross(other),
+            r - p,
+            own.cross(r - p).cross(own),
+            other.cross(r - p).cross(other),
+        ]);
         axes.extend([own, other].map(|line| line.any_orthogonal_vector()));
     }
     least(axes.into_iter(), |normal| overlap(a, b, normal))
@@ -57,10 +63,16 @@ pub(crate) fn depth(a: &Cloud, b: &Cloud) -> f64 {
 pub(crate) fn minkowski_depth(a: &Cloud, b: &Cloud) -> f64 {
     let points = a.points.iter().flat_map(|p| b.points.iter().map(move |q| p - q)).collect();
     let difference = Cloud { points, radius: a.radius + b.radius };
-    let to_edges = difference.pairs().flat_map(|[p, q]| [p, (q - p).cross(p).cross(q - p), (q - p).any_orthogonal_vector()]);
-    least(difference.plane_normals().chain(to_edges).chain(DVec3::AXES), |normal| difference.reach(normal))
+    let to_edges = difference
+        .pairs()
+        .flat_map(|[p, q]| [p, (q - p).cross(p).cross(q - p), (q - p).any_orthogonal_vector()]);
+    least(difference.plane_normals().chain(to_edges).chain(DVec3::AXES), |normal| {
+        difference.reach(normal)
+    })
 }
 
 fn least(axes: impl Iterator<Item = DVec3>, overlap: impl Fn(DVec3) -> f64) -> f64 {
-    axes.filter_map(DVec3::try_normalize).flat_map(|axis| [overlap(axis), overlap(-axis)]).fold(f64::MAX, f64::min)
+    axes.filter_map(DVec3::try_normalize)
+        .flat_map(|axis| [overlap(axis), overlap(-axis)])
+        .fold(f64::MAX, f64::min)
 }

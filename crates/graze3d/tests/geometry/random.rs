@@ -23,7 +23,8 @@ impl Sample {
     pub(crate) fn cloud(&self) -> Cloud {
         let Pose { x_axis, y_axis, z_axis, translation } = self.pose;
         let matrix = DMat3::from_cols(x_axis.as_dvec3(), y_axis.as_dvec3(), z_axis.as_dvec3());
-        let points = self.points.iter().map(|point| matrix * point.as_dvec3() + translation.as_dvec3());
+        let points =
+            self.points.iter().map(|point| matrix * point.as_dvec3() + translation.as_dvec3());
         Cloud { points: points.collect(), radius: f64::from(self.radius) * matrix.x_axis.length() }
     }
 }
@@ -48,15 +49,25 @@ pub(crate) fn shape(rng: &mut Rng, size: f32, degrees: [f64; 3]) -> Sample {
     let mut half = (vector(rng).abs() + 0.2) * size;
     for axis in 0..3 {
         half[axis] *= [1.0, 1.0, 1.0, 1.0, 1.0, 1e-2, 1e-4, 0.0][rng.usize(..8)];
- half[axis] *= f32::from(half[axis] > 1e-7);
+        half[axis] *= f32::from(half[axis] > 1e-7);
     }
     let (count, away) = (rng.usize(4..9), vector(rng) * size * [0.0, 20.0][rng.usize(..2)]);
     let tilt = turned(away, if rng.bool() { [0.0; 3] } else { self::degrees(rng) });
     let cloud: Vec<Vec3> = (0..count).map(|_| tilt.transform_point(vector(rng) * half)).collect();
     let (collider, points, mut radius, away) = match rng.u8(..9) {
         0 => (Collider::sphere(half.x), vec![Vec3::ZERO], half.x, Vec3::ZERO),
-        1 => (Collider::capsule(half.x, 2.0 * half.y), vec![Vec3::Y * half, Vec3::NEG_Y * half], half.x, Vec3::ZERO),
-        2..5 => (Collider::from_corners(-half, half), Bounds { min: -half, max: half }.corners().collect(), 0.0, Vec3::ZERO),
+        1 => (
+            Collider::capsule(half.x, 2.0 * half.y),
+            vec![Vec3::Y * half, Vec3::NEG_Y * half],
+            half.x,
+            Vec3::ZERO,
+        ),
+        2..5 => (
+            Collider::from_corners(-half, half),
+            Bounds { min: -half, max: half }.corners().collect(),
+            0.0,
+            Vec3::ZERO,
+        ),
         5 => (Collider::segment(cloud[0], cloud[1]), cloud[..2].to_vec(), 0.0, away),
         6 => (Collider::triangle(cloud[0], cloud[1], cloud[2]), cloud[..3].to_vec(), 0.0, away),
         _ => (Collider::convex_hull(cloud.clone()).unwrap(), cloud, 0.0, away),
@@ -66,7 +77,9 @@ pub(crate) fn shape(rng: &mut Rng, size: f32, degrees: [f64; 3]) -> Sample {
     let mut pose = turned(Vec3::ZERO, degrees);
     match rng.u8(..8) {
         0 => pose.x_axis = -pose.x_axis,
-        1 if radius == 0.0 => (pose.x_axis, pose.y_axis) = (pose.x_axis * 3.0 + pose.z_axis, pose.y_axis * -0.1),
+        1 if radius == 0.0 => {
+            (pose.x_axis, pose.y_axis) = (pose.x_axis * 3.0 + pose.z_axis, pose.y_axis * -0.1)
+        }
         _ => {}
     }
     pose.translation = -pose.transform_vector(away);
@@ -97,7 +110,8 @@ pub(crate) fn pair(rng: &mut Rng) -> [Sample; 2] {
             _ => vector(rng),
         };
     let far = vector(rng) * size * [0.0, 0.0, 100.0][rng.usize(..3)];
-    (first.pose.translation, second.pose.translation) = (first.pose.translation + far, second.pose.translation + far);
+    (first.pose.translation, second.pose.translation) =
+        (first.pose.translation + far, second.pose.translation + far);
     [first, second]
 }
 

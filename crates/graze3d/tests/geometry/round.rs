@@ -14,8 +14,15 @@ fn distorted_and_faceted_shapes_are_within_half_a_percent_of_their_longest_radiu
         (cube().rounded(1.0), &|way| way.length() + way.abs().element_sum()),
         (Collider::cylinder(1.0, 3.0), &|way| flat(way) + 1.5 * way.y.abs()),
         (Collider::cone(1.0, 3.0), &|way| (flat(way) - 1.5 * way.y).max(1.5 * way.y)),
-        (Collider::compound([(Collider::sphere(0.5), Vec3::X), (Collider::sphere(0.5), Vec3::NEG_X)]).unwrap().rounded(0.5),
-            &|way| way.length() + way.x.abs()),
+        (
+            Collider::compound([
+                (Collider::sphere(0.5), Vec3::X),
+                (Collider::sphere(0.5), Vec3::NEG_X),
+            ])
+            .unwrap()
+            .rounded(0.5),
+            &|way| way.length() + way.x.abs(),
+        ),
     ];
     let mut rng = Rng::with_seed(6);
     for (collider, reach) in shapes {
@@ -26,11 +33,17 @@ fn distorted_and_faceted_shapes_are_within_half_a_percent_of_their_longest_radiu
             let pose = Pose::new(Vec3::ZERO, rotation_of(random::degrees(&mut rng)), scale);
             shape.set_pose(pose).unwrap();
             let wall = turned(Vec3::ZERO, random::degrees(&mut rng));
-            let local = Vec3::from_array([pose.x_axis, pose.y_axis, pose.z_axis].map(|axis| axis.dot(wall.y_axis)));
+            let local = Vec3::from_array(
+                [pose.x_axis, pose.y_axis, pose.z_axis].map(|axis| axis.dot(wall.y_axis)),
+            );
             let truth = reach(local.as_dvec3()) as f32;
-            let slab = at(Collider::cuboid(99.0, 20.0, 99.0).offset(Vec3::Y * (truth + 9.95)), wall);
+            let slab =
+                at(Collider::cuboid(99.0, 20.0, 99.0).offset(Vec3::Y * (truth + 9.95)), wall);
             let depth = shape.contact(&slab, Touching::Ignored).unwrap().depth;
-            assert!((depth - 0.05).abs() < 0.005 * scale.abs().max_element(), "{collider:?} at {pose:?}: {depth}");
+            assert!(
+                (depth - 0.05).abs() < 0.005 * scale.abs().max_element(),
+                "{collider:?} at {pose:?}: {depth}"
+            );
         }
     }
 }

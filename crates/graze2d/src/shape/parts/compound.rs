@@ -86,4 +86,8 @@ pub(super) fn nesting_around(collider: &Collider) -> Result<usize, ShapeError> {
     if within < MAX_NESTING { Ok(within + 1) } else { Err(ShapeError::TooDeep) }
 }
 
-graze::declare_compound_traits!(f32, |degrees: f32| Pose::new(Vector::ZERO, degrees.to_radians(), Vector::ONE));
+graze::declare_compound_traits!(f32, |degrees: f32| Pose::new(
+    Vector::ZERO,
+    degrees.to_radians(),
+    Vector::ONE
+));

@@ -16,11 +16,10 @@ mod polyline;
 mod rounded;
 mod surface;
 
-use graze::{Part, PartId};
 pub use compound::Compound;
 pub use concave::ConcavePolygon;
+use graze::{Part, PartId};
 pub use grid::{Tile, TileGrid};
-
 
 pub(crate) use placed::{MOST_AT_ONCE, PlacedParts};
 pub use polyline::Polyline;

@@ -59,8 +59,17 @@ impl Ways {
         // A round piece has no sides, and is left by an axis or the way that led to it.
         let is_round = a.hull.facets.is_empty() && b.hull.facets.is_empty();
         let axes = DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).filter(|_| is_round);
-        let normals = a.facet_normals().chain(b.facet_normals().map(|normal| -normal)).chain(axes).chain([guess]);
-        let way = |normal| Way { pieces, normal, depth: a.reach(normal) + b.reach(-normal), is_found: false };
+        let normals = a
+            .facet_normals()
+            .chain(b.facet_normals().map(|normal| -normal))
+            .chain(axes)
+            .chain([guess]);
+        let way = |normal| Way {
+            pieces,
+            normal,
+            depth: a.reach(normal) + b.reach(-normal),
+            is_found: false,
+        };
         let mut ways: Vec<Way> = normals.map(way).filter(|way| way.depth >= 0.0).collect();
         ways.sort_by(|a, b| a.depth.total_cmp(&b.depth));
         ways.into_iter().take(MOST_SIDES).for_each(|way| self.push(way, way.depth));
@@ -92,16 +101,22 @@ fn nearest(pair: &Pair, stuck: &[Touch]) -> Option<Touch> {
         let ([a, b], tolerance) = (pair.cores(pieces), pair.tolerance(pieces));
         // Pushed this way, it may pass beside the side.
         let freed = a.moved(-normal * depth);
- if penetration(&freed, &b, Wanted::within(tolerance)).is_none() {
+        if penetration(&freed, &b, Wanted::within(tolerance)).is_none() {
             continue;
         }
-        let touch = Touch { pieces, overlap: deepened(Overlap::along(&freed, &b, normal, 0.0), depth) };
+        let touch =
+            Touch { pieces, overlap: deepened(Overlap::along(&freed, &b, normal, 0.0), depth) };
         if is_found || pair.is_exposed(&touch) {
             return Some(touch);
         }
-        for (side, &point) in (0..2).flat_map(|side| touch.overlap.patch.iter().map(move |point| (side, point))) {
+        for (side, &point) in
+            (0..2).flat_map(|side| touch.overlap.patch.iter().map(move |point| (side, point)))
+        {
             let (surface, outwards) = touch.surface(side, point);
- let Some(cover) = pair.0[side].cover(pieces[side], (surface, tolerance), outwards) else { continue };
+            let Some(cover) = pair.0[side].cover(pieces[side], (surface, tolerance), outwards)
+            else {
+                continue;
+            };
             let mut next = pieces;
             next[side] = cover;
             ways.add_sides(pair, next, normal);
@@ -114,17 +129,27 @@ fn nearest(pair: &Pair, stuck: &[Touch]) -> Option<Touch> {
 }
 
 /// How far from a buried `point` its side comes out from under its `cover`, as a floor does from under a wall.
-fn exposed_aside(pair: &Pair, touch: &Touch, (side, cover): (usize, usize), point: Point) -> Option<f64> {
+fn exposed_aside(
+    pair: &Pair,
+    touch: &Touch,
+    (side, cover): (usize, usize),
+    point: Point,
+) -> Option<f64> {
     let (solid, own) = (pair.0[side], touch.pieces[side]);
-    let ((start, outwards), tolerance, cover) = (touch.surface(side, point), solid.tolerance(own), solid.piece(cover));
+    let ((start, outwards), tolerance, cover) =
+        (touch.surface(side, point), solid.tolerance(own), solid.piece(cover));
     if Feature::of(&solid.piece(own), outwards).alignment < SAME_DIRECTION {
- return None;
- }
- let exits = cover.facet_normals().take(MOST_SIDES).filter_map(|normal| {
-        let along = Some(normal.reject_from_normalized(outwards)).filter(|it| it.length() > LEAST_SINE)?.normalize();
-        let distance = (cover.reach(normal) - start.dot(normal) + 4.0 * tolerance) / along.dot(normal);
+        return None;
+    }
+    let exits = cover.facet_normals().take(MOST_SIDES).filter_map(|normal| {
+        let along = Some(normal.reject_from_normalized(outwards))
+            .filter(|it| it.length() > LEAST_SINE)?
+            .normalize();
+        let distance =
+            (cover.reach(normal) - start.dot(normal) + 4.0 * tolerance) / along.dot(normal);
         let end = start + along * distance;
-        (holds(&solid.piece(own), end, tolerance) && solid.is_exposed(own, end, outwards)).then_some(distance)
+        (holds(&solid.piece(own), end, tolerance) && solid.is_exposed(own, end, outwards))
+            .then_some(distance)
     });
     exits.min_by(f64::total_cmp)
 }

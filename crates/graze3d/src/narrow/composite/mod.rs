@@ -40,11 +40,11 @@ pub(crate) struct Touch {
 }
 
 impl Touch {
- /// Where `point` is on the surface of one side, and the way out of that.
- fn surface(&self, side: usize, point: Point) -> (DVec3, DVec3) {
- let outwards = self.overlap.normal * [1.0, -1.0][side];
- (point.at + outwards * (0.5 * point.depth), outwards)
- }
+    /// Where `point` is on the surface of one side, and the way out of that.
+    fn surface(&self, side: usize, point: Point) -> (DVec3, DVec3) {
+        let outwards = self.overlap.normal * [1.0, -1.0][side];
+        (point.at + outwards * (0.5 * point.depth), outwards)
+    }
 }
 
 /// Two shapes in one frame.
@@ -62,7 +62,9 @@ impl<'a> Pair<'a> {
     /// Visits each two pieces whose bounds overlap, while `visit` wants more.
     pub(crate) fn visit_near(&self, mut visit: impl FnMut([usize; 2]) -> bool) {
         let [a, b] = self.0;
-        a.visit(b.bounds(), |own| b.visit(solid::bounds_of(&a.piece(own)), |other| visit([own, other])));
+        a.visit(b.bounds(), |own| {
+            b.visit(solid::bounds_of(&a.piece(own)), |other| visit([own, other]))
+        });
     }
 
     /// One contact for each exposed plane in which they touch, deepest first.
@@ -70,10 +72,14 @@ impl<'a> Pair<'a> {
         let mut touches = Vec::new();
         self.visit_near(|pieces| {
             let [a, b] = self.cores(pieces);
-            touches.extend(convex::overlap(&a, &b, touching.into()).map(|overlap| Touch { pieces, overlap }));
+            touches.extend(
+                convex::overlap(&a, &b, touching.into()).map(|overlap| Touch { pieces, overlap }),
+            );
             touches.len() < MOST_TOUCHES
         });
-        touches.sort_by(|a, b| b.overlap.depth.total_cmp(&a.overlap.depth).then(a.pieces.cmp(&b.pieces)));
+        touches.sort_by(|a, b| {
+            b.overlap.depth.total_cmp(&a.overlap.depth).then(a.pieces.cmp(&b.pieces))
+        });
 
         let (mut planes, mut stuck) = (Vec::new(), Vec::new());
         for touch in touches {
@@ -82,19 +88,26 @@ impl<'a> Pair<'a> {
         for _ in 0..MOST_ESCAPES {
             stuck.retain(|touch| !planes.iter().any(|plane| self.frees(&plane[0].overlap, touch)));
             let Some(deepest) = stuck.first() else { break };
-            let push = planes.iter().map(|plane: &Plane| plane[0].overlap.normal * plane[0].overlap.depth).sum();
- let way = escape::after_push(self, &stuck, push).or_else(|| planes.is_empty().then(|| deepest.clone()));
+            let push = planes
+                .iter()
+                .map(|plane: &Plane| plane[0].overlap.normal * plane[0].overlap.depth)
+                .sum();
+            let way = escape::after_push(self, &stuck, push)
+                .or_else(|| planes.is_empty().then(|| deepest.clone()));
             let Some(way) = way else { break };
             stuck.remove(0);
             self.join(&mut planes, way);
         }
 
         // Of two that are equally deep and free each other, the more vertical stays.
-        let order = |plane: &Plane| (plane[0].overlap.depth as f32, -plane[0].overlap.normal.y.abs() as f32);
+        let order = |plane: &Plane| {
+            (plane[0].overlap.depth as f32, -plane[0].overlap.normal.y.abs() as f32)
+        };
         planes.sort_by(|a, b| order(a).partial_cmp(&order(b)).unwrap_or(std::cmp::Ordering::Equal));
         let mut kept: Vec<&Plane> = Vec::new();
         for plane in &planes {
-            let is_freed = |by: &&Plane| plane.iter().all(|touch| self.frees(&by[0].overlap, touch));
+            let is_freed =
+                |by: &&Plane| plane.iter().all(|touch| self.frees(&by[0].overlap, touch));
             if !kept.iter().any(is_freed) {
                 kept.push(plane);
             }
@@ -116,11 +129,11 @@ impl<'a> Pair<'a> {
         });
         let mut points = patch.iter().copied().chain((patch.len() > 1).then_some(middle));
         points.any(|point| {
- (0..2).all(|side| {
- let (surface, outwards) = touch.surface(side, point);
- self.0[side].is_exposed(touch.pieces[side], surface, outwards)
- })
- })
+            (0..2).all(|side| {
+                let (surface, outwards) = touch.surface(side, point);
+                self.0[side].is_exposed(touch.pieces[side], surface, outwards)
+            })
+        })
     }
 
     /// Whether the push of `by` leaves the pieces of `touch` with no overlap.
@@ -137,7 +150,8 @@ impl<'a> Pair<'a> {
             [at.dot(normal) + 0.5 * depth, at.dot(normal) - 0.5 * depth]
         };
         let is_same = |plane: &&mut Plane| {
-            let is_level = |side: usize| (levels(&plane[0])[side] - levels(&touch)[side]).abs() <= tolerance;
+            let is_level =
+                |side: usize| (levels(&plane[0])[side] - levels(&touch)[side]).abs() <= tolerance;
             plane[0].overlap.normal.dot(normal) > SAME_DIRECTION && (is_level(0) || is_level(1))
         };
         if let Some(plane) = planes.iter_mut().find(is_same) {
@@ -153,12 +167,15 @@ impl<'a> Pair<'a> {
     /// Its parts are those under the middle.
     fn contact_of(&self, plane: &Plane, origin: Vec3) -> Contact {
         let Overlap { normal, depth, .. } = plane[0].overlap;
-        let points: Vec<Point> = plane.iter().flat_map(|touch| touch.overlap.patch.clone()).collect();
+        let points: Vec<Point> =
+            plane.iter().flat_map(|touch| touch.overlap.patch.clone()).collect();
         let patch = spanning(&points, normal, self.tolerance(plane[0].pieces));
         let middle = patch.iter().map(|point| point.at).sum::<DVec3>() / patch.len() as f64;
         let distance = |touch: &&Touch| {
             let gap = |core: &Core| convex::penetration(core, &Core::point(middle), Wanted::ANY);
-            let gaps = self.cores(touch.pieces).map(|core| gap(&core).map_or(0.0, |(_, depth)| (-depth).max(0.0)));
+            let gaps = self
+                .cores(touch.pieces)
+                .map(|core| gap(&core).map_or(0.0, |(_, depth)| (-depth).max(0.0)));
             gaps[0] + gaps[1]
         };
         let under = match &plane[..] {

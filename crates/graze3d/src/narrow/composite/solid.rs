@@ -6,7 +6,14 @@ use graze::{
     bvh::{Around, MovingBox, STOP},
 };
 
-use super::{super::{ convex::{Wanted, penetration}, core::Core, patch::Feature}, SAME_DIRECTION};
+use super::{
+    super::{
+        convex::{Wanted, penetration},
+        core::Core,
+        patch::Feature,
+    },
+    SAME_DIRECTION,
+};
 use crate::{
     Bounds, PlacedCollider,
     pose::cofactors,
@@ -73,7 +80,9 @@ impl<'a> Solid<'a> {
 
     pub(super) fn bounds(&self) -> Area {
         match self.assembly() {
-            Some(assembly) => [self.center, self.shape.map.matrix().abs() * assembly.half_size.as_dvec3()],
+            Some(assembly) => {
+                [self.center, self.shape.map.matrix().abs() * assembly.half_size.as_dvec3()]
+            }
             None => bounds_of(&self.piece(0)),
         }
     }
@@ -96,25 +105,39 @@ impl<'a> Solid<'a> {
     }
 
     /// Visits those within `limit` of `area`, roughly the nearest first. `visit` returns the limit from then on.
-    pub(super) fn visit_nearest(&self, area: Area, limit: f64, mut visit: impl FnMut(usize) -> f64) {
+    pub(super) fn visit_nearest(
+        &self,
+        area: Area,
+        limit: f64,
+        mut visit: impl FnMut(usize) -> f64,
+    ) {
         let Some(assembly) = self.assembly() else {
- visit(0);
- return;
- };
+            visit(0);
+            return;
+        };
         // No distance grows by more than this on its way into the compound's own space.
         let growth = self.inverse().to_cols_array().iter().map(|it| it * it).sum::<f64>().sqrt();
         let local = |limit: f64| (limit.max(0.0) * growth) as f32;
-        assembly.tree.search(Around(self.local(area, assembly)), local(limit), |index| local(visit(index)));
+        assembly
+            .tree
+            .search(Around(self.local(area, assembly)), local(limit), |index| local(visit(index)));
     }
 
     /// The same for those that `area` meets on its way along `way`. Limits are multiples of that.
-    pub(crate) fn visit_along(&self, area: Area, way: DVec3, limit: f32, mut visit: impl FnMut(usize) -> f32) {
+    pub(crate) fn visit_along(
+        &self,
+        area: Area,
+        way: DVec3,
+        limit: f32,
+        mut visit: impl FnMut(usize) -> f32,
+    ) {
         let Some(assembly) = self.assembly() else {
- visit(0);
- return;
- };
+            visit(0);
+            return;
+        };
         let (direction, pace) = (self.inverse() * way).normalize_and_length();
-        let local = |limit: f32| if pace > 0.0 { limit * pace as f32 * (1.0 + FLUSH as f32) } else { 0.0 };
+        let local =
+            |limit: f32| if pace > 0.0 { limit * pace as f32 * (1.0 + FLUSH as f32) } else { 0.0 };
         let probe = MovingBox::new(self.local(area, assembly), direction.as_vec3());
         assembly.tree.search(probe, local(limit), |index| local(visit(index)));
     }
@@ -125,25 +148,32 @@ impl<'a> Solid<'a> {
     }
 
     /// Whether `outwards` is a normal of the whole shape at `point` of the piece `own`.
- pub(super) fn is_exposed(&self, own: usize, point: DVec3, outwards: DVec3) -> bool {
- if self.len() == 1 {
+    pub(super) fn is_exposed(&self, own: usize, point: DVec3, outwards: DVec3) -> bool {
+        if self.len() == 1 {
             return true;
         }
         let (piece, tolerance) = (self.piece(own), self.tolerance(own));
         // A normal that leans off a side belongs to its edge. The less it leans, the further from that a point may be.
         let cosine = Feature::of(&piece, outwards).alignment;
         let is_leaning = (0.0..SAME_DIRECTION).contains(&cosine);
-        let margin = if is_leaning { 4.0 * tolerance / (1.0 - cosine * cosine).sqrt() } else { tolerance };
+        let margin =
+            if is_leaning { 4.0 * tolerance / (1.0 - cosine * cosine).sqrt() } else { tolerance };
         piece.reach(outwards) <= point.dot(outwards) + 2.0 * tolerance
             && self.cover(own, (point, margin), outwards).is_none()
     }
 
     /// Another piece that is within `margin` of `point` of the piece `own`, and goes on `outwards` from there.
-    pub(super) fn cover(&self, own: usize, (point, margin): (DVec3, f64), outwards: DVec3) -> Option<usize> {
+    pub(super) fn cover(
+        &self,
+        own: usize,
+        (point, margin): (DVec3, f64),
+        outwards: DVec3,
+    ) -> Option<usize> {
         let (tolerance, mut cover) = (self.tolerance(own), None);
         self.visit([point, DVec3::splat(margin)], |index| {
             let covers = |other: Core| {
-                other.reach(outwards) > point.dot(outwards) + 2.0 * tolerance && holds(&other, point, margin)
+                other.reach(outwards) > point.dot(outwards) + 2.0 * tolerance
+                    && holds(&other, point, margin)
             };
             cover = Some(index).filter(|&index| index != own && covers(self.piece(index)));
             cover.is_none()
@@ -160,7 +190,8 @@ impl<'a> Solid<'a> {
     fn local(&self, [middle, half]: Area, assembly: &Assembly) -> Bounds {
         let inverse = self.inverse();
         let (middle, half) = (inverse * (middle - self.center), inverse.abs() * half);
-        let half = half + ROUNDING * (half + middle.abs() + assembly.half_size.as_dvec3()).max_element();
+        let half =
+            half + ROUNDING * (half + middle.abs() + assembly.half_size.as_dvec3()).max_element();
         Bounds { min: (middle - half).as_vec3(), max: (middle + half).as_vec3() }
     }
 }
