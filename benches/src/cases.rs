@@ -46,6 +46,17 @@ pub enum Scene {
     Grid,
     /// Circles along one polygon, whose vertices are counted. Only graze2d runs it.
     Outline,
+    Swarm3d,
+    /// The 3D swarm, all of cuboids.
+    Boxes3d,
+    Horde3d,
+    Bullets3d,
+    Level3d,
+    /// The 3D swarm, in a tall and narrow box.
+    Tower3d,
+    /// The same in a wide and flat one.
+    Sheet3d,
+    Clusters3d,
 }
 
 /// A scene, and about how many colliders it has.
@@ -58,6 +69,10 @@ pub struct Case {
 }
 
 impl Scene {
+    pub fn is_3d(self) -> bool {
+        self as u8 >= Self::Swarm3d as u8
+    }
+
     pub fn has_terrain(self) -> bool {
         matches!(self, Self::Grid | Self::Outline)
     }
@@ -69,8 +84,8 @@ impl Scene {
 
     pub fn usual_case(self) -> Case {
         let count = match self {
-            Self::Bullets | Self::Swept | Self::Projectiles => 50_000,
-            Self::Level | Self::Waking | Self::Matches | Self::Spaces => 100_000,
+            Self::Bullets | Self::Swept | Self::Projectiles | Self::Bullets3d => 50_000,
+            Self::Level | Self::Waking | Self::Matches | Self::Spaces | Self::Level3d => 100_000,
             Self::Grid => 1_000_000,
             _ => 10_000,
         };
@@ -92,6 +107,9 @@ impl FromStr for Case {
         if queries == Some(Kind::Moves) && scene != Scene::Level {
             return Err("only the level has tiles to move among".into());
         }
+        if queries.is_some() && scene.is_3d() {
+            return Err("only the 2D scenes have queries".into());
+        }
         match count.map(str::parse) {
             None => Ok(Self { queries, ..scene.usual_case() }),
             Some(Ok(count @ 100..=10_000_000)) => Ok(Self { scene, count, queries }),
@@ -110,7 +128,7 @@ impl Case {
 
 impl fmt::Display for Case {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = format!("{:?}", self.scene).to_lowercase();
+        let name = format!("{:?}", self.scene).to_lowercase().replace("3d", " 3D");
         write!(formatter, "{name} {}", crate::markdown::with_commas(self.count))?;
         self.queries.iter().try_for_each(|kind| write!(formatter, ", {kind}"))
     }

@@ -50,7 +50,7 @@ pub fn draw(rows: &[Row]) -> Document {
 
 fn bars(row: &Row) -> Option<Group> {
     let (peer, speed_up) = (row.peer()?, row.speed_up()?);
-    let [floor, ours] = [Engine::Floor, Engine::Graze2d].map(|engine| row.result(engine));
+    let [floor, ours] = [Engine::Floor, Engine::Graze].map(|engine| row.result(engine));
     let (floor, ours) = (floor?.frame(), ours?.frame());
     let length = |time: Duration| (FULL_LENGTH * time.div_duration_f64(peer)).round();
     let time = |time| label(&format!("{} ms", milliseconds(time)), BARS_LEFT + length(time) + 6.0);

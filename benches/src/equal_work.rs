@@ -6,8 +6,11 @@ use crate::{
     queries::{Answers, Kind},
 };
 
-/// The most by which an engine's contacts, hits or distances may differ from graze2d's.
+/// The most by which an engine's contacts, hits or distances may differ from graze's.
 const COUNT_TOLERANCE: f64 = 0.005;
+
+/// That for contacts in 3D, where the peers differ from each other by over 1%.
+const CONTACTS_3D_TOLERANCE: f64 = 0.015;
 
 /// The same for the distance of moves, where each engine keeps its own gap and has its own way round a corner.
 const MOVE_TOLERANCE: f64 = 0.1;
@@ -20,7 +23,11 @@ pub fn faults(row: &Row) -> Vec<String> {
     let totals = |result: &Measured| {
         let Answers { hits, distance } = result.answers;
         [
-            ("contacts", result.contacts as f64, COUNT_TOLERANCE),
+            (
+                "contacts",
+                result.contacts as f64,
+                if row.case.scene.is_3d() { CONTACTS_3D_TOLERANCE } else { COUNT_TOLERANCE },
+            ),
             ("hits", hits as f64, COUNT_TOLERANCE),
             ("total distance", distance, of_distance),
         ]

@@ -1,4 +1,4 @@
-//! Measures graze2d, `bevy_rapier2d` and Avian on the same scenes, and prints tables.
+//! Measures graze, `bevy_rapier` and Avian on the same scenes, and prints tables.
 
 mod cases;
 mod chart;
@@ -9,6 +9,7 @@ mod measure;
 mod queries;
 mod scenes;
 mod studies;
+mod three_d;
 
 use std::{path::PathBuf, process::ExitCode};
 
@@ -17,7 +18,7 @@ use clap::Parser;
 use engines::Engine;
 use studies::Study;
 
-/// Measures graze2d, bevy_rapier2d and Avian on the same scenes.
+/// Measures graze, bevy_rapier and Avian on the same scenes.
 #[derive(Parser)]
 struct Arguments {
     /// Scenes to run, as NAME or NAME:COUNT, with /rays, /overlaps, /casts or /moves to time queries.

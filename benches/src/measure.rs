@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use bevy::{prelude::*, time::TimeUpdateStrategy};
+use bevy_graze::step::StepStats;
 use bevy_graze2d::CollisionStats;
 
 use crate::{
@@ -10,6 +11,7 @@ use crate::{
     engines::Engine,
     queries::{Answers, Batch, Kind},
     scenes::Simulation,
+    three_d,
 };
 
 const WARM_UP_STEPS: u32 = 10;
@@ -30,7 +32,7 @@ pub struct Measured {
     /// The same with all the frames of the warm-up, in which an engine may still build indexes.
     pub warm_ups: Vec<Duration>,
     /// For graze2d, those of each timed step.
-    pub stats: Vec<CollisionStats>,
+    pub stats: Vec<StepStats>,
     /// The pairs that overlap after a turn's last step.
     pub contacts: usize,
     /// What the queries after that step found.
@@ -40,6 +42,24 @@ pub struct Measured {
 }
 
 impl Measured {
+    /// Takes note of a step that took `time`, after which the turn has taken `so_far`.
+    pub fn record(
+        &mut self,
+        step: u32,
+        so_far: Duration,
+        time: Duration,
+        stats: Option<StepStats>,
+    ) {
+        if step == 0 {
+            self.loads.push(so_far);
+        } else if step == WARM_UP_STEPS - 1 {
+            self.warm_ups.push(so_far);
+        } else if step >= WARM_UP_STEPS {
+            self.frames.push(time);
+            self.stats.extend(stats);
+        }
+    }
+
     /// The median time of a frame, or of a batch of queries.
     pub fn frame(&self) -> Duration {
         median(self.frames.iter().copied())
@@ -47,7 +67,7 @@ impl Measured {
 
     /// For graze2d, the time of its four phases in each timed step.
     pub fn steps(&self) -> impl Iterator<Item = Duration> {
-        self.stats.iter().map(|stats| phase_times(stats).into_iter().sum())
+        self.stats.iter().map(|stats| stats.times.into_iter().sum())
     }
 }
 
@@ -58,18 +78,14 @@ impl Row {
         peers.filter_map(|engine| Some(self.result(engine)?.frame())).min()
     }
 
-    /// That time over graze2d's.
+    /// That time over graze's.
     pub fn speed_up(&self) -> Option<f64> {
-        Some(self.peer()?.div_duration_f64(self.result(Engine::Graze2d)?.frame()))
+        Some(self.peer()?.div_duration_f64(self.result(Engine::Graze)?.frame()))
     }
 
     pub fn result(&self, engine: Engine) -> Option<&Measured> {
         self.results.iter().find(|result| result.engine == engine)
     }
-}
-
-pub fn phase_times(stats: &CollisionStats) -> [Duration; 4] {
-    [stats.update_time, stats.broad_time, stats.narrow_time, stats.report_time]
 }
 
 pub fn median<T: Ord + Copy + Default>(values: impl Iterator<Item = T>) -> T {
@@ -98,19 +114,20 @@ pub fn compare(case: Case, engines: &[Engine], rounds: u32, steps: u32) -> Row {
         engines.iter().filter(|engine| engine.runs(case)).map(unmeasured).collect();
     for _ in 0..rounds {
         for result in &mut results {
-            take_turn(case, steps, result);
+            let mut app = App::new();
+            // Exactly one fixed tick in each frame, since that is where Avian steps.
+            let tick = TimeUpdateStrategy::ManualDuration(Time::<Fixed>::default().timestep());
+            app.add_plugins((MinimalPlugins, TransformPlugin)).insert_resource(tick);
+            let turn = if case.scene.is_3d() { three_d::take_turn } else { take_turn };
+            turn(app, case, WARM_UP_STEPS + steps, result);
             eprint!(".");
         }
     }
     Row { case, results }
 }
 
-fn take_turn(case: Case, steps: u32, result: &mut Measured) {
+fn take_turn(mut app: App, case: Case, steps: u32, result: &mut Measured) {
     let adapter = result.engine.adapter();
-    let mut app = App::new();
-    // Exactly one fixed tick in each frame, since that is where Avian steps.
-    let tick = TimeUpdateStrategy::ManualDuration(Time::<Fixed>::default().timestep());
-    app.add_plugins((MinimalPlugins, TransformPlugin)).insert_resource(tick);
     adapter.add_plugins(&mut app);
     app.finish();
     app.cleanup();
@@ -121,7 +138,7 @@ fn take_turn(case: Case, steps: u32, result: &mut Measured) {
     let mut entities: Vec<Entity> = simulation.bodies.iter().map(spawn).collect();
     simulation.terrain.iter().for_each(|terrain| adapter.spawn_terrain(app.world_mut(), terrain));
     let mut so_far = start.elapsed();
-    for step in 0..WARM_UP_STEPS + steps {
+    for step in 0..steps {
         let replaced = simulation.advance();
         let world = app.world_mut();
         for index in simulation.moved() {
@@ -140,11 +157,6 @@ fn take_turn(case: Case, steps: u32, result: &mut Measured) {
         app.update();
         let mut time = start.elapsed();
         so_far += time;
-        if step == 0 {
-            result.loads.push(so_far);
-        } else if step == WARM_UP_STEPS - 1 {
-            result.warm_ups.push(so_far);
-        }
 
         if let Some(kind) = case.queries {
             let batch = Batch::new(kind, &simulation, step.into());
@@ -156,10 +168,8 @@ fn take_turn(case: Case, steps: u32, result: &mut Measured) {
             time = start.elapsed();
         }
 
-        if step >= WARM_UP_STEPS {
-            result.frames.push(time);
-            result.stats.extend(app.world().get_resource::<CollisionStats>());
-        }
+        let stats = app.world().get_resource::<CollisionStats>();
+        result.record(step, so_far, time, stats.map(|&stats| stats.into()));
     }
     result.contacts = adapter.contacts(app.world_mut());
     result.messages = adapter.messages(app.world());

@@ -2,17 +2,17 @@
 
 mod camera;
 mod content;
+#[path = "../common/printing.rs"]
+mod printing;
+#[path = "../common/report.rs"]
 mod report;
 mod scenery;
 mod toolbar;
 mod window;
 
-use std::{
-    io::{self, ErrorKind},
-    path::PathBuf,
-    process::ExitCode,
-};
+use std::{path::PathBuf, process::ExitCode};
 
+use bevy_graze2d::prelude as plugin;
 use clap::Parser;
 use content::{Choice, Content};
 
@@ -32,16 +32,12 @@ struct Arguments {
     /// Of a level, make solid the tiles with no shape and the LDtk entities that have this name, as for --skip.
     #[arg(long, value_name = "NAME")]
     solid: Vec<String>,
-    /// Open no window: print the contacts, and exit.
-    #[arg(long)]
-    headless: bool,
-    /// As --headless, with only JSON on standard output.
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    output: printing::Output,
 }
 
 fn main() -> ExitCode {
-    let Arguments { file, skip, solid, headless, json } = Arguments::parse();
+    let Arguments { file, skip, solid, output } = Arguments::parse();
     let path = file.unwrap_or_else(|| PathBuf::from(ASSETS).join("scenes/showcase.collision.ron"));
     let choice = Choice { skipped: skip, solid };
     let content = match Content::load(&path) {
@@ -52,37 +48,12 @@ fn main() -> ExitCode {
         }
     };
 
-    if headless || json {
-        eprintln!("Running headless.");
-    } else if has_display() {
-        return if window::run(path, &content, choice).is_success() {
-            ExitCode::SUCCESS
-        } else {
-            ExitCode::FAILURE
-        };
+    if !output.is_window() {
+        return output.print(&report::of(|world| content.spawn(world, &choice)));
+    }
+    if window::run(path, &content, choice).is_success() {
+        ExitCode::SUCCESS
     } else {
-        eprintln!("There is no display, so running headless.");
+        ExitCode::FAILURE
     }
-    let report = report::Report::of(&content, &choice);
-    let mut out = io::BufWriter::new(io::stdout().lock());
-    let written = if json { report.write_json(&mut out) } else { report.write_table(&mut out) };
-    match written.and_then(|()| io::Write::flush(&mut out)) {
-        // A reader such as `head` may stop early.
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            eprintln!("error: cannot print the contacts: {error}");
-            ExitCode::FAILURE
-        }
-        _ => ExitCode::SUCCESS,
-    }
-}
-
-/// `DISPLAY` may be set and lead nowhere, so this connects to it.
-#[cfg(target_os = "linux")]
-fn has_display() -> bool {
-    x11rb::connect(None).is_ok()
-}
-
-#[cfg(not(target_os = "linux"))]
-fn has_display() -> bool {
-    true
 }

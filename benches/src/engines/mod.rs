@@ -18,11 +18,11 @@ use crate::{
 pub enum Engine {
     /// The same app with no collision plugin.
     Floor,
-    /// graze2d with its defaults.
-    Graze2d,
-    /// graze2d with `BroadPhase::SweepAndPrune`.
+    /// graze with its defaults.
+    Graze,
+    /// graze with `BroadPhase::SweepAndPrune`.
     Sweep,
-    /// graze2d with `BroadPhase::RTree`.
+    /// graze with `BroadPhase::RTree`.
     Tree,
     Rapier,
     /// bevy_rapier2d with sensors, which give no normal and no depth.
@@ -34,7 +34,7 @@ impl Engine {
     pub fn title(self) -> &'static str {
         match self {
             Self::Floor => "Floor",
-            Self::Graze2d => "graze2d",
+            Self::Graze => "graze",
             Self::Sweep => "Sweep only",
             Self::Tree => "Tree only",
             Self::Rapier => "Rapier",
@@ -49,7 +49,7 @@ impl Engine {
                 && !case.scene.has_terrain()
                 && !case.scene.is_steered();
         match self {
-            Self::Graze2d | Self::Sweep | Self::Tree => true,
+            Self::Graze | Self::Sweep | Self::Tree => true,
             Self::Floor => case.queries.is_none(),
             Self::Rapier | Self::Avian => has_peers,
             Self::Sensors => has_peers && case.queries.is_none(),
@@ -59,7 +59,7 @@ impl Engine {
     pub fn adapter(self) -> &'static dyn Adapter {
         match self {
             Self::Floor => &Floor,
-            Self::Graze2d => &graze2d::Graze2d(BroadPhase::Auto),
+            Self::Graze => &graze2d::Graze2d(BroadPhase::Auto),
             Self::Sweep => &graze2d::Graze2d(BroadPhase::SweepAndPrune),
             Self::Tree => &graze2d::Graze2d(BroadPhase::RTree),
             Self::Rapier => &rapier::Rapier { sensors: false },
@@ -128,20 +128,29 @@ fn spawn_with(
     collider: impl Bundle,
     layers: Option<impl Bundle>,
 ) -> Entity {
-    fn spawn(world: &mut World, bundle: impl Bundle, layers: Option<impl Bundle>) -> Entity {
-        match layers {
-            Some(layers) => world.spawn((bundle, layers)).id(),
-            None => world.spawn(bundle).id(),
-        }
-    }
     if !body.is_child {
-        return spawn(world, (body.transform(), moving, collider), layers);
+        return spawn_layered(world, (body.transform(), moving, collider), layers);
     }
     let parent = world.spawn((body.transform(), moving)).id();
-    spawn(world, (Transform::from_translation(CHILD_OFFSET), ChildOf(parent), collider), layers);
+    spawn_layered(
+        world,
+        (Transform::from_translation(CHILD_OFFSET), ChildOf(parent), collider),
+        layers,
+    );
     parent
 }
 
-fn waiting<M: Message>(world: &World) -> usize {
+pub fn spawn_layered(
+    world: &mut World,
+    bundle: impl Bundle,
+    layers: Option<impl Bundle>,
+) -> Entity {
+    match layers {
+        Some(layers) => world.spawn((bundle, layers)).id(),
+        None => world.spawn(bundle).id(),
+    }
+}
+
+pub fn waiting<M: Message>(world: &World) -> usize {
     world.resource::<Messages<M>>().len()
 }

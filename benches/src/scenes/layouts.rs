@@ -42,6 +42,7 @@ impl Simulation {
             Scene::Column => Vec2::new(96.0, 6.0 * count as f32),
             Scene::Grid => side(16.0),
             Scene::Outline => Vec2::new(16.0 * count as f32, 64.0),
+            _ => unreachable!("{scene:?} is a 3D scene"),
         };
         let movers = match scene {
             Scene::Level | Scene::Waking => count / 100,
@@ -100,6 +101,7 @@ impl Simulation {
             }
             Scene::Grid | Scene::Outline => (Shape::Circle { radius: 6.0 }, 2.0, Some((2, 1))),
             Scene::Sizes => (self.shape_of_any_size(), 2.0, None),
+            scene => unreachable!("{scene:?} is a 3D scene"),
         };
         let turns = if matches!(shape, Shape::Circle { .. }) { 0.0 } else { 1.0 };
         Body {

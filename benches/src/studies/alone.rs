@@ -56,7 +56,7 @@ pub fn threads(plan: &Plan) -> Outcome {
     let cores = std::thread::available_parallelism()?.get();
     let mut lines = Vec::new();
     for &case in &plan.cases {
-        let turn = |on_one_core| take_turn(case, Engine::Graze2d, plan, on_one_core);
+        let turn = |on_one_core| take_turn(case, Engine::Graze, plan, on_one_core);
         let rounds = (0..plan.rounds).map(|_| Ok([turn(true)?, turn(false)?]));
         let rounds: Vec<[Turn; 2]> = rounds.collect::<Outcome<_>>()?;
         let both = |time: fn(Turn) -> Duration| {

@@ -10,7 +10,7 @@ use clap::ValueEnum;
 use crate::{
     cases::Case,
     chart,
-    engines::Engine::{self, Avian, Floor, Graze2d, Rapier, Sensors, Sweep, Tree},
+    engines::Engine::{self, Avian, Floor, Graze, Rapier, Sensors, Sweep, Tree},
     equal_work,
     measure::{self, Row},
 };
@@ -23,18 +23,22 @@ const COMPARED: &str = "swarm:100 swarm:1000 swarm swarm:100000 horde bullets ch
 
 const OUR_OWN: &str = "strays crowd walkers jostle swept projectiles matches spaces grid:100 grid outline:100 outline";
 
+const IN_3D: &str = "swarm3d:1000 swarm3d swarm3d:100000 boxes3d horde3d bullets3d tower3d sheet3d clusters3d level3d";
+
 const QUERIES: &str = "swarm/rays swarm/overlaps swarm/casts \
     level/rays level/overlaps level/casts level/moves";
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Study {
-    /// Whole frames, and graze2d's phases.
+    /// Whole frames, and graze's phases.
     Frames,
+    /// The same in 3D.
+    Frames3d,
     /// Batches of rays, overlaps, casts and moves.
     Queries,
-    /// graze2d's step with each broad phase.
+    /// graze's step with each broad phase.
     BroadPhases,
-    /// graze2d's slowest steps.
+    /// graze's slowest steps.
     Hitches,
     /// Spawning a scene and its first frames.
     Loading,
@@ -57,16 +61,21 @@ pub struct Plan {
 impl Study {
     pub fn plan(self, rounds: u32) -> Plan {
         let (cases, engines, steps): (&[&str], &[Engine], u32) = match self {
-            Self::Frames => (&[COMPARED, OUR_OWN], &[Floor, Graze2d, Rapier, Sensors, Avian], 40),
-            Self::Queries => (&[QUERIES], &[Graze2d, Rapier, Avian], 20),
-            Self::BroadPhases => (&[COMPARED], &[Graze2d, Sweep, Tree], 100),
-            Self::Hitches => (&[COMPARED], &[Graze2d], 1000),
-            Self::Loading => (&["swarm:100000 level"], &[Floor, Graze2d, Rapier, Avian], 1),
-            Self::Memory => (&["swarm swarm:100000 level"], &[Floor, Graze2d, Rapier, Avian], 40),
+            Self::Frames => (&[COMPARED, OUR_OWN], &[Floor, Graze, Rapier, Sensors, Avian], 40),
+            Self::Frames3d => (&[IN_3D], &[Floor, Graze, Rapier, Sensors, Avian], 20),
+            Self::Queries => (&[QUERIES], &[Graze, Rapier, Avian], 20),
+            Self::BroadPhases => (&[COMPARED], &[Graze, Sweep, Tree], 100),
+            Self::Hitches => (&[COMPARED], &[Graze], 1000),
+            Self::Loading => (&["swarm:100000 level"], &[Floor, Graze, Rapier, Avian], 1),
+            Self::Memory => (
+                &["swarm swarm:100000 level swarm3d:100000 level3d"],
+                &[Floor, Graze, Rapier, Avian],
+                40,
+            ),
             Self::Threads => {
-                (&["swarm swarm:100000 horde bullets row children level"], &[Graze2d], 100)
+                (&["swarm swarm:100000 horde bullets row children level"], &[Graze], 100)
             }
-            Self::Alone => (&["swarm"], &[Graze2d], 40),
+            Self::Alone => (&["swarm"], &[Graze], 40),
         };
         let cases = cases.iter().flat_map(|list| list.split_whitespace());
         let cases = cases.map(|case| case.parse().expect("the usual cases are valid")).collect();
@@ -75,7 +84,7 @@ impl Study {
 
     pub fn run(self, plan: &Plan, chart: Option<&Path>) -> Outcome {
         let print: fn(&[Row], &Plan) = match self {
-            Self::Frames | Self::Queries => tables::times,
+            Self::Frames | Self::Frames3d | Self::Queries => tables::times,
             Self::BroadPhases => tables::broad_phases,
             Self::Hitches => tables::hitches,
             Self::Loading => tables::loading,

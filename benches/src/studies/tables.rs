@@ -6,7 +6,7 @@ use super::Plan;
 use crate::{
     engines::Engine,
     markdown::{cell, milliseconds, print_table, with_commas},
-    measure::{Measured, Row, median, percentile, phase_times},
+    measure::{Measured, Row, median, percentile},
 };
 
 pub fn times(rows: &[Row], plan: &Plan) {
@@ -16,31 +16,31 @@ pub fn times(rows: &[Row], plan: &Plan) {
     against_peers("10,000 queries", "Hits", &queries, plan, |result| result.answers.hits);
 
     let lines = frames.iter().filter_map(|row| {
-        let stats = &row.result(Engine::Graze2d)?.stats;
-        let phase = |phase| median(stats.iter().map(|stats| phase_times(stats)[phase]));
+        let stats = &row.result(Engine::Graze)?.stats;
+        let phase = |phase| median(stats.iter().map(|stats| stats.times[phase]));
         let candidates = with_commas(stats.last()?.counts.candidates);
         Some(line(row, [candidates].into_iter().chain((0..4).map(phase).map(milliseconds))))
     });
     let titles = ["Scene", "Candidates", "Update", "Broad", "Narrow", "Report"];
-    print_table("Median milliseconds for each of graze2d's phases", &titles, lines);
+    print_table("Median milliseconds for each of graze's phases", &titles, lines);
 }
 
 pub fn broad_phases(rows: &[Row], _: &Plan) {
     let lines = rows.iter().filter_map(|row| {
         let step = |engine| Some(median(row.result(engine)?.steps()));
-        let times = [step(Engine::Graze2d)?, step(Engine::Sweep)?, step(Engine::Tree)?];
+        let times = [step(Engine::Graze)?, step(Engine::Sweep)?, step(Engine::Tree)?];
         let ratio = ratio(times[0], times[1].min(times[2]));
         Some(line(row, times.map(milliseconds).into_iter().chain([ratio])))
     });
     let titles = ["Scene", "Auto", "Sweep only", "Tree only", "Auto / best"];
-    print_table("Median milliseconds for graze2d's step", &titles, lines);
+    print_table("Median milliseconds for graze's step", &titles, lines);
 }
 
-/// Every round plays the same steps. A hitch of graze2d's is in all of them, and one of the
+/// Every round plays the same steps. A hitch of graze's is in all of them, and one of the
 /// machine's is not, so each step counts with its median over the rounds.
 pub fn hitches(rows: &[Row], plan: &Plan) {
     let lines = rows.iter().filter_map(|row| {
-        let all: Vec<Duration> = row.result(Engine::Graze2d)?.steps().collect();
+        let all: Vec<Duration> = row.result(Engine::Graze)?.steps().collect();
         let steps = plan.steps as usize;
         let usual = |step| median(all.iter().skip(step).step_by(steps).copied());
         let times = [50, 99, 100].map(|percent| percentile((0..steps).map(usual), percent));
@@ -49,7 +49,7 @@ pub fn hitches(rows: &[Row], plan: &Plan) {
         Some(line(row, times.map(milliseconds).into_iter().chain(ratios)))
     });
     let titles = ["Scene", "Median", "99th", "Worst", "99th / median", "Unfiltered"];
-    print_table("Milliseconds for graze2d's step", &titles, lines);
+    print_table("Milliseconds for graze's step", &titles, lines);
 }
 
 pub fn loading(rows: &[Row], plan: &Plan) {

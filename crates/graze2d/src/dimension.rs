@@ -44,6 +44,11 @@ impl Dimension for Dim2 {
 impl PlacedShape<Dim2> for PlacedCollider {
     graze::forward_placed_shape!();
 
+    #[inline]
+    fn fetch(&self) {
+        std::hint::black_box(self.radius);
+    }
+
     fn point(point: Vec2) -> Option<Self> {
         Collider::circle(0.0).at(point).ok()
     }

@@ -16,7 +16,7 @@ use crate::{
         convex::{self, Wanted},
         core::Core,
     },
-    shape::Kind,
+    shape::{Body, Kind},
 };
 
 /// Space, as a [`Dimension`] of `graze`. It is for building a plugin for an engine, and no game needs it.
@@ -43,6 +43,14 @@ impl Dimension for Dim3 {
 
 impl PlacedShape<Dim3> for PlacedCollider {
     graze::forward_placed_shape!();
+
+    #[inline]
+    fn fetch(&self) {
+        std::hint::black_box(self.map.x_axis.x);
+        if let Body::Convex(hull) = self.body() {
+            std::hint::black_box(hull.vertices.first().map(|vertex| vertex.x));
+        }
+    }
 
     fn point(point: Vec3) -> Option<Self> {
         Collider::sphere(0.0).at(point).ok()
@@ -129,18 +137,17 @@ impl ConvexCore<Dim3> for Core<'_> {
 
     #[inline]
     fn grown(self, margin: f32) -> Self {
-        Self { radius: self.radius + f64::from(margin), ..self }
+        Self {
+            radius: self.radius + f64::from(margin),
+            size: self.size + f64::from(margin),
+            ..self
+        }
     }
 
     fn mapped(self, map: &Pose) -> Self {
         let scale = (map.columns().map(Vec3::length_squared).sum::<f32>() / 3.0).sqrt();
         let center = map.matrix() * self.center + map.translation.as_dvec3();
-        Self {
-            axes: map.matrix() * self.axes,
-            center,
-            radius: self.radius * f64::from(scale),
-            ..self
-        }
+        Self::new(self.hull, map.matrix() * self.axes, center, self.radius * f64::from(scale))
     }
 
     fn projection(&self, axis: Vec3) -> [f32; 2] {

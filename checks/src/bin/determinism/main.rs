@@ -1,8 +1,9 @@
-//! Plays some scenes for 1,000 steps each, and prints a hash of all contacts, events, query results
+//! Plays some scenes, and prints a hash of all contacts, events, query results
 //! and moves. However and wherever it runs, it must print what `hashes.txt` holds.
 
 mod digest;
 mod scenes;
+mod solids;
 mod stage;
 
 use bevy_graze2d::BroadPhase;
@@ -69,6 +70,7 @@ fn play(arguments: &Arguments) -> String {
         }
         format!("{name:5}  {}\n", stage.digest())
     });
+    let solids = solids::play(broad_phase, arguments.backwards);
     assert_eq!(ComputeTaskPool::try_get().map_or(0, |pool| pool.thread_num()), helpers);
-    lines.concat()
+    lines.concat() + &solids
 }

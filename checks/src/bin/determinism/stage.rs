@@ -15,7 +15,7 @@ use bevy_transform::components::Transform;
 use crate::digest::{self, Digest};
 
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
-struct Tick;
+pub(crate) struct Tick;
 
 pub(crate) struct Stage {
     pub(crate) world: World,
@@ -26,17 +26,12 @@ pub(crate) struct Stage {
 
 impl Stage {
     pub(crate) fn new(broad_phase: BroadPhase, spawns_backwards: bool) -> Self {
-        let mut time = Time::<()>::default();
-        time.advance_by(Duration::from_micros(16_667));
         let mut app = App::new();
         app.add_plugins(CollisionPlugin::in_schedule(Tick))
             .insert_resource(CollisionConfig::default().with_broad_phase(broad_phase))
-            .insert_resource(time)
             .init_resource::<Digest>()
-            .add_systems(Tick, digest::systems().after(CollisionSystems))
-            // The usual executor would start a pool.
-            .edit_schedule(Tick, |tick| _ = tick.set_executor(SingleThreadedExecutor::new()));
-        let world = std::mem::take(app.world_mut());
+            .add_systems(Tick, digest::systems().after(CollisionSystems));
+        let world = world_of(app);
         Self { world, entities: BTreeMap::new(), spawns_backwards }
     }
 
@@ -87,6 +82,16 @@ impl Stage {
     pub(crate) fn digest(&self) -> &Digest {
         self.world.resource()
     }
+}
+
+/// The world of `app`, in which each [`Tick`] takes a sixtieth of a second.
+pub(crate) fn world_of(mut app: App) -> World {
+    let mut time = Time::<()>::default();
+    time.advance_by(Duration::from_micros(16_667));
+    // The usual executor would start a pool.
+    app.insert_resource(time)
+        .edit_schedule(Tick, |tick| _ = tick.set_executor(SingleThreadedExecutor::new()));
+    std::mem::take(app.world_mut())
 }
 
 /// `SplitMix64`, whose state the scenes also use as a key. The recorded hashes rest on this sequence, so it cannot be

@@ -3,6 +3,7 @@
 
 mod files;
 mod shapes;
+mod solids;
 mod worlds;
 
 use std::{
@@ -30,7 +31,8 @@ struct Arguments {
 
 fn main() -> ExitCode {
     let Arguments { wanted, child } = Arguments::parse();
-    let trials = worlds::TRIALS.iter().chain(shapes::TRIALS).chain(files::TRIALS);
+    let trials =
+        worlds::TRIALS.iter().chain(shapes::TRIALS).chain(solids::TRIALS).chain(files::TRIALS);
     if child {
         for (.., work) in trials.filter(|trial| trial.0 == wanted) {
             let start = Instant::now();

@@ -18,11 +18,6 @@ macro_rules! forward_placed_shape {
         }
 
         #[inline]
-        fn fetch(&self) {
-            std::hint::black_box(self.radius);
-        }
-
-        #[inline]
         fn bounds(&self) -> Bounds {
             self.bounds()
         }

@@ -10,6 +10,7 @@ use crate::{
         composite::Solid,
         core::{Core, most_vertical_across},
     },
+    pose::normal_matrix,
 };
 
 /// A hull with more facets than this stands for something smooth. Only its creases and its outline are drawn.
@@ -71,7 +72,7 @@ impl Pen {
             self.line(ends.map(|end| end + left * core.radius));
             if core.radius > 0.0 {
                 self.line(ends.map(|end| end + right * core.radius));
-                for arc in core.arc(edge, &normals).windows(2) {
+                for arc in core.arc(edge, &normal_matrix(&core.axes)).windows(2) {
                     ends.iter().for_each(|&end| self.arc(end, core.radius, [arc[0], arc[1]]));
                 }
             }

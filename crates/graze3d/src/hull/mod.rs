@@ -17,7 +17,7 @@ use lattice::Lattice;
 /// In place of a facet or a face.
 const NONE: u32 = u32::MAX;
 
-/// Up to this many vertices, looking at all is quicker than walking.
+/// Up to this many vertices, looking at all is quicker than walking. It is a power of two.
 const FEW_VERTICES: usize = 16;
 
 /// A point, a segment, a polygon or a polyhedron.
@@ -31,6 +31,8 @@ pub(crate) struct Hull {
     /// A polygon has two, back to back.
     pub(crate) facets: Box<[Facet]>,
     faces: Box<[Face]>,
+    /// Whether it is all of unit space.
+    is_box: bool,
     /// The mean of the vertices.
     pub(crate) inner_point: Vec3,
     /// The least and the greatest vertex on each axis, from which walks start.
@@ -121,6 +123,7 @@ impl Hull {
             links,
             facets: facets.iter().map(facet).collect(),
             faces: Box::default(),
+            is_box: vertices.len() == 8 && vertices.iter().all(|vertex| vertex.abs() == Vec3::ONE),
             inner_point: (sum / vertices.len() as f64).as_vec3(),
             extremes: std::array::from_fn(extreme),
             points: points.into(),
@@ -133,6 +136,11 @@ impl Hull {
     #[inline(always)]
     pub(crate) fn vertex(&self, index: u32) -> DVec3 {
         self.vertices[index as usize].as_dvec3()
+    }
+
+    #[inline(always)]
+    pub(crate) fn normal(&self, facet: u32) -> DVec3 {
+        self.facets[facet as usize].normal.as_dvec3()
     }
 
     /// The box around its vertices, from its centre.
@@ -166,21 +174,36 @@ impl Hull {
     }
 
     /// A vertex that is furthest along `direction`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn support(&self, direction: DVec3) -> u32 {
-        let height = |index| self.vertex(index).dot(direction);
-        let higher = |best: (u32, f64), next: (u32, f64)| {
-            std::hint::select_unpredictable(next.1 > best.1, next, best)
-        };
-        if self.vertices.len() <= FEW_VERTICES {
-            let heights = (0..).zip(self.vertices.iter().map(|it| it.as_dvec3().dot(direction)));
-            return heights.fold((0, f64::NEG_INFINITY), higher).0;
+        if self.is_box {
+            return (0..3).fold(0, |index, axis| 2 * index + u32::from(direction[axis] > 0.0));
         }
-        let extremes = self.extremes.iter().map(|&index| (index, height(index)));
-        let mut best = extremes.fold((0, f64::NEG_INFINITY), higher);
+        if self.vertices.len() > FEW_VERTICES {
+            return self.walk_to_support(direction);
+        }
+        // With its index in the last bits of each height, the greatest is found without a branch.
+        let mask = FEW_VERTICES as u64 - 1;
+        let heights = (0..).zip(&self.vertices).map(|(index, vertex)| {
+            f64::from_bits(vertex.as_dvec3().dot(direction).to_bits() & !mask | index)
+        });
+        (heights
+            .fold(f64::from_bits(f64::MIN.to_bits() & !mask), |most, height| {
+                if height > most { height } else { most }
+            })
+            .to_bits()
+            & mask) as u32
+    }
+
+    #[inline(never)]
+    fn walk_to_support(&self, direction: DVec3) -> u32 {
+        let higher = |best: (u32, f64), index| {
+            let height = self.vertex(index).dot(direction);
+            std::hint::select_unpredictable(height > best.1, (index, height), best)
+        };
+        let mut best = self.extremes.into_iter().fold((0, f64::NEG_INFINITY), higher);
         loop {
-            let next =
-                self.links(best.0).iter().map(|link| (link.to, height(link.to))).fold(best, higher);
+            let next = self.links(best.0).iter().map(|link| link.to).fold(best, higher);
             if next.0 == best.0 {
                 return best.0;
             }

@@ -39,8 +39,8 @@ pub(crate) fn between(
     grazing: Grazing,
 ) -> Option<CastHit> {
     let (direction, length) = (path.direction.as_dvec3(), f64::from(path.length));
-    let (sizes, is_ray) = (body.size() + target.size(), matches!(grazing, Grazing::Ray));
-    let skin = SKIN * body.size().min(target.size()) + ROUNDING * (f64::from(coordinates) + sizes);
+    let (sizes, is_ray) = (body.size + target.size, matches!(grazing, Grazing::Ray));
+    let skin = SKIN * body.size.min(target.size) + ROUNDING * (f64::from(coordinates) + sizes);
     let hit = |distance: f64, normal: DVec3, depth, started_inside| {
         let overlap = Overlap::along(&body.moved(direction * distance), &target, normal, depth);
         let point =

@@ -36,7 +36,7 @@ impl Wanted {
     #[inline(always)]
     pub(super) fn depth(self, a: &Core, b: &Core, axis: Axis) -> Option<f64> {
         let depth = a.radius + b.radius - axis.separation;
-        let depth = if depth.abs() <= ZERO_DEPTH * (a.size() + b.size()) { 0.0 } else { depth };
+        let depth = if depth.abs() <= ZERO_DEPTH * (a.size + b.size) { 0.0 } else { depth };
         let is_wanted =
             (depth > -self.margin) | (depth == -self.margin && self.touching == Touching::Counted);
         is_wanted.then_some(depth)
@@ -75,7 +75,7 @@ impl Overlap {
 
 #[inline(always)]
 pub(super) fn too_close(a: &Core, b: &Core) -> f64 {
-    TOO_CLOSE * (a.size() + b.size())
+    TOO_CLOSE * (a.size + b.size)
 }
 
 /// The normal from `a` to `b` and their depth, if they are `wanted`.

@@ -1,10 +1,9 @@
 //! A convex shape as the tests see it.
 
+use arrayvec::ArrayVec;
 use glam::{DMat3, DVec3};
-use smallvec::SmallVec;
 
 use crate::{
-    Pose,
     hull::{Edge, Hull},
     pose::normal_matrix,
     shape::POINT,
@@ -22,16 +21,18 @@ pub struct Core<'a> {
     pub(crate) axes: DMat3,
     pub(crate) center: DVec3,
     pub(crate) radius: f64,
+    /// About the radius of a ball that holds it, for tolerances.
+    pub(crate) size: f64,
 }
 
 impl<'a> Core<'a> {
-    #[inline(always)]
-    pub(crate) fn new(hull: &'a Hull, map: &Pose, center: DVec3, radius: f32) -> Self {
-        Self { hull, axes: map.matrix(), center, radius: radius.into() }
+    pub(crate) fn new(hull: &'a Hull, axes: DMat3, center: DVec3, radius: f64) -> Self {
+        let size = (axes.abs() * DVec3::ONE).max_element() + radius;
+        Self { hull, axes, center, radius, size }
     }
 
     pub(crate) fn point(center: DVec3) -> Self {
-        Self { hull: &POINT, axes: DMat3::ZERO, center, radius: 0.0 }
+        Self { hull: &POINT, axes: DMat3::ZERO, center, radius: 0.0, size: 0.0 }
     }
 
     #[inline(always)]
@@ -61,14 +62,6 @@ impl<'a> Core<'a> {
         self.vertex(self.support(direction)).dot(direction) + self.radius
     }
 
-    /// About half of its longest side, for tolerances.
-    #[inline(always)]
-    pub(crate) fn size(&self) -> f64 {
-        let DMat3 { x_axis, y_axis, z_axis } = self.axes;
-        let sums = x_axis.abs() + y_axis.abs() + z_axis.abs();
-        0.5 * sums.element_sum() / 3.0 + self.radius
-    }
-
     /// The outward unit normal of each facet.
     #[inline]
     pub(crate) fn facet_normals(&self) -> impl Iterator<Item = DVec3> + use<'a> {
@@ -76,25 +69,31 @@ impl<'a> Core<'a> {
         self.hull.facets.iter().map(move |facet| (matrix * facet.normal.as_dvec3()).normalize())
     }
 
+    /// Whether the facets of `edge` are nearly back to back.
+    #[inline(always)]
+    pub(crate) fn is_knife(&self, Edge { facets: [left, right], .. }: Edge) -> bool {
+        self.hull.facets[left as usize].normal.dot(self.hull.facets[right as usize].normal)
+            < KNIFE_COSINE
+    }
+
     /// The normals that an edge has, as the corners of a path over the unit sphere: its arc on the Gauss map.
-    /// `normals` are the [`Self::facet_normals`].
-    #[inline]
-    pub(crate) fn arc(&self, edge: Edge, normals: &[DVec3]) -> SmallVec<[DVec3; 5]> {
-        let [from, to] = edge.ends.map(|end| self.hull.vertex(end));
-        if normals.is_empty() {
-            let along = (self.axes * (to - from)).normalize_or(DVec3::X);
+    /// `matrix` is the [`normal_matrix`] of its axes.
+    #[inline(always)]
+    pub(crate) fn arc(&self, edge: Edge, matrix: &DMat3) -> ArrayVec<DVec3, 5> {
+        let along = self.hull.vertex(edge.ends[1]) - self.hull.vertex(edge.ends[0]);
+        if self.hull.facets.is_empty() {
+            let along = (self.axes * along).normalize_or(DVec3::X);
             let (up, side) =
                 (most_vertical_across(along), along.cross(most_vertical_across(along)));
             return [up, side, -up, -side, up].into();
         }
-        let [left, right] = edge.facets.map(|facet| self.hull.facets[facet as usize].normal);
-        let mut arc = SmallVec::new();
-        arc.push(normals[edge.facets[0] as usize]);
-        if left.dot(right) < KNIFE_COSINE {
-            let outwards = (to - from).cross((left - right).as_dvec3());
-            arc.push((normal_matrix(&self.axes) * outwards).normalize());
+        let (left, right) = (self.hull.normal(edge.facets[0]), self.hull.normal(edge.facets[1]));
+        let mut arc = ArrayVec::new();
+        arc.push((*matrix * left).normalize());
+        if self.is_knife(edge) {
+            arc.push((*matrix * along.cross(left - right)).normalize());
         }
-        arc.push(normals[edge.facets[1] as usize]);
+        arc.push((*matrix * right).normalize());
         arc
     }
 }

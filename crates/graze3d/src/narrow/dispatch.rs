@@ -35,7 +35,8 @@ impl<'a> Ordered<'a> {
 
     #[inline(always)]
     fn pair(&self) -> Pair<'a> {
-        Pair([self.a, self.b].map(|shape| Solid::new(shape, self.a.map.translation)))
+        let origin = self.a.map.translation;
+        Pair([Solid::new(self.a, origin), Solid::new(self.b, origin)])
     }
 
     #[inline(always)]

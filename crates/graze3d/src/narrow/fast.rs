@@ -11,8 +11,11 @@ use super::{
 };
 use crate::{pose::cofactors, shape::Kind};
 
+/// Edges whose squared sine is below this give no axis but rounding.
+const PARALLEL: f64 = 1e-15;
+
 /// The kinds are in order.
-#[inline]
+#[inline(always)]
 pub(super) fn overlap(kinds: (Kind, Kind), a: &Core, b: &Core, wanted: Wanted) -> Option<Overlap> {
     let axis = match kinds {
         (Kind::Sphere, Kind::Sphere) => between_points(a, b, [a.center, b.center]),
@@ -31,10 +34,12 @@ pub(super) fn overlap(kinds: (Kind, Kind), a: &Core, b: &Core, wanted: Wanted) -
             }
             None
         }
-        (Kind::Cuboid, Kind::Cuboid) => {
+        (Kind::Capsule | Kind::Cuboid, Kind::Cuboid) => {
             let reach = a.radius + b.radius + wanted.margin + too_close(a, b);
-            // Of boxes that are apart, the gap along an axis may be less than the distance.
-            Some(between_cuboids(a, b, reach)?).filter(|axis| axis.separation < 0.0)
+            let test =
+                if kinds.0 == Kind::Capsule { between_segment_and_cuboid } else { between_cuboids };
+            // Of cores that are apart, the gap along an axis may be less than the distance.
+            Some(test(a, b, reach)?).filter(|axis| axis.separation < 0.0)
         }
         _ => None,
     };
@@ -71,29 +76,83 @@ fn closest_in_cuboid(cuboid: &Core, point: DVec3) -> DVec3 {
     point - cuboid.axes * beyond
 }
 
-/// The separating axis test on six faces and nine pairs of edges. It gives none if a gap exceeds `reach`.
-#[inline]
-fn between_cuboids(a: &Core, b: &Core, reach: f64) -> Option<Axis> {
-    let (offset, mut best) = (b.center - a.center, Best::new(a, b));
-    // The axis from `a` to `b`, and the overlap times its length.
-    let test = |axis: DVec3| {
-        let extent = |axes: &DMat3| axes.mul_transpose_vec3(axis).abs().element_sum();
-        let along = axis.dot(offset);
-        let overlap = extent(&a.axes) + extent(&b.axes) - along.abs();
-        let is_far = overlap < 0.0 && overlap * overlap > reach * reach * axis.length_squared();
-        (!is_far).then_some((axis * (along + 0.0).signum(), overlap))
-    };
-    let [own, others] = [a, b].map(|core| [core.axes.x_axis, core.axes.y_axis, core.axes.z_axis]);
-    for [x, y, z] in [own, others] {
-        for normal in [y.cross(z), z.cross(x), x.cross(y)] {
-            let ((normal, overlap), length) = (test(normal)?, normal.length());
-            best.offer_face(normal / length, overlap / length);
+/// The separating axis test on three faces and three edges. It gives none if a gap exceeds `reach`.
+#[inline(never)]
+fn between_segment_and_cuboid(a: &Core, b: &Core, reach: f64) -> Option<Axis> {
+    let ([from, to], normals, mut best) = (ends(a), cofactors(&b.axes), Best::new(a, b));
+    let (half, offset) = (0.5 * (to - from), b.center - from.midpoint(to));
+    let (reaches, along) =
+        (normals.mul_transpose_vec3(half).abs(), normals.mul_transpose_vec3(offset));
+    let overlaps = reaches + normals.x_axis.dot(b.axes.x_axis).abs() - along.abs();
+    for axis in 0..3 {
+        let shrink = normals.col(axis).length_recip();
+        best.offer_face(
+            normals.col(axis) * shrink.copysign(along[axis] + 0.0),
+            overlaps[axis] * shrink,
+        );
+    }
+    for edge in 0..3 {
+        let axis = half.cross(b.axes.col(edge));
+        if axis.length_squared()
+            > PARALLEL * half.length_squared() * b.axes.col(edge).length_squared()
+        {
+            let along = axis.dot(offset);
+            best.offer_edges(axis * (along + 0.0).signum(), others(reaches, edge) - along.abs());
         }
     }
-    for edge in own {
-        for other in others {
-            let (axis, overlap) = test(edge.cross(other))?;
-            best.offer_edges(axis, overlap);
+    Some(best.axis()).filter(|axis| axis.separation <= reach)
+}
+
+/// The sum of the two coordinates that are not on `axis`.
+#[inline(always)]
+fn others(reaches: DVec3, axis: usize) -> f64 {
+    reaches[(axis + 1) % 3] + reaches[(axis + 2) % 3]
+}
+
+/// The same on six faces and nine pairs of edges.
+#[inline(never)]
+fn between_cuboids(a: &Core, b: &Core, reach: f64) -> Option<Axis> {
+    let (offset, mut best) = (b.center - a.center, Best::new(a, b));
+    let is_far = |overlap: f64, squared: f64| {
+        (overlap < 0.0) & (overlap * overlap > reach * reach * squared)
+    };
+    // How far each edge of the other box reaches along each normal. The tests of edges need the same numbers.
+    let mut try_faces = |own: &DMat3, other: &DMat3| {
+        let normals = cofactors(own);
+        let (reaches, along) =
+            ((normals.transpose() * *other).abs(), normals.mul_transpose_vec3(offset));
+        let overlaps = reaches * DVec3::ONE + normals.x_axis.dot(own.x_axis).abs() - along.abs();
+        let squared = DVec3::new(
+            normals.x_axis.length_squared(),
+            normals.y_axis.length_squared(),
+            normals.z_axis.length_squared(),
+        );
+        if (0..3).fold(false, |any, axis| any | is_far(overlaps[axis], squared[axis])) {
+            return None;
+        }
+        for axis in 0..3 {
+            let shrink = squared[axis].sqrt().recip();
+            best.offer_face(
+                normals.col(axis) * shrink.copysign(along[axis] + 0.0),
+                overlaps[axis] * shrink,
+            );
+        }
+        Some(reaches)
+    };
+    let (of_b, of_a) = (try_faces(&a.axes, &b.axes)?, try_faces(&b.axes, &a.axes)?);
+
+    for (own, other) in (0..9).map(|pair| (pair / 3, pair % 3)) {
+        let axis = a.axes.col(own).cross(b.axes.col(other));
+        let (along, squared) = (axis.dot(offset), axis.length_squared());
+        let overlap = others(of_b.col(other), own) + others(of_a.col(own), other) - along.abs();
+        if best.may_lose_to(overlap, squared)
+            && squared
+                > PARALLEL * a.axes.col(own).length_squared() * b.axes.col(other).length_squared()
+        {
+            if is_far(overlap, squared) {
+                return None;
+            }
+            best.offer_edges(axis * (along + 0.0).signum(), overlap);
         }
     }
     Some(best.axis())

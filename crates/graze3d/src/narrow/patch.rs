@@ -32,7 +32,7 @@ pub(crate) struct Point {
 /// From one to four, the deepest first.
 pub(crate) type Patch = ArrayVec<Point, 4>;
 
-type Polygon = SmallVec<[DVec3; 8]>;
+type Polygon = SmallVec<[DVec3; 16]>;
 
 /// What of a hull is furthest in some direction.
 pub(crate) struct Feature {
@@ -62,29 +62,26 @@ impl Feature {
             return Self { edge, side: None, alignment: 0.0 };
         };
         let matrix = normal_matrix(&core.axes);
-        let [left, right] = flattest
-            .facets
-            .map(|facet| (facet, (matrix * hull.side_normal(facet).as_dvec3()).normalize()));
+        let side = |facet| (facet, (matrix * hull.side_normal(facet).as_dvec3()).normalize());
+        let (left, right) = (side(flattest.facets[0]), side(flattest.facets[1]));
         let side = if right.1.dot(direction) > left.1.dot(direction) { right } else { left };
         Self { edge, side: Some(side), alignment: side.1.dot(direction) }
     }
 
     #[inline]
-    fn polygon(&self, core: &Core) -> Polygon {
-        let mut corners = Polygon::new();
+    fn add_corners(&self, core: &Core, corners: &mut Polygon) {
         match self.side {
             Some((facet, _)) => {
                 core.hull.visit_side(facet, |corner| corners.push(core.vertex(corner)))
             }
-            None => corners.extend(self.edge),
+            None => corners.extend_from_slice(&self.edge),
         }
-        corners
     }
 }
 
 #[inline]
 pub(crate) fn slop(a: &Core, b: &Core) -> f64 {
-    SLOP * a.size().min(b.size())
+    SLOP * a.size.min(b.size)
 }
 
 /// Where `a` and `b` touch, if they overlap by `depth` along `normal`.
@@ -152,7 +149,7 @@ pub(super) fn between_edges(
         let on_a = closest_on(a, end);
         midway([on_a, closest_on(b, on_a)])
     };
-    spanning(&b.map(end), normal, slop)
+    spanning(&[end(b[0]), end(b[1])], normal, slop)
 }
 
 /// Clips what `incident` shows to the side of `reference`, from which `normal` points.
@@ -161,8 +158,10 @@ fn clipped(
     (incident, shown): (&Core, &Feature),
     normal: DVec3,
 ) -> Patch {
-    let (rim, slop) = (side.polygon(reference), slop(reference, incident));
-    let (mut polygon, winding) = (shown.polygon(incident), reference.axes.determinant().signum());
+    let (slop, winding) = (slop(reference, incident), reference.axes.determinant().signum());
+    let (mut rim, mut polygon) = (Polygon::new(), Polygon::new());
+    side.add_corners(reference, &mut rim);
+    shown.add_corners(incident, &mut polygon);
     let (mut last, mut last_edge) = (rim[rim.len() - 1], rim[rim.len() - 1] - rim[rim.len() - 2]);
     for &corner in &rim {
         let edge = corner - last;
@@ -197,33 +196,35 @@ fn clip(polygon: &mut Polygon, corner: DVec3, outwards: DVec3, slop: f64) {
     // A side wins a near tie, so the two may meet just beside it. What is nearest to it is then kept.
     let nearest =
         polygon.iter().fold(f64::INFINITY, |least, &point| least.min(beyond(point))).max(0.0);
-    let (mut kept, mut from) = (Polygon::new(), polygon[polygon.len() - 1]);
-    for &to in polygon.iter() {
+    // What is kept is added at the end.
+    let (count, mut from) = (polygon.len(), polygon[polygon.len() - 1]);
+    for index in 0..count {
+        let to = polygon[index];
         let (start, end) = (beyond(from) - nearest, beyond(to) - nearest);
         if (start > allowed) != (end > allowed) {
-            kept.push(from + (to - from) * (start / (start - end)).clamp(0.0, 1.0));
+            polygon.push(from + (to - from) * (start / (start - end)).clamp(0.0, 1.0));
         }
-        kept.extend((end <= allowed).then_some(to));
+        if end <= allowed {
+            polygon.push(to);
+        }
         from = to;
     }
-    *polygon = kept;
+    polygon.copy_within(count.., 0);
+    polygon.truncate(polygon.len() - count);
 }
 
 /// Up to four of those `points` that touch: the deepest, the furthest from it, and those that add most area.
 #[inline]
 pub(super) fn spanning(points: &[Point], normal: DVec3, slop: f64) -> Patch {
     let most = points.iter().fold(f64::NEG_INFINITY, |most, point| most.max(point.depth));
-    let best = |least_depth: f64, score: &dyn Fn(DVec3) -> f64| {
-        let touching = points.iter().filter(|point| point.depth >= least_depth - slop);
-        touching.fold((f64::NEG_INFINITY, points[0]), |best, &point| {
-            let score = score(point.at);
-            if score > best.0 { (score, point) } else { best }
-        })
-    };
     // Of equally deep points, one that is furthest in any direction is a corner.
-    let (_, first) = best(most, &|at| -at.dot(DVec3::new(1.0, 0.4, 0.15)));
+    let (_, first) = best(points, most - slop, |at| -at.dot(DVec3::new(1.0, 0.4, 0.15)));
     let (mut patch, least) = (Patch::from_iter([first]), most.min(0.0));
-    let (squared, second) = best(least, &|at| (at - first.at).cross(normal).length_squared());
+    if points.iter().filter(|point| point.depth >= least - slop).count() < 2 {
+        return patch;
+    }
+    let (squared, second) =
+        best(points, least - slop, |at| (at - first.at).cross(normal).length_squared());
     if squared <= slop * slop {
         return patch;
     }
@@ -231,7 +232,7 @@ pub(super) fn spanning(points: &[Point], normal: DVec3, slop: f64) -> Patch {
     let area =
         |from: Point, to: Point, at: DVec3| (to.at - from.at).cross(at - from.at).dot(normal);
     let least_area = slop * squared.sqrt();
-    let (size, third) = best(least, &|at| area(first, second, at).abs());
+    let (size, third) = best(points, least - slop, |at| area(first, second, at).abs());
     if size <= least_area {
         return patch;
     }
@@ -240,7 +241,22 @@ pub(super) fn spanning(points: &[Point], normal: DVec3, slop: f64) -> Patch {
     let sides = [(first, second), (second, third), (third, first)];
     let added =
         |at| sides.iter().fold(0.0, |most: f64, &(from, to)| most.max(sign * area(from, to, at)));
-    let (size, fourth) = best(least, &added);
+    let (size, fourth) = best(points, least - slop, added);
     patch.extend((size > least_area).then_some(fourth));
     patch
+}
+
+/// Of the `points` that are at least so deep, the one with the highest score.
+#[inline(always)]
+fn best(points: &[Point], least_depth: f64, score: impl Fn(DVec3) -> f64) -> (f64, Point) {
+    let (highest, index) =
+        points.iter().enumerate().fold((f64::NEG_INFINITY, 0), |best, (index, point)| {
+            let score = score(point.at);
+            std::hint::select_unpredictable(
+                (point.depth >= least_depth) & (score > best.0),
+                (score, index),
+                best,
+            )
+        });
+    (highest, points[index])
 }

@@ -7,11 +7,11 @@
 //!
 //! The axis there lies between two facets' normals, and is no cross product, so parallel edges are no special case.
 
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 use smallvec::SmallVec;
 
 use super::core::{Axis, Core, most_vertical_across};
-use crate::pose::normal_matrix;
+use crate::{hull::Edge, pose::normal_matrix};
 
 /// Overlaps that differ by less than this fraction of the smaller shape are equal.
 const TIE: f64 = 2e-6;
@@ -28,7 +28,7 @@ pub(super) struct Best {
 impl Best {
     #[inline]
     pub(super) fn new(a: &Core, b: &Core) -> Self {
-        let sizes = [a.size(), b.size()];
+        let sizes = [a.size, b.size];
         let size = if sizes.contains(&0.0) { sizes[0] + sizes[1] } else { sizes[0].min(sizes[1]) };
         Self { normal: DVec3::Y, overlap: f64::INFINITY, tie: TIE * size, lead: TIE * size }
     }
@@ -46,13 +46,19 @@ impl Best {
     /// Takes an `axis` of any length, and the overlap times that length. Faces come first.
     #[inline]
     pub(super) fn offer_edges(&mut self, axis: DVec3, overlap: f64) {
-        let length = axis.length();
-        if overlap < self.to_beat() * length && length > 0.0 {
+        if self.may_lose_to(overlap, axis.length_squared()) && axis != DVec3::ZERO {
+            let length = axis.length();
             (self.normal, self.overlap, self.lead) = (axis / length, overlap / length, 0.0);
         }
     }
 
-    #[inline]
+    /// Whether edges win that overlap so much along an axis with this `squared` length.
+    #[inline(always)]
+    pub(super) fn may_lose_to(&self, overlap: f64, squared: f64) -> bool {
+        overlap * overlap.abs() < self.to_beat() * self.to_beat().abs() * squared
+    }
+
+    #[inline(always)]
     fn to_beat(&self) -> f64 {
         self.overlap - self.lead
     }
@@ -68,13 +74,14 @@ pub(super) fn least_overlap(a: &Core, b: &Core) -> Axis {
         return across_lines(a, b);
     }
     let mut best = Best::new(a, b);
-    try_facets(a, b, 1.0, &mut best);
-    try_facets(b, a, -1.0, &mut best);
-    if a.hull.facets.len() <= b.hull.facets.len() {
-        try_edges(a, b, 1.0, &mut best);
-    } else {
-        try_edges(b, a, -1.0, &mut best);
-    }
+    let toward = b.inner_point() - a.inner_point();
+    let (mut own, mut others) = (Side::new(a, b, 1.0), Side::new(b, a, -1.0));
+    own.find_bounds(-toward);
+    own.try_facets(&mut best);
+    others.find_bounds(toward);
+    others.try_facets(&mut best);
+    let smaller = if a.hull.facets.len() <= b.hull.facets.len() { &own } else { &others };
+    smaller.try_edges(&mut best);
     best.axis()
 }
 
@@ -94,40 +101,88 @@ fn across_lines(a: &Core, b: &Core) -> Axis {
     Axis { normal, separation: 0.0 }
 }
 
-/// `sign` turns a normal of `own` into one from the first shape to the second.
-#[inline]
-fn try_facets(own: &Core, other: &Core, sign: f64, best: &mut Best) {
-    let (matrix, inside) = (normal_matrix(&own.axes), other.inner_point());
-    for facet in &own.hull.facets {
-        let (normal, corner) = (matrix * facet.normal.as_dvec3(), own.vertex(facet.vertex));
-        let length = normal.length();
-        // The overlap is at least the depth of any one point, which rules out the far side at once.
-        if normal.dot(corner - inside) <= (best.overlap + best.tie) * length {
-            let normal = normal / length;
-            best.offer_face(
-                normal * sign,
-                normal.dot(corner - other.vertex(other.support(-normal))),
-            );
-        }
-    }
+/// The axes that one hull gives.
+struct Side<'a> {
+    own: &'a Core<'a>,
+    other: &'a Core<'a>,
+    /// What turns its normals into those from the first shape to the second.
+    sign: f64,
+    matrix: DMat3,
+    /// For each facet, a number that its overlap is no less than, where that is positive.
+    bounds: SmallVec<[f64; 32]>,
 }
 
-#[inline]
-fn try_edges(own: &Core, other: &Core, sign: f64, best: &mut Best) {
-    let (normals, inside): (SmallVec<[DVec3; 32]>, _) =
-        (own.facet_normals().collect(), other.inner_point());
-    for edge in own.hull.edges() {
-        let corner = own.vertex(edge.ends[0]);
-        for ends in own.arc(edge, &normals).windows(2) {
-            let may_win =
-                |point: DVec3| ends.iter().any(|end| end.dot(corner - point) < best.to_beat());
-            if !may_win(inside) {
-                continue;
+impl<'a> Side<'a> {
+    #[inline(always)]
+    fn new(own: &'a Core, other: &'a Core, sign: f64) -> Self {
+        Self { own, other, sign, matrix: normal_matrix(&own.axes), bounds: SmallVec::new() }
+    }
+
+    /// No overlap is less than the depth of any one point. So a vertex of the other that is far `toward` this one rules
+    /// out most axes.
+    fn find_bounds(&mut self, toward: DVec3) {
+        let Self { own, other, matrix, .. } = *self;
+        let squares = matrix.transpose() * matrix;
+        let shrink = (squares.abs() * DVec3::ONE).max_element().sqrt().recip();
+        let deep =
+            matrix.mul_transpose_vec3(other.vertex(other.support(toward)) - own.center) * shrink;
+        let volume = matrix.x_axis.dot(own.axes.x_axis) * shrink;
+        self.bounds.resize(own.hull.facets.len(), 0.0);
+        for (bound, facet) in self.bounds.iter_mut().zip(&own.hull.facets) {
+            *bound = facet.normal.as_dvec3().dot(own.hull.vertex(facet.vertex) * volume - deep);
+        }
+    }
+
+    fn try_facets(&self, best: &mut Best) {
+        let (&Self { own, other, sign, .. }, bounds) = (self, &self.bounds[..]);
+        let Some(likeliest) =
+            (0..bounds.len()).reduce(|a, b| if bounds[b] < bounds[a] { b } else { a })
+        else {
+            return;
+        };
+        let try_facet = |facet: usize, best: &mut Best| {
+            let normal = (self.matrix * own.hull.normal(facet as u32)).normalize();
+            let deepest = other.vertex(other.support(-normal));
+            best.offer_face(
+                normal * sign,
+                normal.dot(own.vertex(own.hull.facets[facet].vertex) - deepest),
+            );
+        };
+        try_facet(likeliest, best);
+        for (facet, &bound) in bounds.iter().enumerate() {
+            if bound <= best.overlap.max(0.0) + best.tie && facet != likeliest {
+                try_facet(facet, best);
             }
+        }
+    }
+
+    fn try_edges(&self, best: &mut Best) {
+        let (own, bounds) = (self.own, &self.bounds[..]);
+        for vertex in 0..own.hull.vertices.len() as u32 {
+            for edge in own.hull.edges_from(vertex) {
+                let bound =
+                    |side: usize| bounds.get(edge.facets[side] as usize).copied().unwrap_or(-1.0);
+                let may_win =
+                    bound(0).min(bound(1)) < best.to_beat().max(0.0) || own.is_knife(edge);
+                if may_win && vertex < edge.ends[1] {
+                    self.try_edge(edge, best);
+                }
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn try_edge(&self, edge: Edge, best: &mut Best) {
+        let (&Self { own, other, sign, .. }, corner) = (self, self.own.vertex(edge.ends[0]));
+        for ends in own.arc(edge, &self.matrix).windows(2) {
             let first = other.support(-ends[0]);
-            if may_win(other.vertex(first)) {
+            let depths = [
+                ends[0].dot(corner - other.vertex(first)),
+                ends[1].dot(corner - other.vertex(first)),
+            ];
+            if depths[0].min(depths[1]) < best.to_beat() {
                 // A crossing may lie just where an arc has been cut in two.
-                best.offer_edges(ends[0] * sign, ends[0].dot(corner - other.vertex(first)));
+                best.offer_edges(ends[0] * sign, depths[0]);
                 follow_arc([ends[0], ends[1]], other, first, |axis, vertex| {
                     best.offer_edges(axis * sign, axis.dot(corner - vertex));
                 });

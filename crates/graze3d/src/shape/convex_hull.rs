@@ -50,6 +50,7 @@ impl ConvexHull {
     }
 
     /// Those of the points that are its corners, in the order of X, then Y, then Z.
+    #[expect(clippy::misnamed_getters, reason = "those of the hull are in its unit space")]
     pub fn vertices(&self) -> &[Vec3] {
         &self.0.points
     }

@@ -189,7 +189,10 @@ fn bad_shapes_and_poses_name_their_cause() {
         Collider::convex_hull(std::iter::repeat(Vec3::X)).unwrap_err(),
         ShapeError::TooManyVertices
     );
-    assert_eq!(Collider::compound([(cube(), Vec3::X); 0]).unwrap_err(), ShapeError::NoParts);
+    assert_eq!(
+        Collider::compound(Vec::<(Collider, Vec3)>::new()).unwrap_err(),
+        ShapeError::NoParts
+    );
     let nested = (0..17).try_fold(cube(), |inner, _| Collider::compound([(inner, Vec3::X)]));
     assert_eq!(nested.unwrap_err(), ShapeError::TooDeep);
 }

@@ -55,6 +55,7 @@ pub(crate) struct Pair<'a>(pub(crate) [Solid<'a>; 2]);
 type Plane = SmallVec<[Touch; 1]>;
 
 impl<'a> Pair<'a> {
+    #[inline(always)]
     pub(crate) fn cores(&self, pieces: [usize; 2]) -> [Core<'a>; 2] {
         [self.0[0].piece(pieces[0]), self.0[1].piece(pieces[1])]
     }

@@ -62,16 +62,29 @@ impl<'a> Solid<'a> {
 
     #[inline(always)]
     pub(crate) fn piece(&self, index: usize) -> Core<'a> {
-        let PlacedCollider { map, radius, stretch, .. } = self.shape;
+        let PlacedCollider { ref map, radius, bounding_radius, .. } = *self.shape;
         match self.shape.body() {
-            Body::Convex(hull) => Core::new(hull, map, self.center, *radius),
-            Body::Parts(assembly) => {
-                let (piece, outer) = (&assembly.pieces[index], map.matrix());
-                let center = outer * piece.map.translation.as_dvec3() + self.center;
-                let core = Core::new(&piece.hull, &piece.map, center, piece.radius * stretch);
-                Core { axes: outer * core.axes, ..core }
-            }
+            Body::Convex(hull) => Core {
+                hull,
+                axes: map.matrix(),
+                center: self.center,
+                radius: radius.into(),
+                size: bounding_radius.into(),
+            },
+            Body::Parts(assembly) => self.piece_of(assembly, index),
         }
+    }
+
+    #[inline(never)]
+    fn piece_of(&self, assembly: &'a Assembly, index: usize) -> Core<'a> {
+        let (piece, outer) = (&assembly.pieces[index], self.shape.map.matrix());
+        let center = outer * piece.map.translation.as_dvec3() + self.center;
+        Core::new(
+            &piece.hull,
+            outer * piece.map.matrix(),
+            center,
+            (piece.radius * self.shape.stretch).into(),
+        )
     }
 
     pub(crate) fn part(&self, index: usize) -> PartId {
@@ -90,7 +103,7 @@ impl<'a> Solid<'a> {
     /// How far from a piece another may be that is meant to be flush with it.
     pub(super) fn tolerance(&self, index: usize) -> f64 {
         let whole = self.assembly().map(|_| f64::from(self.shape.bounding_radius));
-        whole.map_or(0.0, |whole| FLUSH * self.piece(index).size() + ROUNDING * whole)
+        whole.map_or(0.0, |whole| FLUSH * self.piece(index).size + ROUNDING * whole)
     }
 
     /// Visits the pieces that may reach into `area`, while `visit` wants more. Returns whether it still does.

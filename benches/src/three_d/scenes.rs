@@ -1,0 +1,159 @@
+//! What each 3D scene holds, and how that moves.
+
+use bevy::prelude::*;
+use fastrand::Rng;
+
+use crate::cases::{Case, Scene};
+
+const CLUSTERS: usize = 25;
+
+#[derive(Clone, Copy)]
+pub enum Shape {
+    Sphere {
+        radius: f32,
+    },
+    Capsule {
+        radius: f32,
+        length: f32,
+    },
+    Cuboid {
+        size: Vec3,
+    },
+    /// That of the [`points`] with this seed.
+    Hull {
+        seed: u64,
+    },
+}
+
+pub struct Body {
+    pub shape: Shape,
+    pub transform: Transform,
+    /// The layers that it is on, and those that it accepts.
+    pub layers: Option<(u32, u32)>,
+    velocity: Vec3,
+    tumble: Quat,
+    /// The corners of the box that it stays in.
+    arena: [Vec3; 2],
+}
+
+impl Body {
+    pub fn is_mover(&self) -> bool {
+        self.velocity != Vec3::ZERO
+    }
+
+    pub fn advance(&mut self) {
+        let (place, speed) = (self.transform.translation + self.velocity, self.velocity.abs());
+        let velocity = Vec3::select(place.cmplt(self.arena[0]), speed, self.velocity);
+        self.velocity = Vec3::select(place.cmpgt(self.arena[1]), -speed, velocity);
+        self.transform.translation = place;
+        self.transform.rotation = (self.tumble * self.transform.rotation).normalize();
+    }
+}
+
+/// Twelve points on a sphere.
+pub fn points(seed: u64) -> Vec<Vec3> {
+    let mut rng = Rng::with_seed(seed);
+    let radius = between(&mut rng, 0.6, 1.0);
+    (0..12).map(|_| direction(&mut rng) * radius).collect()
+}
+
+pub fn bodies(Case { scene, count, .. }: Case) -> Vec<Body> {
+    let (rng, n) = (&mut Rng::with_seed(1), count as f32);
+    let cube = |side: f32| [Vec3::ZERO, Vec3::splat(side)];
+    let (volume, capsule) = (2.4_f32.powi(3) * n, Shape::Capsule { radius: 0.4, length: 1.0 });
+    if scene == Scene::Level3d {
+        let side = (4.0 * n).cbrt().round() as u32;
+        let cells = (0..side.pow(3)).filter(|_| rng.u8(..4) == 0).collect::<Vec<_>>().into_iter();
+        let tile = |cell: u32| Body {
+            shape: Shape::Cuboid { size: Vec3::ONE },
+            transform: Transform::from_translation(
+                uvec3(cell % side, cell / side % side, cell / side / side).as_vec3(),
+            ),
+            layers: Some((1, 2)),
+            velocity: Vec3::ZERO,
+            tumble: Quat::IDENTITY,
+            arena: cube(0.0),
+        };
+        let walker =
+            |_| Body { layers: Some((2, 3)), ..mover(rng, capsule, 0.1, cube(side as f32)) };
+        return cells.map(tile).chain((0..count / 100).map(walker)).collect();
+    }
+    let homes: Vec<Vec3> = (0..CLUSTERS).map(|_| signed(rng) * 5_000.0).collect();
+    let body = |index: usize| {
+        let shape = mixed(rng, if scene == Scene::Boxes3d { 2 } else { index % 4 });
+        match scene {
+            Scene::Horde3d => {
+                let body =
+                    mover(rng, capsule, 0.05, [Vec3::ZERO, vec3(1.0, 0.0, 1.0) * 0.7 * n.sqrt()]);
+                let transform = body.transform.with_rotation(Quat::IDENTITY);
+                Body {
+                    transform,
+                    velocity: body.velocity.with_y(0.0),
+                    tumble: Quat::IDENTITY,
+                    ..body
+                }
+            }
+            Scene::Bullets3d if index.is_multiple_of(100) => {
+                let shape = Shape::Cuboid { size: Vec3::splat(2.0) };
+                Body { layers: Some((1, 2)), ..mover(rng, shape, 0.05, cube(1.5 * n.cbrt())) }
+            }
+            Scene::Bullets3d => Body {
+                layers: Some((2, 1)),
+                ..mover(rng, Shape::Sphere { radius: 0.1 }, 0.4, cube(1.5 * n.cbrt()))
+            },
+            Scene::Tower3d => {
+                mover(rng, shape, 0.1, [Vec3::ZERO, vec3(10.0, volume / 100.0, 10.0)])
+            }
+            Scene::Sheet3d => {
+                let side = (volume / 3.0).sqrt();
+                mover(rng, shape, 0.1, [Vec3::ZERO, vec3(side, 3.0, side)])
+            }
+            Scene::Clusters3d => {
+                let arena = cube((volume / CLUSTERS as f32).cbrt());
+                mover(rng, shape, 0.1, arena.map(|corner| corner + homes[index % CLUSTERS]))
+            }
+            _ => mover(rng, shape, 0.1, cube(volume.cbrt())),
+        }
+    };
+    (0..count).map(body).collect()
+}
+
+fn mixed(rng: &mut Rng, kind: usize) -> Shape {
+    match kind {
+        0 => Shape::Sphere { radius: between(rng, 0.4, 0.8) },
+        1 => Shape::Capsule { radius: between(rng, 0.3, 0.4), length: between(rng, 0.6, 1.0) },
+        2 => Shape::Cuboid { size: signed(rng) * 0.4 + 1.2 },
+        _ => Shape::Hull { seed: rng.u64(..) },
+    }
+}
+
+fn mover(rng: &mut Rng, shape: Shape, speed: f32, arena: [Vec3; 2]) -> Body {
+    let turns = f32::from(!matches!(shape, Shape::Sphere { .. }));
+    let place = arena[0] + (arena[1] - arena[0]) * (signed(rng) * 0.5 + 0.5);
+    let rotation =
+        Quat::from_axis_angle(direction(rng), turns * between(rng, 0.0, std::f32::consts::TAU));
+    let (velocity, tumble) =
+        (signed(rng) * speed, Quat::from_scaled_axis(signed(rng) * 0.03 * turns));
+    Body {
+        shape,
+        transform: Transform::from_translation(place).with_rotation(rotation),
+        layers: None,
+        velocity,
+        tumble,
+        arena,
+    }
+}
+
+fn between(rng: &mut Rng, least: f32, most: f32) -> f32 {
+    least.lerp(most, rng.f32())
+}
+
+fn signed(rng: &mut Rng) -> Vec3 {
+    vec3(rng.f32(), rng.f32(), rng.f32()) * 2.0 - 1.0
+}
+
+fn direction(rng: &mut Rng) -> Vec3 {
+    let (height, (sin, cos)) =
+        (between(rng, -1.0, 1.0), between(rng, 0.0, std::f32::consts::TAU).sin_cos());
+    vec3(cos, 0.0, sin) * (1.0 - height * height).sqrt() + Vec3::Y * height
+}
