@@ -20,7 +20,8 @@ fn main() -> Result<(), Box<dyn Error>> {
             continue;
         }
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let name = stem.to_lowercase().replace('-', "_");
+        let prefix = if stem.starts_with(char::is_numeric) { "page_" } else { "" };
+        let name = prefix.to_owned() + &stem.to_lowercase().replace('-', "_");
         let (file, tests) = (out.join(format!("{name}.rs")), here.join(format!("src/{name}.rs")));
         if tests.exists() {
             writeln!(code, "#[path = {tests:?}]\nmod tests;")?;

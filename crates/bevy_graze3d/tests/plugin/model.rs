@@ -46,7 +46,7 @@ fn events_are_the_difference_of_what_overlaps_with_every_broad_phase() {
             let world = app.world_mut();
             entities.retain(|&entity| world.get_entity(entity).is_ok());
             while entities.len() < 60 {
-                entities.push(world.spawn((any_shape(rng), any_pose(rng, 4.0))).id());
+                entities.push(world.spawn((any_shape(rng), any_pose(rng, 2.5))).id());
             }
             for _ in 0..4 {
                 let index = rng.usize(1..entities.len());
@@ -63,7 +63,7 @@ fn events_are_the_difference_of_what_overlaps_with_every_broad_phase() {
                     (6, _) => _ = entity.insert(CollisionLayers::new(rng.u32(1..4), rng.u32(1..4))),
                     (7, _) => _ = entity.insert(CollisionSpace(rng.u32(..2))),
                     (8, _) => _ = entity.insert(Collider::sphere(-1.0)),
-                    _ => _ = entity.insert(any_pose(rng, 4.0)),
+                    _ => _ = entity.insert(any_pose(rng, 2.5)),
                 }
             }
             app.update();

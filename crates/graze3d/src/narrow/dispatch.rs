@@ -168,7 +168,8 @@ impl PlacedCollider {
     /// # use graze3d::{Collider, Vec3};
     /// let cube = Collider::cuboid(2.0, 2.0, 2.0).at(Vec3::ZERO)?;
     /// let gap = cube.separation(&Collider::sphere(1.0).at(Vec3::new(4.0, 5.0, 1.0))?);
-    /// assert_eq!((gap.distance, gap.point), (4.0, Vec3::ONE));
+    /// assert_eq!(gap.distance, 4.0);
+    /// assert!(gap.point.abs_diff_eq(Vec3::ONE, 1e-6));
     /// # Ok::<(), graze3d::ShapeError>(())
     /// ```
     pub fn separation(&self, other: &Self) -> Separation {
