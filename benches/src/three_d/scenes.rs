@@ -1,6 +1,6 @@
 //! What each 3D scene holds, and how that moves.
 
-use bevy::prelude::*;
+use bevy::{math::FloatPow, prelude::*};
 use fastrand::Rng;
 
 use crate::cases::{Case, Scene};
@@ -60,9 +60,9 @@ pub fn points(seed: u64) -> Vec<Vec3> {
 pub fn bodies(Case { scene, count, .. }: Case) -> Vec<Body> {
     let (rng, n) = (&mut Rng::with_seed(1), count as f32);
     let cube = |side: f32| [Vec3::ZERO, Vec3::splat(side)];
-    let (volume, capsule) = (2.4_f32.powi(3) * n, Shape::Capsule { radius: 0.4, length: 1.0 });
+    let (volume, capsule) = (2.4_f32.cubed() * n, Shape::Capsule { radius: 0.4, length: 1.0 });
     if scene == Scene::Level3d {
-        let side = (4.0 * n).cbrt().round() as u32;
+        let side = ops::cbrt(4.0 * n).round() as u32;
         let cells = (0..side.pow(3)).filter(|_| rng.u8(..4) == 0).collect::<Vec<_>>().into_iter();
         let tile = |cell: u32| Body {
             shape: Shape::Cuboid { size: Vec3::ONE },
@@ -95,11 +95,11 @@ pub fn bodies(Case { scene, count, .. }: Case) -> Vec<Body> {
             }
             Scene::Bullets3d if index.is_multiple_of(100) => {
                 let shape = Shape::Cuboid { size: Vec3::splat(2.0) };
-                Body { layers: Some((1, 2)), ..mover(rng, shape, 0.05, cube(1.5 * n.cbrt())) }
+                Body { layers: Some((1, 2)), ..mover(rng, shape, 0.05, cube(1.5 * ops::cbrt(n))) }
             }
             Scene::Bullets3d => Body {
                 layers: Some((2, 1)),
-                ..mover(rng, Shape::Sphere { radius: 0.1 }, 0.4, cube(1.5 * n.cbrt()))
+                ..mover(rng, Shape::Sphere { radius: 0.1 }, 0.4, cube(1.5 * ops::cbrt(n)))
             },
             Scene::Tower3d => {
                 mover(rng, shape, 0.1, [Vec3::ZERO, vec3(10.0, volume / 100.0, 10.0)])
@@ -109,10 +109,10 @@ pub fn bodies(Case { scene, count, .. }: Case) -> Vec<Body> {
                 mover(rng, shape, 0.1, [Vec3::ZERO, vec3(side, 3.0, side)])
             }
             Scene::Clusters3d => {
-                let arena = cube((volume / CLUSTERS as f32).cbrt());
+                let arena = cube(ops::cbrt(volume / CLUSTERS as f32));
                 mover(rng, shape, 0.1, arena.map(|corner| corner + homes[index % CLUSTERS]))
             }
-            _ => mover(rng, shape, 0.1, cube(volume.cbrt())),
+            _ => mover(rng, shape, 0.1, cube(ops::cbrt(volume))),
         }
     };
     (0..count).map(body).collect()
@@ -154,6 +154,6 @@ fn signed(rng: &mut Rng) -> Vec3 {
 
 fn direction(rng: &mut Rng) -> Vec3 {
     let (height, (sin, cos)) =
-        (between(rng, -1.0, 1.0), between(rng, 0.0, std::f32::consts::TAU).sin_cos());
+        (between(rng, -1.0, 1.0), ops::sin_cos(between(rng, 0.0, std::f32::consts::TAU)));
     vec3(cos, 0.0, sin) * (1.0 - height * height).sqrt() + Vec3::Y * height
 }

@@ -27,6 +27,9 @@ pub trait Dimension: 'static + Copy + Default + PartialEq + Debug + Send + Sync 
     /// What a core is borrowed from.
     type Piece<'a>: ConvexPiece<Self>;
 
+    /// About what the test of a pair costs, as a multiple of one in 2D. It says when threads pay.
+    const TEST_COST: usize;
+
     /// The part of a shape that has none.
     const NO_PART: Self::Part;
 

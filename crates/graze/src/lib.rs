@@ -1,7 +1,7 @@
 //! The collision pipeline, for any dimension and with no engine.
 //!
-//! Games use `bevy_graze2d`, or `graze2d` without Bevy. This crate is what those are built on, and its API may
-//! change in any release.
+//! Games use `bevy_graze2d` or `bevy_graze3d`, or without Bevy `graze2d` or `graze3d`. This crate is what those are
+//! built on, and its API may change in any release.
 //!
 //! A crate of shapes implements [`Dimension`], and gets all that is here:
 //!

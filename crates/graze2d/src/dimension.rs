@@ -33,6 +33,7 @@ impl Dimension for Dim2 {
     type Core<'a> = Core<'a>;
     type Piece<'a> = Convex<'a>;
 
+    const TEST_COST: usize = 1;
     const NO_PART: PartId = PartId::NONE;
 
     #[inline]

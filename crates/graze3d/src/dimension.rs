@@ -34,6 +34,7 @@ impl Dimension for Dim3 {
     type Core<'a> = Core<'a>;
     type Piece<'a> = Core<'a>;
 
+    const TEST_COST: usize = 6;
     const NO_PART: PartId = PartId::NONE;
 
     fn point_core(point: Vec3) -> Core<'static> {

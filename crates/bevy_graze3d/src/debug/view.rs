@@ -25,7 +25,7 @@ pub(super) struct Eye {
 
 impl Eye {
     pub(super) fn pixel(&self, at: Vec3) -> f32 {
-        self.pixel.dot(at.extend(1.0)).abs()
+        height(self.pixel, at).abs()
     }
 
     /// From where it sees what has these bounds.
@@ -66,7 +66,7 @@ impl bevy_graze::debug::View<Vec3> for View {
 
     fn sees(&self, area: &Bounds) -> bool {
         let reaches = |side: &Vec4| {
-            side.dot(area.center().extend(1.0)) + side.truncate().abs().dot(area.half_size()) >= 0.0
+            height(*side, area.center()) + side.truncate().abs().dot(area.half_size()) >= 0.0
         };
         self.0.iter().any(|eye| eye.sides.iter().all(reaches))
     }
@@ -78,4 +78,9 @@ impl bevy_graze::debug::View<Vec3> for View {
     fn screen_axes(&self) -> [Vec3; 2] {
         [*self.0[0].transform.right(), *self.0[0].transform.up()]
     }
+}
+
+/// How far `point` is above `plane`, times the length of its normal.
+fn height(plane: Vec4, point: Vec3) -> f32 {
+    plane.truncate().dot(point) + plane.w
 }

@@ -36,6 +36,9 @@ const BLOCK: usize = 32;
 
 /// What the finder asks of the shapes.
 pub(crate) trait Tester<C>: Sync {
+    /// What a test costs, as a multiple of one in 2D.
+    const COST: usize = 1;
+
     /// Begins to bring two shapes into the cache.
     fn fetch(&self, slots: [Slot; 2]);
 
@@ -55,17 +58,17 @@ pub(crate) struct OverlapFinder {
 
 impl OverlapFinder {
     /// Replaces `found`. `last` is `None` if every collider has changed, and no overlap is kept.
-    pub(crate) fn find<C: Flip>(
+    pub(crate) fn find<C: Flip, T: Tester<C>>(
         &mut self,
         candidates: &[Vec<Pair>],
         (last, proxies): (Option<&OverlapList<C>>, Proxies<impl Vector>),
-        tester: &impl Tester<C>,
+        tester: &T,
         threads: &dyn Threads,
         found: &mut OverlapList<C>,
     ) {
         let tests: usize = candidates.iter().map(Vec::len).sum();
         let work = tests + last.map_or(0, OverlapList::count) / KEPT_PER_TEST;
-        let workers = useful_threads(threads, work, TESTED_PER_THREAD);
+        let workers = useful_threads(threads, work + (T::COST - 1) * tests, TESTED_PER_THREAD);
         let OverlapList { pages, breaks } = found;
         breaks.clear();
         if workers > 1 {

@@ -219,6 +219,8 @@ struct Shapes<'a, D: Dimension> {
 }
 
 impl<D: Dimension> Tester<D::Contact> for Shapes<'_, D> {
+    const COST: usize = D::TEST_COST;
+
     #[inline]
     fn fetch(&self, slots: [Slot; 2]) {
         slots.into_iter().for_each(|slot| self.store.fetch(slot));
