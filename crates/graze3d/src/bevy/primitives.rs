@@ -64,7 +64,7 @@ impl TryFrom<Torus> for Collider {
         let radius = check_size("radius", torus.major_radius)?;
         let circle = oval(Vec2::splat(radius)).map(|point| Vec3::new(point.x, 0.0, point.y));
         let corners: Vec<Vec3> = circle.clone().chain(circle.take(1)).collect();
-        Ok(chain(&corners)?.rounded(check_size("radius", torus.minor_radius)?))
+        chain(&corners, check_size("radius", torus.minor_radius)?)
     }
 }
 
@@ -73,13 +73,15 @@ impl TryFrom<Polyline3d> for Collider {
 
     /// A compound of segments.
     fn try_from(line: Polyline3d) -> Result<Self, ShapeError> {
-        chain(&line.vertices)
+        chain(&line.vertices, 0.0)
     }
 }
 
-fn chain(points: &[Vec3]) -> Result<Collider, ShapeError> {
+fn chain(points: &[Vec3], radius: f32) -> Result<Collider, ShapeError> {
     Collider::compound(
-        points.windows(2).map(|ends| (Collider::segment(ends[0], ends[1]), Pose::IDENTITY)),
+        points
+            .windows(2)
+            .map(|ends| (Collider::segment(ends[0], ends[1]).rounded(radius), Pose::IDENTITY)),
     )
 }
 

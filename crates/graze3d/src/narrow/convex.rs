@@ -17,6 +17,9 @@ const ZERO_DEPTH: f64 = 1e-13;
 /// Hulls within this fraction of their size are too close for the way between them to be a direction.
 const TOO_CLOSE: f64 = 1e-11;
 
+/// A facet's normal is rounded, so hulls that touch may show a gap of this fraction of their size along it.
+const NORMAL_ROUNDING: f64 = 2.0 * f32::EPSILON as f64;
+
 /// Which pairs are wanted.
 #[derive(Clone, Copy)]
 pub(crate) struct Wanted {
@@ -84,7 +87,14 @@ pub(crate) fn penetration(a: &Core, b: &Core, wanted: Wanted) -> Option<(DVec3, 
     let axis = match gjk::closest(a, b, a.radius + b.radius + wanted.margin + least, least) {
         Closest::Far => return None,
         Closest::Apart(axis) => axis,
-        Closest::Together => sat::least_overlap(a, b),
+        Closest::Together => {
+            let axis = sat::least_overlap(a, b);
+            let is_rounding = axis.separation < NORMAL_ROUNDING * (a.size + b.size);
+            Axis {
+                separation: if is_rounding { axis.separation.min(0.0) } else { axis.separation },
+                ..axis
+            }
+        }
     };
     Some((axis.normal, wanted.depth(a, b, axis)?))
 }

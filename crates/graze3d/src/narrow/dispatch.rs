@@ -67,6 +67,9 @@ fn tie_break(a: &PlacedCollider, b: &PlacedCollider) -> Ordering {
         let maps = [shape.map].into_iter().chain(pieces.iter().map(|piece| piece.map));
         let vectors = maps.flat_map(|map| [map.translation, map.x_axis, map.y_axis, map.z_axis]);
         let vectors = vectors.chain([Vec3::splat(shape.radius)]).chain(vertices.iter().copied());
+        let vectors = vectors.chain(pieces.iter().flat_map(|piece| {
+            piece.hull.vertices.iter().copied().chain([Vec3::splat(piece.radius)])
+        }));
         vectors.flat_map(|vector| vector.to_array()).map(f32::to_bits)
     }
     bits(a).cmp(bits(b))
@@ -219,7 +222,7 @@ impl PlacedCollider {
         let mut hit = composite::cast(&pair, path, origin.abs().max_element(), grazing)?;
         if hit.started_inside
             && !(self.is_convex() && target.is_convex())
-            && let Some(contact) = pair.contacts(Touching::Ignored, Vec3::ZERO).first()
+            && let Some(contact) = pair.contacts(Touching::Counted, Vec3::ZERO).first()
         {
             hit.normal = contact.flipped().normal;
         }

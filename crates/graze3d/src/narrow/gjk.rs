@@ -44,7 +44,9 @@ pub(super) fn closest(a: &Core, b: &Core, reach: f64, least: f64) -> Closest {
         if !is_done {
             simplex.push(point);
             let next = reduce(&mut simplex);
-            is_done = step > 1 && next.length_squared() >= squared;
+            // A flat tetrahedron may seem to hold the origin, where a gap proves that it does not.
+            is_done =
+                (step > 1 && next.length_squared() >= squared) || (simplex.is_empty() && gap > 0.0);
             if !is_done {
                 (nearest, squared) = (next, next.length_squared());
                 continue;

@@ -38,6 +38,9 @@ pub enum ShapeError {
     /// The scale along an axis takes a size outside [`MIN_SIZE`] to [`MAX_SIZE`].
     #[error("its scale takes a size outside {MIN_SIZE:e} to {MAX_SIZE:e}")]
     ScaleOutOfRange,
+    /// The pose distorts hundreds of round parts, whose hulls would have more than [`MAX_VERTICES`] in all.
+    #[error("it has too many round parts or corners for a scale that is not uniform")]
+    TooRoundToDistort,
     /// The entity is its own ancestor, so it has no pose.
     #[error("its ancestors form a loop")]
     AncestorLoop,

@@ -8,12 +8,12 @@ use graze::Affine;
 use super::{
     Assembly, Collider, ConvexHull, Shape, ShapeError,
     error::check_size,
-    round::{flattened, ring},
+    round::{flattened, flattened_vertices, ring},
 };
 use crate::{
     Bounds, Pose,
     hull::Hull,
-    limits::{MAX_SIZE, MIN_SIZE},
+    limits::{MAX_SIZE, MAX_VERTICES, MIN_SIZE},
 };
 
 type Shared = LazyLock<Arc<Hull>>;
@@ -183,6 +183,20 @@ impl Form {
 
     pub(super) fn is_round(&self) -> bool {
         self.radius > 0.0 || matches!(&self.body, Body::Parts(assembly) if assembly.is_round)
+    }
+
+    /// Whether [`Self::flattened`] stays within the limit on vertices.
+    pub(super) fn can_be_flattened(&self) -> bool {
+        let vertices = match &self.body {
+            Body::Convex(hull) => flattened_vertices(hull),
+            Body::Parts(assembly) => assembly
+                .pieces
+                .iter()
+                .filter(|piece| piece.radius > 0.0)
+                .map(|piece| flattened_vertices(&piece.hull))
+                .sum(),
+        };
+        vertices <= MAX_VERTICES
     }
 
     /// A form with no radius that stands for this round one, under a pose that distorts it.

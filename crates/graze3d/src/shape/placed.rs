@@ -138,7 +138,7 @@ impl PlacedCollider {
         let swaps_form =
             (self.is_round & (distortion > DISTORTION_TOLERANCE * mean)) != self.is_flattened;
         if swaps_form {
-            self.swap_form();
+            self.swap_form()?;
         }
         let Form { center, scale, half_size, circumradius, radius, .. } = self.form;
         let map = Pose::from_columns(
@@ -165,13 +165,17 @@ impl PlacedCollider {
     }
 
     #[cold]
-    fn swap_form(&mut self) {
+    fn swap_form(&mut self) -> Result<(), ShapeError> {
+        if self.rare.is_none() && !self.form.can_be_flattened() {
+            return Err(ShapeError::TooRoundToDistort);
+        }
         let rare = self.rare.get_or_insert_with(|| Box::new(Rare::Spare(self.form.flattened())));
         if let Rare::Spare(spare) = &mut **rare {
             mem::swap(&mut self.form, spare);
         }
         self.is_flattened = !self.is_flattened;
         self.square_kind = kind_of(&self.form);
+        Ok(())
     }
 
     /// Why `pose`, which puts the shape's centre at `center`, is refused.

@@ -38,6 +38,11 @@ pub(crate) fn ring() -> impl Iterator<Item = DVec2> + Clone {
     })
 }
 
+/// About how many vertices [`flattened`] builds for a round `core`. A ball's are shared.
+pub(super) fn flattened_vertices(core: &Hull) -> usize {
+    if core.vertices.len() > 1 { (SIDES * SIDES / 2) as usize + 8 * core.vertices.len() } else { 0 }
+}
+
 /// A hull that stands for all points within `radius` of what `map` makes of `core`, with its own map.
 pub(super) fn flattened(core: &Arc<Hull>, map: &Pose, radius: f32) -> (Arc<Hull>, Pose) {
     type Entry = (Arc<Hull>, [Vec3; 3], Arc<Hull>);

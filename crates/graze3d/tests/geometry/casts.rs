@@ -75,3 +75,18 @@ fn a_ray_hits_what_it_grazes_and_a_shape_slides_past() {
         (at(Collider::sphere(0.0), Vec3::Y), at(Collider::cuboid(2.0, 0.0, 2.0), Vec3::ZERO));
     assert_eq!(dot.cast(Vec3::NEG_Y, 9.0, &sheet).map(|hit| hit.distance), Some(1.0));
 }
+
+#[test]
+fn no_ray_passes_through_a_slanted_triangle() {
+    let mut rng = Rng::with_seed(8);
+    for _ in 0..3000 {
+        let [a, b, c] = [(); 3].map(|()| random::vector(&mut rng) * 4.0);
+        let (aim, way) = (0.2 * a + 0.3 * b + 0.5 * c, random::direction(&mut rng));
+        let across = (b - a).cross(c - a).dot(way);
+        let hit = at(Collider::triangle(a, b, c), Vec3::ZERO).cast_ray(aim - 5.0 * way, way, 9.0);
+        assert!(
+            across.abs() < 0.5 || hit.is_some_and(|hit| (hit.distance - 5.0).abs() < 1e-3),
+            "{a} {b} {c} {way}"
+        );
+    }
+}

@@ -130,3 +130,42 @@ fn a_hole_is_empty_and_parts_keep_their_numbers_through_nesting() {
     );
     assert_eq!(ball(Vec3::ZERO).cast(Vec3::X, 9.0, &frame).map(|hit| hit.distance), Some(2.0));
 }
+
+#[test]
+fn shapes_with_many_sides_and_rays_get_no_normal_from_a_seam() {
+    let floor = at(blocks(glam::IVec3::new(8, 4, 8), 0.0), Vec3::Y * -2.0);
+    collides(&floor, &at(Collider::cylinder(0.5, 2.0), Vec3::Y * -0.3), Vec3::Y, 1.3);
+    collides(
+        &floor,
+        &at(Collider::sphere(0.5), Pose::new(Vec3::Y * -0.3, Quat::IDENTITY, vec3(1.0, 2.0, 1.0))),
+        Vec3::Y,
+        1.3,
+    );
+    for from in
+        [vec3(1.0, 1.0, 0.0), vec3(-1.0, 1.0, 0.0), vec3(1.0, 2.0, -1.0), vec3(0.0, 1.0, 3.0)]
+    {
+        let hit = floor.cast_ray(from, -from, 9.0).unwrap();
+        assert!(hit.normal.abs_diff_eq(Vec3::Y, 1e-5) && !hit.started_inside, "{from}: {hit:?}");
+    }
+    let hit = floor.cast_ray(Vec3::NEG_Y, Vec3::X, 9.0).unwrap();
+    assert_eq!((hit.started_inside, hit.normal), (true, Vec3::Y));
+}
+
+#[test]
+fn a_compound_and_its_rounded_form_flip_and_a_long_rope_cannot_be_squashed() {
+    let sharp = Collider::compound([(cube(), Vec3::ZERO)]).unwrap();
+    let [a, b] = [sharp.clone(), sharp.rounded(0.1)].map(|shape| at(shape, Vec3::ZERO));
+    assert_eq!(
+        a.contact(&b, Touching::Ignored),
+        b.contact(&a, Touching::Ignored).map(Contact::flipped)
+    );
+
+    let rope =
+        Collider::compound((0..1000).map(|y| (Collider::capsule(0.1, 1.0), Vec3::Y * y as f32)))
+            .unwrap();
+    assert_eq!(
+        rope.at(scaled(vec3(1.0, 2.0, 1.0))).unwrap_err(),
+        graze3d::ShapeError::TooRoundToDistort
+    );
+    assert!(rope.at(scaled(Vec3::splat(2.0))).is_ok());
+}

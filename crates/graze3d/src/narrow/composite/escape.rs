@@ -19,9 +19,9 @@ use super::{
     solid::holds,
 };
 
-/// The search gives up after so many pairs of pieces, and tries so many of the nearest sides of each.
+/// The search gives up after so many pairs of pieces, and tries so many of the nearest sides of each piece.
 const MOST_PAIRS: usize = 4096;
-const MOST_SIDES: usize = 24;
+const MOST_SIDES: usize = 64;
 
 /// A side that is nearer than this to parallel with another does not cut across it.
 const LEAST_SINE: f64 = 0.01;
@@ -59,20 +59,24 @@ impl Ways {
         // A round piece has no sides, and is left by an axis or the way that led to it.
         let is_round = a.hull.facets.is_empty() && b.hull.facets.is_empty();
         let axes = DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).filter(|_| is_round);
-        let normals = a
-            .facet_normals()
-            .chain(b.facet_normals().map(|normal| -normal))
-            .chain(axes)
-            .chain([guess]);
         let way = |normal| Way {
             pieces,
             normal,
             depth: a.reach(normal) + b.reach(-normal),
             is_found: false,
         };
-        let mut ways: Vec<Way> = normals.map(way).filter(|way| way.depth >= 0.0).collect();
-        ways.sort_by(|a, b| a.depth.total_cmp(&b.depth));
-        ways.into_iter().take(MOST_SIDES).for_each(|way| self.push(way, way.depth));
+        // Each has its own share, or the many sides of a cylinder would crowd out the floor.
+        let groups: [Vec<DVec3>; 3] = [
+            a.facet_normals().collect(),
+            b.facet_normals().map(|normal| -normal).collect(),
+            axes.chain([guess]).collect(),
+        ];
+        for normals in groups {
+            let mut ways: Vec<Way> =
+                normals.into_iter().map(way).filter(|way| way.depth >= 0.0).collect();
+            ways.sort_by(|a, b| a.depth.total_cmp(&b.depth));
+            ways.into_iter().take(MOST_SIDES).for_each(|way| self.push(way, way.depth));
+        }
     }
 }
 
