@@ -42,7 +42,7 @@ mod explain {
 }
 
 mod hits {
-    bevy_graze::declare_hits!("bevy_graze3d";);
+    bevy_graze::declare_hits!("bevy_graze3d", is_back_face;);
 }
 
 mod moved {

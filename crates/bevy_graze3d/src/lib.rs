@@ -69,9 +69,9 @@ pub use bevy_graze::{LayerNames, movers::Blocking, params::SpatialFilter};
 pub use declared::*;
 pub use graze3d::{
     AxisSource, Bounds, BroadPhase, Collider, CollisionConfig, CollisionCounts, CollisionLayer,
-    CollisionLayers, Compound, Contact, ConvexHull, Impact, LayerBits, MoveOptions, Part,
-    PlacedCollider, Pose, Response, Separation, Shape, ShapeError, TestedAxis, Touching, angles,
-    collision_layers, limits,
+    CollisionLayers, Compound, Contact, ConvexHull, Heightfield, Impact, LayerBits, MoveOptions,
+    Part, PlacedCollider, Pose, Response, Separation, Shape, ShapeError, TestedAxis, Touching,
+    TriangleMesh, angles, collision_layers, limits,
 };
 #[doc(no_inline)]
 pub use projectiles::Projectile;
@@ -110,9 +110,9 @@ pub mod prelude {
         BroadPhase, CandidatePairs, Collider, ColliderDisabled, Collision, CollisionConfig,
         CollisionEnded, CollisionKey, CollisionLayer, CollisionLayers, CollisionOwner,
         CollisionPhase, CollisionPlugin, CollisionSpace, CollisionStarted, CollisionState,
-        CollisionStats, CollisionSystems, Collisions, Contact, Crowd, Hit, LayerBits, LayerNames,
-        MoveOptions, MoveSystems, Moved, Mover, MoverFilter, MoverFilterSystems, OneWay,
-        PairFilter, PairFilterSystems, Part, Pose, Pushable, ShapeError, SpatialFilter,
+        CollisionStats, CollisionSystems, Collisions, Contact, Crowd, Heightfield, Hit, LayerBits,
+        LayerNames, MoveOptions, MoveSystems, Moved, Mover, MoverFilter, MoverFilterSystems,
+        OneWay, PairFilter, PairFilterSystems, Part, Pose, Pushable, ShapeError, SpatialFilter,
         SpatialQuery, Swept, SweptFrom, Teleported, Touching, collision_layers,
         refresh_spatial_query,
     };

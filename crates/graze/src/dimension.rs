@@ -140,6 +140,12 @@ pub trait PlacedShape<D: Dimension>: Clone + Send + Sync {
     /// The outward normal of the only solid side of `part`, if that is one-way.
     fn one_way(&self, part: D::Part) -> Option<D::Vector>;
 
+    /// Whether a hit on `part` with `normal` is on the back of a surface that has two sides.
+    #[inline]
+    fn is_back_face(&self, _part: D::Part, _normal: D::Vector) -> bool {
+        false
+    }
+
     /// The longest side of its bounds.
     #[inline]
     fn size(&self) -> f32 {

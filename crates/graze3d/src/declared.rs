@@ -25,7 +25,7 @@ mod queries {
 }
 
 mod results {
-    graze::declare_results!();
+    graze::declare_results!(is_back_face);
 }
 
 mod slide {

@@ -71,8 +71,13 @@ impl PlacedShape<Dim3> for PlacedCollider {
     }
 
     fn convex_pieces(&self, origin: Vec3) -> SmallVec<[Core<'_>; 1]> {
-        let solid = Solid::new(self, origin);
-        (0..solid.len()).map(|index| solid.piece(index)).collect()
+        let (solid, mut pieces) = (Solid::new(self, origin), SmallVec::new());
+        if self.is_convex() {
+            pieces.push(solid.piece(0));
+        } else {
+            solid.visit_all(|index| pieces.push(solid.piece(index)));
+        }
+        pieces
     }
 
     fn visit_boundary<'a>(
@@ -103,7 +108,12 @@ impl PlacedShape<Dim3> for PlacedCollider {
     }
 
     fn encloses(&self, origin: Vec3, point: Vec3) -> bool {
-        !self.is_convex() && Solid::new(self, origin).contains(point.as_dvec3())
+        self.kind == Kind::Parts && Solid::new(self, origin).contains(point.as_dvec3())
+    }
+
+    #[inline]
+    fn is_back_face(&self, part: PartId, normal: Vec3) -> bool {
+        self.kind == Kind::Surface && self.is_back_face(part, normal)
     }
 
     /// No part of a compound is one-way.
@@ -191,6 +201,8 @@ impl ConvexCore<Dim3> for Core<'_> {
         coordinates: Vec3,
         grazing: Grazing,
     ) -> Option<CastHit> {
-        cast::between(path, self, target, coordinates.abs().max_element(), grazing)
+        let meeting =
+            cast::between(path, &self, &target, coordinates.abs().max_element(), grazing)?;
+        Some(meeting.hit(path, &self, &target))
     }
 }

@@ -40,7 +40,7 @@ pub use declared::{
 pub use dimension::Dim3;
 pub use draw::{AxisSource, TestedAxis};
 #[doc(no_inline)]
-pub use glam::{Quat, Vec3};
+pub use glam::{Quat, UVec2, Vec2, Vec3};
 #[doc(inline)]
 pub use graze::{
     BroadPhase, CollisionCounts, CollisionLayer, CollisionLayers, LayerBits, Part, Response,
@@ -48,11 +48,21 @@ pub use graze::{
 };
 pub use narrow::Contact;
 pub use pose::Pose;
-pub use shape::{Collider, Compound, ConvexHull, PlacedCollider, Shape, ShapeError};
+pub use shape::{
+    Collider, Compound, ConvexHull, Heightfield, PlacedCollider, Shape, ShapeError, TriangleMesh,
+};
 
 /// The limits on shapes. A later release may widen them.
 pub mod limits {
-    pub use graze::limits::{MAX_BOUNCES, MAX_NESTING, MAX_SIZE, MAX_VERTICES, MIN_SIZE};
+    pub use graze::limits::{
+        MAX_BOUNCES, MAX_GRID_SIDE, MAX_NESTING, MAX_SIZE, MAX_VERTICES, MIN_SIZE,
+    };
+
+    /// The most triangles of one mesh. It can have three times as many points.
+    pub const MAX_TRIANGLES: usize = 10_000_000;
+
+    /// The most cells of one heightfield, which is 8,192 each way.
+    pub const MAX_CELLS: usize = 1 << 26;
 }
 
 /// An axis-aligned bounding box, or AABB.

@@ -1,9 +1,9 @@
 //! What a query finds.
 
-/// Declares `Hit` and `ShapeOverlap`.
+/// Declares `Hit` and `ShapeOverlap`. A dimension that has surfaces with two sides names the field for the side.
 #[macro_export]
 macro_rules! declare_hits {
-    ($crate_name:tt; $(new { $(#[$new:meta])* })?) => {
+    ($crate_name:tt $(, $is_back_face:ident)?; $(new { $(#[$new:meta])* })?) => {
         use bevy_ecs::{entity::MapEntities, prelude::*};
         use bevy_graze::step::Identity;
         use bevy_reflect::prelude::*;
@@ -34,6 +34,11 @@ macro_rules! declare_hits {
             pub started_inside: bool,
             /// The part or cell that was hit, unless the collider is convex.
             pub part: Option<Part>,
+            $(
+                /// Whether that is a triangle, hit on the side from which its corners go clockwise, or a heightfield
+                /// hit from below.
+                pub $is_back_face: bool,
+            )?
         }
 
         impl Hit {
@@ -43,14 +48,15 @@ macro_rules! declare_hits {
                     Identity { entity, owner },
                     CastHit { distance, point, normal, started_inside, part, .. },
                 ) = (step.registry.get(slot), hit);
-                Self { entity, owner, distance, point, normal, started_inside, part: part.into() }
+                $(let $is_back_face = graze::PlacedShape::is_back_face(step.pipeline.store.placed(slot), part, normal);)?
+                Self { entity, owner, distance, point, normal, started_inside, part: part.into(), $($is_back_face)? }
             }
 
             /// A hit from outside on a collider that is its own owner, for tests.
             ///
             $($(#[$new])*)?
             pub fn new(entity: Entity, distance: f32, point: Vector, normal: Vector) -> Self {
-                Self { entity, owner: entity, distance, point, normal, started_inside: false, part: None }
+                Self { entity, owner: entity, distance, point, normal, started_inside: false, part: None, $($is_back_face: false)? }
             }
 
             /// Sets the owner.
@@ -64,6 +70,14 @@ macro_rules! declare_hits {
             pub fn with_part(self, part: Part) -> Self {
                 Self { part: Some(part), ..self }
             }
+
+            $(
+                /// Sets whether it is on the back of a triangle.
+                #[must_use]
+                pub fn with_back_face(self, $is_back_face: bool) -> Self {
+                    Self { $is_back_face, ..self }
+                }
+            )?
 
             /// Sets whether it started inside.
             #[must_use]

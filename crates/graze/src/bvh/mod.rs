@@ -72,6 +72,32 @@ impl<V: Vector> Node<V> {
         node
     }
 
+    /// A node that is only there to be probed, from the least and the greatest coordinates on each axis.
+    #[inline]
+    pub fn of_sides(sides: V::Array<[f32x4; 2]>) -> Self {
+        Self { sides, ..Self::empty() }
+    }
+
+    /// The bounds of all its children.
+    #[inline]
+    pub fn bounds(&self) -> Bounds<V> {
+        let [min, max] = self.corners();
+        Bounds { min, max }
+    }
+
+    /// Those of one child. An empty lane is inside out.
+    #[inline]
+    pub fn bounds_of(&self, lane: usize) -> Bounds<V> {
+        let [min, max] =
+            [0, 1].map(|side| V::from_fn(|axis| self.sides[axis][side].as_array()[lane]));
+        Bounds { min, max }
+    }
+
+    /// Gives one child other bounds.
+    pub fn set_bounds(&mut self, lane: usize, Bounds { min, max }: Bounds<V>) {
+        self.set(lane, self.children[lane], [min, max], self.layers[lane]);
+    }
+
     #[inline]
     fn set(&mut self, lane: usize, child: u32, corners: [V; 2], layers: u32) {
         for (side, corner) in corners.into_iter().enumerate() {
@@ -223,9 +249,23 @@ impl<V: Vector> Item<V> {
 impl<V: Vector> Bvh<V> {
     /// A tree that is never built again, over items numbered from 0.
     pub fn over(count: usize, bounds_of: impl Fn(usize) -> Bounds<V>) -> Self {
+        Self::over_some(0..count, bounds_of)
+    }
+
+    /// The same over only these `items`.
+    pub fn over_some(
+        items: impl Iterator<Item = usize>,
+        bounds_of: impl Fn(usize) -> Bounds<V>,
+    ) -> Self {
         let mut tree = Self::default();
-        tree.build(0..count as u32, &|item| bounds_of(item as usize).into());
+        tree.build(items.map(|item| item as u32), &|item| bounds_of(item as usize).into());
+        tree.nodes.shrink_to_fit();
         Self { items: Vec::new(), ..tree }
+    }
+
+    /// The bounds of all items of such a tree, if it has any.
+    pub fn bounds(&self) -> Option<Bounds<V>> {
+        self.nodes.last().map(Node::bounds)
     }
 
     pub(crate) fn build(

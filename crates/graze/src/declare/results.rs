@@ -1,13 +1,14 @@
 //! What casts and distances give.
 
-/// Declares `Impact` and `Separation`.
+/// Declares `Impact` and `Separation`. A dimension that has surfaces with two sides names the field for the side.
 #[macro_export]
 macro_rules! declare_results {
-    () => {
+        ($($is_back_face:ident)?) => {
         use graze::CastHit;
 
         use crate::{
-            Contact, Part,
+            Contact, Part, PlacedCollider,
+
             dimension::{Dim, Vector},
         };
 
@@ -26,14 +27,19 @@ macro_rules! declare_results {
             pub started_inside: bool,
             /// The part or cell that was hit, if the shape has parts.
             pub part: Option<Part>,
+            $(
+                /// Whether that is a triangle, hit on the side from which its corners go clockwise, or a heightfield
+                /// hit from below.
+                pub $is_back_face: bool,
+            )?
         }
 
-        impl From<CastHit<Dim>> for Impact {
+        impl Impact {
             #[inline]
-            fn from(
-                CastHit { distance, point, normal, started_inside, part, .. }: CastHit<Dim>,
-            ) -> Self {
-                Self { distance, point, normal, started_inside, part: part.get() }
+            pub(crate) fn on(_target: &PlacedCollider, hit: CastHit<Dim>) -> Self {
+                let CastHit { distance, point, normal, started_inside, part, .. } = hit;
+                $(let $is_back_face = _target.is_back_face(part, normal);)?
+                Self { distance, point, normal, started_inside, part: part.get(), $($is_back_face)? }
             }
         }
 

@@ -8,9 +8,11 @@ use crate::{
     PlacedCollider,
     narrow::{
         composite::Solid,
+        convex::{Wanted, penetration},
         core::{Core, most_vertical_across},
     },
     pose::normal_matrix,
+    shape::Kind,
 };
 
 /// A hull with more facets than this stands for something smooth. Only its creases and its outline are drawn.
@@ -19,21 +21,42 @@ const FEW_FACETS: usize = 40;
 /// Facets with a cosine below this meet in a crease, which is 15°.
 const CREASE: f64 = 0.966;
 
+/// No more triangles of a surface are drawn.
+const MOST_TRIANGLES: usize = 10_000;
+
+/// A box that still holds more after so many is taken to be a point.
+const MOST_HALVINGS: usize = 24;
+
 impl PlacedCollider {
     /// Lines in world space that show the shape to a viewer at `eye`. What is round has `segments` to a full turn.
     ///
-    /// They are its edges and, where it is smooth, its outline from there.
+    /// They are its edges and, where it is smooth, its outline from there. Of a mesh or a heightfield they are the
+    /// edges of up to 10,000 triangles near the eye, with no rounding.
     pub fn wireframe(&self, eye: Vec3, segments: u16) -> Vec<[Vec3; 2]> {
         let (solid, mut pen) =
             (Solid::new(self, Vec3::ZERO), Pen { lines: Vec::new(), segments: segments.max(4) });
-        (0..solid.len()).for_each(|index| pen.piece(&solid.piece(index), eye.as_dvec3()));
+        if self.kind == Kind::Surface {
+            for index in triangles_near(&solid, eye.as_dvec3()) {
+                let [a, b, c] = solid.piece(index).corners();
+                [[a, b], [b, c], [c, a]].into_iter().for_each(|edge| pen.line(edge));
+            }
+        } else {
+            solid.visit_all(|index| pen.piece(&solid.piece(index), eye.as_dvec3()));
+        }
         pen.lines
     }
 
     /// Triangles in world space that cover each convex part, counter-clockwise from outside. What is round is within
-    /// 0.5% of its radius.
+    /// 0.5% of its radius. Those of a mesh or a heightfield are its own, with no rounding.
     pub fn triangles(&self) -> Vec<[Vec3; 3]> {
-        let mut triangles = Vec::new();
+        let (solid, mut triangles) = (Solid::new(self, Vec3::ZERO), Vec::new());
+        let is_mirrored = self.map.matrix().determinant() < 0.0;
+        if self.kind == Kind::Surface {
+            solid.visit_all(|index| {
+                let [a, b, c] = solid.piece(index).corners().map(|corner| corner.as_vec3());
+                triangles.push(if is_mirrored { [a, c, b] } else { [a, b, c] });
+            });
+        }
         for (hull, map) in self.faceted() {
             for facet in 0..hull.facets.len() as u32 {
                 let corners = hull
@@ -49,6 +72,36 @@ impl PlacedCollider {
         }
         triangles
     }
+}
+
+/// Those in the largest box around the nearest one that does not hold too many.
+fn triangles_near(surface: &Solid, eye: DVec3) -> Vec<usize> {
+    let mut nearest = (f64::INFINITY, Core::point(eye));
+    surface.visit_nearest([eye, DVec3::ZERO], f64::INFINITY, |index| {
+        let triangle = surface.piece(index);
+        let distance = penetration(&Core::point(eye), &triangle, Wanted::ANY)
+            .map_or(f64::MAX, |(_, depth)| -depth);
+        nearest = if distance < nearest.0 { (distance, triangle) } else { nearest };
+        nearest.0
+    });
+    let within = |half: f64| {
+        let mut found = Vec::new();
+        let has_all = surface.visit([nearest.1.center, DVec3::splat(half)], |index| {
+            found.push(index);
+            found.len() <= MOST_TRIANGLES
+        });
+        (found, has_all)
+    };
+    let (mut half, mut found) = (2.0 * surface.bounds()[1].max_element(), Vec::new());
+    for _ in 0..MOST_HALVINGS {
+        let has_all;
+        (found, has_all) = within(half);
+        if has_all {
+            break;
+        }
+        half *= 0.5;
+    }
+    found
 }
 
 struct Pen {

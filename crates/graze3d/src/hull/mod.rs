@@ -32,7 +32,7 @@ pub(crate) struct Hull {
     pub(crate) facets: Box<[Facet]>,
     faces: Box<[Face]>,
     /// Whether it is all of unit space.
-    is_box: bool,
+    pub(crate) is_box: bool,
     /// The mean of the vertices.
     pub(crate) inner_point: Vec3,
     /// The least and the greatest vertex on each axis, from which walks start.

@@ -7,8 +7,10 @@ use glam::DVec3;
 use graze::{Grazing, PartId};
 
 use super::{
-    convex::{Overlap, Wanted, penetration},
+    convex::{Wanted, penetration},
     core::Core,
+    fast_cast::{self, Verdict, Way},
+    patch,
 };
 use crate::Dim3;
 
@@ -30,43 +32,86 @@ const MOST_STEPS: usize = 64;
 pub(crate) type Path = graze::Path<glam::Vec3>;
 pub(crate) type CastHit = graze::CastHit<Dim3>;
 
-/// Where `body` first meets `target`, in their frame. Both were computed from numbers as large as `coordinates`.
+/// A first touch, before its point is known.
+#[derive(Clone, Copy)]
+pub(crate) struct Meeting {
+    pub(crate) distance: f64,
+    /// From the body to the target.
+    pub(crate) normal: DVec3,
+    depth: f64,
+    pub(crate) started_inside: bool,
+}
+
+impl Meeting {
+    /// The middle of the patch that touches.
+    #[inline]
+    pub(crate) fn point(&self, path: Path, body: &Core, target: &Core) -> DVec3 {
+        let body = body.moved(path.direction.as_dvec3() * self.distance);
+        let patch = patch::between(&body, target, self.normal, self.depth);
+        patch.iter().map(|point| point.at).sum::<DVec3>() / patch.len() as f64
+    }
+
+    #[inline]
+    pub(crate) fn hit(&self, path: Path, body: &Core, target: &Core) -> CastHit {
+        CastHit {
+            distance: self.distance as f32,
+            point: self.point(path, body, target).as_vec3(),
+            normal: (DVec3::ZERO - self.normal).as_vec3(),
+            started_inside: self.started_inside,
+            part: PartId::NONE,
+            own_part: PartId::NONE,
+        }
+    }
+}
+
+/// When `body` first meets `target`. Both were computed from numbers as large as `coordinates`.
+#[inline]
 pub(crate) fn between(
     path: Path,
-    body: Core,
-    target: Core,
+    body: &Core,
+    target: &Core,
     coordinates: f32,
     grazing: Grazing,
-) -> Option<CastHit> {
-    let (direction, length) = (path.direction.as_dvec3(), f64::from(path.length));
-    let (sizes, is_ray) = (body.size + target.size, matches!(grazing, Grazing::Ray));
-    let skin = SKIN * body.size.min(target.size) + ROUNDING * (f64::from(coordinates) + sizes);
-    let hit = |distance: f64, normal: DVec3, depth, started_inside| {
-        let overlap = Overlap::along(&body.moved(direction * distance), &target, normal, depth);
-        let point =
-            overlap.patch.iter().map(|point| point.at).sum::<DVec3>() / overlap.patch.len() as f64;
-        let (normal, part) = ((DVec3::ZERO - normal).as_vec3(), PartId::NONE);
-        CastHit {
-            distance: distance as f32,
-            point: point.as_vec3(),
-            normal,
-            started_inside,
-            part,
-            own_part: part,
+) -> Option<Meeting> {
+    let skin = SKIN * body.size.min(target.size)
+        + ROUNDING * (f64::from(coordinates) + body.size + target.size);
+    let way = Way { direction: path.direction.as_dvec3(), length: path.length.into(), skin };
+    let is_ray = matches!(grazing, Grazing::Ray);
+    match fast_cast::cast(way, body, target) {
+        Verdict::Miss => None,
+        // A point can leave a triangle that it is on.
+        Verdict::Hit(distance, normal) if is_ray || distance > 0.0 => {
+            Some(Meeting { distance, normal, depth: 0.0, started_inside: false })
         }
-    };
+        _ => by_newton(way, body, target, is_ray),
+    }
+}
 
+#[inline(never)]
+fn by_newton(
+    Way { direction, length, skin }: Way,
+    body: &Core,
+    target: &Core,
+    is_ray: bool,
+) -> Option<Meeting> {
+    let (sizes, radius) = (body.size + target.size, body.radius + target.radius);
+    let hit = |distance, normal, depth, started_inside| Meeting {
+        distance,
+        normal,
+        depth,
+        started_inside,
+    };
     let (mut distance, mut last_normal, mut touch) = (0.0, None, None);
     for _ in 0..MOST_STEPS {
         let (moved, met) = (body.moved(direction * distance), MET * (sizes + distance));
         let (normal, depth) =
-            penetration(&moved, &target, Wanted::within((length - distance).max(0.0) + met))?;
+            penetration(&moved, target, Wanted::within((length - distance).max(0.0) + met))?;
         if distance == 0.0 && depth > if is_ray { 0.0 } else { skin } {
             return Some(hit(0.0, normal, depth, true));
         }
         if touch.is_none() && depth >= -met {
             // Sharp shapes that touch have many normals. They came through the plane of the last.
-            let is_sharp = body.radius + target.radius == 0.0;
+            let is_sharp = radius == 0.0;
             touch = Some((
                 distance,
                 last_normal.filter(|_| is_sharp).unwrap_or(normal),
@@ -85,7 +130,10 @@ pub(crate) fn between(
         let width = |way| moved.reach(way) + target.reach(-way);
         let is_thin = || width(first_normal) + width(-first_normal) < 4.0 * skin;
         let approach = direction.dot(normal);
+        // Within what is round there is a ball, which it would go this far into.
+        let enters_ball = approach * OVERRUN > 2.0 && radius * approach * approach > 4.0 * skin;
         if is_ray
+            || enters_ball
             || (approach > 0.0 && depth >= first_depth + 0.5 * skin)
             || (first > 0.0 && direction.dot(first_normal) > ROUNDING && is_thin())
         {

@@ -1,11 +1,11 @@
-//! The general test of two convex shapes.
+//! The test of two convex shapes.
 
 use glam::{DVec3, Vec3};
 
 use super::{
     Contact,
-    core::{Axis, Core},
-    gjk::{self, Closest},
+    core::{Axis, Closest, Core, too_close},
+    fast, gjk,
     patch::{self, Patch},
     sat,
 };
@@ -13,9 +13,6 @@ use crate::Touching;
 
 /// A depth within this fraction of the two shapes' size is the rounding of zero.
 const ZERO_DEPTH: f64 = 1e-13;
-
-/// Hulls within this fraction of their size are too close for the way between them to be a direction.
-const TOO_CLOSE: f64 = 1e-11;
 
 /// A facet's normal is rounded, so hulls that touch may show a gap of this fraction of their size along it.
 const NORMAL_ROUNDING: f64 = 2.0 * f32::EPSILON as f64;
@@ -76,30 +73,39 @@ impl Overlap {
     }
 }
 
-#[inline(always)]
-pub(super) fn too_close(a: &Core, b: &Core) -> f64 {
-    TOO_CLOSE * (a.size + b.size)
-}
-
 /// The normal from `a` to `b` and their depth, if they are `wanted`.
 pub(crate) fn penetration(a: &Core, b: &Core, wanted: Wanted) -> Option<(DVec3, f64)> {
-    let least = too_close(a, b);
-    let axis = match gjk::closest(a, b, a.radius + b.radius + wanted.margin + least, least) {
+    let (first, second, sign) = if a.kind <= b.kind { (a, b, 1.0) } else { (b, a, -1.0) };
+    in_order(first, second, wanted).map(|(normal, depth)| (normal * sign, depth))
+}
+
+/// The same for two whose kinds are in order.
+#[inline(always)]
+pub(super) fn in_order(a: &Core, b: &Core, wanted: Wanted) -> Option<(DVec3, f64)> {
+    let reach = a.radius + b.radius + wanted.margin + too_close(a, b);
+    let axis = match fast::closest(a, b, reach) {
         Closest::Far => return None,
-        Closest::Apart(axis) => axis,
-        Closest::Together => {
-            let axis = sat::least_overlap(a, b);
-            let is_rounding = axis.separation < NORMAL_ROUNDING * (a.size + b.size);
-            Axis {
-                separation: if is_rounding { axis.separation.min(0.0) } else { axis.separation },
-                ..axis
-            }
-        }
+        Closest::Found(axis) => axis,
+        Closest::Together => general(a, b, reach)?,
     };
     Some((axis.normal, wanted.depth(a, b, axis)?))
 }
 
-/// The same, with the points.
+#[inline(never)]
+fn general(a: &Core, b: &Core, reach: f64) -> Option<Axis> {
+    match gjk::closest(a, b, reach, too_close(a, b)) {
+        Closest::Far => None,
+        Closest::Found(axis) => Some(axis),
+        Closest::Together => {
+            let axis = sat::least_overlap(a, b);
+            let is_rounding = axis.separation < NORMAL_ROUNDING * (a.size + b.size);
+            let separation = if is_rounding { axis.separation.min(0.0) } else { axis.separation };
+            Some(Axis { separation, ..axis })
+        }
+    }
+}
+
+/// As [`penetration`], with the points.
 #[inline]
 pub(crate) fn overlap(a: &Core, b: &Core, wanted: Wanted) -> Option<Overlap> {
     penetration(a, b, wanted).map(|(normal, depth)| Overlap::along(a, b, normal, depth))

@@ -5,13 +5,16 @@ use glam::{DMat3, DVec3};
 
 use crate::{
     hull::{Edge, Hull},
-    pose::normal_matrix,
-    shape::POINT,
+    pose::{cofactors, normal_matrix},
+    shape::{Kind, POINT, SQUARE_COSINE, TRIANGLE, triangle_map},
 };
 
 /// Two facets with a cosine below this meet in a knife's edge. The way from one normal to the other is then
 /// uncertain, and is taken in two halves.
 const KNIFE_COSINE: f32 = -0.5;
+
+/// Hulls within this fraction of their size are too close for the way between them to be a direction.
+const TOO_CLOSE: f64 = 1e-11;
 
 /// All points within a radius of a hull, in some frame.
 #[derive(Clone, Copy)]
@@ -23,16 +26,52 @@ pub struct Core<'a> {
     pub(crate) radius: f64,
     /// About the radius of a ball that holds it, for tolerances.
     pub(crate) size: f64,
+    pub(crate) kind: Kind,
 }
 
 impl<'a> Core<'a> {
     pub(crate) fn new(hull: &'a Hull, axes: DMat3, center: DVec3, radius: f64) -> Self {
         let size = (axes.abs() * DVec3::ONE).max_element() + radius;
-        Self { hull, axes, center, radius, size }
+        let is_square = || {
+            let [x, y, z] = [0, 1, 2].map(|axis| axes.col(axis));
+            let most = f64::from(SQUARE_COSINE) * f64::from(SQUARE_COSINE);
+            [(x, y), (y, z), (z, x)].iter().all(|(a, b)| {
+                a.dot(*b) * a.dot(*b) <= most * a.length_squared() * b.length_squared()
+            })
+        };
+        let kind = match hull.vertices.len() {
+            1 => Kind::Sphere,
+            2 => Kind::Capsule,
+            3 if std::ptr::eq(hull, &**TRIANGLE) => Kind::Triangle,
+            8 if hull.is_box && is_square() => Kind::Cuboid,
+            _ => Kind::Hull,
+        };
+        Self { hull, axes, center, radius, size, kind }
+    }
+
+    #[inline(always)]
+    pub(crate) fn triangle(corners: [DVec3; 3], radius: f64) -> Self {
+        let (axes, center) = triangle_map(corners);
+        let size = (axes.x_axis.abs() + axes.z_axis.abs()).max_element() + radius;
+        Self { hull: &TRIANGLE, axes, center, radius, size, kind: Kind::Triangle }
+    }
+
+    /// Those of a [triangle](Self::triangle), in the same order.
+    #[inline(always)]
+    pub(crate) fn corners(&self) -> [DVec3; 3] {
+        let (x, z) = (self.axes.x_axis, self.axes.z_axis);
+        [self.center - x - z, self.center + x - z, self.center - x + z]
+    }
+
+    /// What takes normals from unit space to the frame. Its transpose takes points the other way.
+    #[inline(always)]
+    pub(crate) fn inverse_transpose(&self) -> DMat3 {
+        let cofactors = cofactors(&self.axes);
+        cofactors * cofactors.x_axis.dot(self.axes.x_axis).recip()
     }
 
     pub(crate) fn point(center: DVec3) -> Self {
-        Self { hull: &POINT, axes: DMat3::ZERO, center, radius: 0.0, size: 0.0 }
+        Self { hull: &POINT, axes: DMat3::ZERO, center, radius: 0.0, size: 0.0, kind: Kind::Sphere }
     }
 
     #[inline(always)]
@@ -110,4 +149,31 @@ pub(crate) fn most_vertical_across(along: DVec3) -> DVec3 {
 pub(crate) struct Axis {
     pub(crate) normal: DVec3,
     pub(crate) separation: f64,
+}
+
+/// What a test has found of two cores.
+pub(super) enum Closest {
+    /// They are further apart than was asked.
+    Far,
+    Found(Axis),
+    /// They overlap or are too close for a direction, and it takes another test to say more.
+    Together,
+}
+
+impl Closest {
+    /// Of cores whose closest points are `offset` apart.
+    #[inline(always)]
+    pub(super) fn along(offset: DVec3, a: &Core, b: &Core) -> Self {
+        let separation = offset.length();
+        if separation > too_close(a, b) {
+            Self::Found(Axis { normal: offset / separation, separation })
+        } else {
+            Self::Together
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn too_close(a: &Core, b: &Core) -> f64 {
+    TOO_CLOSE * (a.size + b.size)
 }

@@ -3,19 +3,19 @@
 use std::cmp::Ordering;
 
 use glam::{DVec3, Vec3};
-use graze::{Grazing, PartId};
+use graze::{Grazing, PartId, bvh::STOP};
 
 use super::{
     Contact,
-    cast::{CastHit, Path},
+    cast::{self, CastHit, Path},
     composite::{self, Pair, Solid},
     convex::{self, Overlap, Wanted},
-    fast,
+    core::Core,
 };
-use crate::{
-    Collider, Impact, Part, PlacedCollider, Separation, Touching,
-    shape::{Body, Kind},
-};
+use crate::{Bounds, Collider, Impact, Part, PlacedCollider, Separation, Touching, shape::Body};
+
+/// Two surfaces at one pose are put in order by so many of their corners.
+const TELLING_CORNERS: usize = 256;
 
 /// Two shapes in an order that does not depend on which came first, in the frame of the first.
 struct Ordered<'a> {
@@ -42,12 +42,18 @@ impl<'a> Ordered<'a> {
     #[inline(always)]
     fn overlap(&self, wanted: Wanted) -> Option<Overlap> {
         let [a, b] = self.pair().cores([0, 0]);
-        fast::overlap((self.a.kind, self.b.kind), &a, &b, wanted)
+        convex::in_order(&a, &b, wanted)
+            .map(|(normal, depth)| Overlap::along(&a, &b, normal, depth))
     }
 
     #[inline(always)]
     fn turned(&self, contact: Contact) -> Contact {
         if self.is_swapped { contact.flipped() } else { contact }
+    }
+
+    #[inline(never)]
+    fn deepest(&self, touching: Touching) -> Option<Contact> {
+        self.pair().deepest(touching, self.a.map.translation).map(|contact| self.turned(contact))
     }
 
     #[inline(never)]
@@ -63,10 +69,21 @@ fn tie_break(a: &PlacedCollider, b: &PlacedCollider) -> Ordering {
         let (vertices, pieces) = match shape.body() {
             Body::Convex(hull) => (&hull.vertices[..], &[][..]),
             Body::Parts(assembly) => (&[][..], &assembly.pieces[..]),
+            Body::Surface(_) => (&[][..], &[][..]),
         };
+        let mut corners = Vec::new();
+        if let Body::Surface(surface) = shape.body() {
+            surface.search(Bounds::EVERYWHERE, 0.0, |index| {
+                corners.extend(surface.corners(index).map(|corner| corner.as_vec3()));
+                if corners.len() < TELLING_CORNERS { 0.0 } else { STOP }
+            });
+        }
         let maps = [shape.map].into_iter().chain(pieces.iter().map(|piece| piece.map));
         let vectors = maps.flat_map(|map| [map.translation, map.x_axis, map.y_axis, map.z_axis]);
-        let vectors = vectors.chain([Vec3::splat(shape.radius)]).chain(vertices.iter().copied());
+        let vectors = vectors
+            .chain([Vec3::splat(shape.radius)])
+            .chain(vertices.iter().copied())
+            .chain(corners);
         let vectors = vectors.chain(pieces.iter().flat_map(|piece| {
             piece.hull.vertices.iter().copied().chain([Vec3::splat(piece.radius)])
         }));
@@ -79,7 +96,7 @@ impl PlacedCollider {
     /// The contact with `other`, whose normal points at `other`, or `None` if they do not collide.
     ///
     /// The depth is right to 1e-4 of the two shapes' size, plus the rounding of their coordinates. The cost of two
-    /// hulls that overlap grows about as the sum of their edges. With a compound, only the parts near the other shape
+    /// hulls that overlap grows about as the sum of their edges. With a compound or a mesh, only the parts near the other shape
     /// count, and this is the deepest of the [`contacts`](Self::contacts).
     #[inline]
     pub fn contact(&self, other: &Self, touching: Touching) -> Option<Contact> {
@@ -92,8 +109,8 @@ impl PlacedCollider {
 
     fn near_contact(&self, other: &Self, touching: Touching) -> Option<Contact> {
         let pair = Ordered::new(self, other);
-        if pair.b.kind == Kind::Parts {
-            return pair.contacts(touching).into_iter().next();
+        if !pair.b.is_convex() {
+            return pair.deepest(touching);
         }
         Some(pair.turned(pair.overlap(touching.into())?.contact(pair.a.map.translation)))
     }
@@ -158,9 +175,8 @@ impl PlacedCollider {
     ) {
         let ordered = Ordered::new(self, other);
         let (pair, own) = (ordered.pair(), usize::from(ordered.is_swapped));
-        pair.visit_near(|pieces| {
-            let [a, b] = pair.cores(pieces);
-            convex::penetration(&a, &b, touching.into()).is_none()
+        pair.visit_near(|pieces, a, b| {
+            convex::penetration(a, b, touching.into()).is_none()
                 || visit(pair.0[own].part(pieces[own]))
         });
     }
@@ -183,11 +199,10 @@ impl PlacedCollider {
             let parts = [0, 1].map(|side| pair.0[side].part(touch.pieces[side]));
             Some(touch.overlap.contact(origin).with_part_ids(parts))
         };
-        let contact = match ordered.b.kind {
-            Kind::Parts => {
-                pair.contacts(Touching::Ignored, origin).into_iter().next().or_else(nearest)
-            }
-            _ => ordered.overlap(Wanted::ANY).map(|overlap| overlap.contact(origin)),
+        let contact = if ordered.b.is_convex() {
+            ordered.overlap(Wanted::ANY).map(|overlap| overlap.contact(origin))
+        } else {
+            pair.deepest(Touching::Ignored, origin).or_else(nearest)
         };
         let far = || Contact::new(Vec3::Y, f32::NEG_INFINITY, origin);
         Separation::of(ordered.turned(contact.unwrap_or_else(far)))
@@ -198,9 +213,28 @@ impl PlacedCollider {
         point.is_finite() && Solid::new(self, point).contains(DVec3::ZERO)
     }
 
+    /// Whether a hit on `part` with `normal` is on the back of a triangle.
+    pub(crate) fn is_back_face(&self, part: PartId, normal: Vec3) -> bool {
+        let Body::Surface(surface) = self.body() else { return false };
+        // In its own space, no mirroring has turned the front round.
+        let normal = self.map.matrix().mul_transpose_vec3(normal.as_dvec3());
+        surface.front_of(part).dot(normal) < 0.0
+    }
+
     pub(crate) fn hit_by_ray(&self, origin: Vec3, path: Path) -> Option<CastHit> {
-        let point = Collider::sphere(0.0).at(origin).ok()?;
-        let hit = point.first_hit(path, Vec3::ZERO, self, Grazing::Ray)?;
+        let hit = if self.is_convex() {
+            let (point, target) = (Core::point(DVec3::ZERO), Solid::new(self, origin).piece(0));
+            let coordinates = Some(origin).filter(|origin| origin.is_finite())?.abs().max_element();
+            cast::between(path, &point, &target, coordinates, Grazing::Ray)?
+                .hit(path, &point, &target)
+        } else {
+            Collider::sphere(0.0).at(origin).ok()?.first_hit(
+                path,
+                Vec3::ZERO,
+                self,
+                Grazing::Ray,
+            )?
+        };
         Some(CastHit { point: origin + path.direction * hit.distance, ..hit })
     }
 
@@ -222,7 +256,7 @@ impl PlacedCollider {
         let mut hit = composite::cast(&pair, path, origin.abs().max_element(), grazing)?;
         if hit.started_inside
             && !(self.is_convex() && target.is_convex())
-            && let Some(contact) = pair.contacts(Touching::Counted, Vec3::ZERO).first()
+            && let Some(contact) = pair.deepest(Touching::Counted, Vec3::ZERO)
         {
             hit.normal = contact.flipped().normal;
         }

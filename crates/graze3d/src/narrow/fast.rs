@@ -3,62 +3,40 @@
 use glam::{DMat3, DVec3};
 
 use super::{
-    convex::{self, Overlap, Wanted, too_close},
-    core::{Axis, Core},
-    patch::{between_edges, slop},
+    core::{Axis, Closest, Core},
     sat::Best,
     segments::{closest_between, closest_on},
+    triangle::{self, PARALLEL},
 };
 use crate::{pose::cofactors, shape::Kind};
 
-/// Edges whose squared sine is below this give no axis but rounding.
-const PARALLEL: f64 = 1e-15;
-
-/// The kinds are in order.
+/// Looks no further than `reach`. The kinds are in order.
 #[inline(always)]
-pub(super) fn overlap(kinds: (Kind, Kind), a: &Core, b: &Core, wanted: Wanted) -> Option<Overlap> {
-    let axis = match kinds {
-        (Kind::Sphere, Kind::Sphere) => between_points(a, b, [a.center, b.center]),
-        (Kind::Sphere, Kind::Capsule) => {
-            between_points(a, b, [a.center, closest_on(ends(b), a.center)])
-        }
-        (Kind::Sphere, Kind::Cuboid) => {
-            between_points(a, b, [a.center, closest_in_cuboid(b, a.center)])
-        }
-        (Kind::Capsule, Kind::Capsule) => {
-            let segments = [ends(a), ends(b)];
-            if let Some(axis) = between_points(a, b, closest_between(segments[0], segments[1])) {
-                let depth = wanted.depth(a, b, axis)?;
-                let patch = between_edges(segments, [a.radius, b.radius], axis.normal, slop(a, b));
-                return Some(Overlap { normal: axis.normal, depth, patch });
-            }
-            None
-        }
-        (Kind::Capsule | Kind::Cuboid, Kind::Cuboid) => {
-            let reach = a.radius + b.radius + wanted.margin + too_close(a, b);
-            let test =
-                if kinds.0 == Kind::Capsule { between_segment_and_cuboid } else { between_cuboids };
-            // Of cores that are apart, the gap along an axis may be less than the distance.
-            Some(test(a, b, reach)?).filter(|axis| axis.separation < 0.0)
-        }
-        _ => None,
+pub(super) fn closest(a: &Core, b: &Core, reach: f64) -> Closest {
+    // Of cores that are apart, the gap along an axis may be less than the distance.
+    let if_overlapping = |test: fn(&Core, &Core, f64) -> Option<Axis>| match test(a, b, reach) {
+        None => Closest::Far,
+        Some(axis) if axis.separation < 0.0 => Closest::Found(axis),
+        Some(_) => Closest::Together,
     };
-    match axis {
-        Some(axis) => Some(Overlap::along(a, b, axis.normal, wanted.depth(a, b, axis)?)),
-        None => convex::overlap(a, b, wanted),
+    let between = |[on_a, on_b]: [DVec3; 2]| Closest::along(on_b - on_a, a, b);
+    match (a.kind, b.kind) {
+        (Kind::Sphere, Kind::Sphere) => between([a.center, b.center]),
+        (Kind::Sphere, Kind::Capsule) => between([a.center, closest_on(ends(b), a.center)]),
+        (Kind::Sphere, Kind::Cuboid) => between([a.center, closest_in_cuboid(b, a.center)]),
+        (Kind::Sphere, Kind::Triangle) => triangle::from_sphere(a, b, reach),
+        (Kind::Capsule, Kind::Capsule) => between(closest_between(ends(a), ends(b))),
+        (Kind::Capsule, Kind::Cuboid) => if_overlapping(between_segment_and_cuboid),
+        (Kind::Capsule, Kind::Triangle) => triangle::from_capsule(a, b, reach),
+        (Kind::Cuboid, Kind::Cuboid) => if_overlapping(between_cuboids),
+        (Kind::Cuboid, Kind::Triangle) => if_overlapping(triangle::from_cuboid),
+        _ => Closest::Together,
     }
 }
 
 #[inline(always)]
 fn ends(capsule: &Core) -> [DVec3; 2] {
     [capsule.vertex(0), capsule.vertex(1)]
-}
-
-/// The axis through the closest points of two cores, unless they meet.
-#[inline(always)]
-fn between_points(a: &Core, b: &Core, [on_a, on_b]: [DVec3; 2]) -> Option<Axis> {
-    let separation = on_a.distance(on_b);
-    (separation > too_close(a, b)).then(|| Axis { normal: (on_b - on_a) / separation, separation })
 }
 
 #[inline(always)]

@@ -6,21 +6,13 @@
 use arrayvec::ArrayVec;
 use glam::DVec3;
 
-use super::core::{Axis, Core};
+use super::core::{Axis, Closest, Core};
 
 /// It ends once the distance is known to this fraction.
 const CONVERGED: f64 = 1e-13;
 
 /// Hulls of a million vertices take under half of these.
 const MOST_STEPS: usize = 128;
-
-pub(super) enum Closest {
-    /// They are further apart than was asked.
-    Far,
-    Apart(Axis),
-    /// They overlap, or are too close for a direction.
-    Together,
-}
 
 type Simplex = ArrayVec<DVec3, 4>;
 
@@ -54,7 +46,7 @@ pub(super) fn closest(a: &Core, b: &Core, reach: f64, least: f64) -> Closest {
         }
         if gap > 0.5 * squared {
             let separation = squared.sqrt();
-            return Closest::Apart(Axis { normal: nearest / separation, separation });
+            return Closest::Found(Axis { normal: nearest / separation, separation });
         }
         break;
     }

@@ -80,7 +80,7 @@ impl Feature {
 }
 
 #[inline]
-pub(crate) fn slop(a: &Core, b: &Core) -> f64 {
+fn slop(a: &Core, b: &Core) -> f64 {
     SLOP * a.size.min(b.size)
 }
 
@@ -95,6 +95,15 @@ pub(crate) fn between(a: &Core, b: &Core, normal: DVec3, depth: f64) -> Patch {
             }]);
         }
     }
+    if a.hull.vertices.len() == 2 && b.hull.vertices.len() == 2 {
+        let edges = [[a.vertex(0), a.vertex(1)], [b.vertex(0), b.vertex(1)]];
+        return between_edges(edges, [a.radius, b.radius], normal, slop(a, b));
+    }
+    between_features(a, b, normal)
+}
+
+#[inline(never)]
+fn between_features(a: &Core, b: &Core, normal: DVec3) -> Patch {
     let (on_a, on_b) = (Feature::of(a, normal), Feature::of(b, -normal));
     if on_a.alignment.max(on_b.alignment) < SQUARE {
         let (mut edges, slop) = ([on_a.edge, on_b.edge], slop(a, b));
@@ -129,12 +138,7 @@ fn whole_edge(core: &Core, edge: [DVec3; 2], slop: f64) -> [DVec3; 2] {
 
 /// The same for two edges, each with a radius.
 #[inline]
-pub(super) fn between_edges(
-    [a, b]: [[DVec3; 2]; 2],
-    radii: [f64; 2],
-    normal: DVec3,
-    slop: f64,
-) -> Patch {
+fn between_edges([a, b]: [[DVec3; 2]; 2], radii: [f64; 2], normal: DVec3, slop: f64) -> Patch {
     let midway = |[on_a, on_b]: [DVec3; 2]| Point {
         at: on_a.midpoint(on_b) + normal * (0.5 * (radii[0] - radii[1])),
         depth: radii[0] + radii[1] - normal.dot(on_b - on_a),

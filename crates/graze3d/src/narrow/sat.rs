@@ -58,6 +58,13 @@ impl Best {
         overlap * overlap.abs() < self.to_beat() * self.to_beat().abs() * squared
     }
 
+    /// Whether a face can win that overlaps so much.
+    #[inline(always)]
+    pub(super) fn may_tie_with(&self, overlap: f64, squared: f64) -> bool {
+        let most = self.overlap + self.tie;
+        overlap * overlap.abs() <= most * most.abs() * squared
+    }
+
     #[inline(always)]
     fn to_beat(&self) -> f64 {
         self.overlap - self.lead

@@ -6,9 +6,12 @@ use std::{
 };
 
 use glam::Vec3;
-use graze::{Affine, PartId, bvh::Bvh};
+use graze::{
+    Affine, PartId,
+    bvh::{Bvh, STOP},
+};
 
-use super::{Body, PlacedCollider, ShapeError, round::flattened};
+use super::{Body, PlacedCollider, ShapeError, TRIANGLE, round::flattened, triangle_map};
 use crate::{Bounds, Pose, hull::Hull, limits::MAX_VERTICES};
 
 /// A radius follows the mean scale, so a pose that is nearly uniform takes it this much beyond its mapped bounds.
@@ -66,10 +69,24 @@ impl Pieces {
                 radius: piece.radius * shape.stretch,
                 part,
             })),
+            Body::Surface(surface) => surface.search(Bounds::EVERYWHERE, 0.0, |index| {
+                let corners = surface
+                    .corners(index)
+                    .map(|it| shape.map.matrix() * (it - surface.center().as_dvec3()));
+                let (axes, center) = triangle_map(corners);
+                let center = center + shape.map.translation.as_dvec3();
+                let map = Pose::from_columns(|axis| axes.col(axis).as_vec3(), center.as_vec3());
+                self.list.push(Piece { hull: TRIANGLE.clone(), map, radius: shape.radius, part });
+                if 3 * self.list.len() > MAX_VERTICES { STOP } else { 0.0 }
+            }),
         }
         self.vertices +=
             self.list[first..].iter().map(|piece| piece.hull.vertices.len()).sum::<usize>();
         if self.vertices > MAX_VERTICES { Err(ShapeError::TooManyVertices) } else { Ok(()) }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.list.is_empty()
     }
 
     pub(super) fn assemble(mut self) -> Assembly {

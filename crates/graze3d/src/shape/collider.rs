@@ -4,7 +4,7 @@ use glam::Vec3;
 #[cfg(feature = "bevy")]
 use {bevy_ecs::prelude::*, bevy_reflect::prelude::*, bevy_transform::components::Transform};
 
-use super::{Compound, ConvexHull, PlacedCollider, ShapeError};
+use super::{Compound, ConvexHull, Heightfield, PlacedCollider, ShapeError, TriangleMesh};
 use crate::Pose;
 
 graze::declare_collider! {
@@ -89,6 +89,10 @@ pub enum Shape {
     ConvexHull(ConvexHull),
     /// Several shapes as one.
     Compound(Compound),
+    /// A surface of triangles.
+    TriangleMesh(TriangleMesh),
+    /// Terrain from a grid of heights.
+    Heightfield(Heightfield),
 }
 
 impl Collider {
@@ -116,6 +120,35 @@ impl Collider {
     /// A triangle, which collides on both sides.
     pub fn triangle(a: Vec3, b: Vec3, c: Vec3) -> Self {
         Shape::Triangle { a, b, c }.into()
+    }
+
+    /// A surface with two sides. Each of `triangles` has the indices of three `points`.
+    ///
+    /// # Errors
+    ///
+    /// As [`TriangleMesh::new`].
+    #[doc(alias = "trimesh")]
+    pub fn triangle_mesh(
+        points: impl IntoIterator<Item = Vec3>,
+        triangles: impl IntoIterator<Item = [u32; 3]>,
+    ) -> Result<Self, ShapeError> {
+        Ok(Shape::TriangleMesh(TriangleMesh::new(points, triangles)?).into())
+    }
+
+    /// Terrain, whose corner (0, 0) is at the origin.
+    #[doc(alias = "heightmap")]
+    pub fn heightfield(field: Heightfield) -> Self {
+        Shape::Heightfield(field).into()
+    }
+
+    /// Its heightfield, if it is one.
+    pub fn as_heightfield(&self) -> Option<&Heightfield> {
+        if let Shape::Heightfield(field) = &self.shape { Some(field) } else { None }
+    }
+
+    /// The same, to edit.
+    pub fn as_heightfield_mut(&mut self) -> Option<&mut Heightfield> {
+        if let Shape::Heightfield(field) = &mut self.shape { Some(field) } else { None }
     }
 
     fn of_size(size: Vec3) -> Self {

@@ -60,7 +60,7 @@ impl Compound {
             pieces.add(&collider.at(pose)?, list.len())?;
             list.push((collider, pose));
         }
-        if list.is_empty() {
+        if pieces.is_empty() {
             return Err(ShapeError::NoParts);
         }
         let assembly = Arc::new(pieces.assemble());

@@ -1,12 +1,12 @@
-//! A collider that has been checked: a hull and a radius, or pieces that each are.
+//! A collider that has been checked: a hull and a radius, pieces that each are, or a surface.
 
 use std::sync::{Arc, LazyLock};
 
-use glam::{BVec3, Vec3};
+use glam::{BVec3, DMat3, DVec3, Vec3};
 use graze::Affine;
 
 use super::{
-    Assembly, Collider, ConvexHull, Shape, ShapeError,
+    Assembly, Collider, ConvexHull, Shape, ShapeError, Surface,
     error::check_size,
     round::{flattened, flattened_vertices, ring},
 };
@@ -19,6 +19,9 @@ use crate::{
 type Shared = LazyLock<Arc<Hull>>;
 
 pub(crate) static POINT: Shared = LazyLock::new(|| shared([Vec3::ZERO]));
+pub(crate) static TRIANGLE: Shared = LazyLock::new(|| {
+    shared([[-1.0, 0.0, -1.0], [1.0, 0.0, -1.0], [-1.0, 0.0, 1.0]].map(Vec3::from))
+});
 static AXIS: Shared = LazyLock::new(|| shared([Vec3::NEG_Y, Vec3::Y]));
 static CUBE: Shared =
     LazyLock::new(|| shared(Bounds { min: Vec3::NEG_ONE, max: Vec3::ONE }.corners()));
@@ -32,6 +35,15 @@ fn shared(points: impl IntoIterator<Item = Vec3>) -> Arc<Hull> {
     Arc::new(Hull::new(points.into_iter().collect()))
 }
 
+/// The axes and the centre that take [`TRIANGLE`] to these corners.
+#[inline(always)]
+pub(crate) fn triangle_map([a, b, c]: [DVec3; 3]) -> (DMat3, DVec3) {
+    let (x, z) = (0.5 * (b - a), 0.5 * (c - a));
+    // Normals need a third axis. It is short, so that it adds nothing to the size.
+    let y = z.cross(x) * (1e-3 / (x.abs() + z.abs()).element_sum());
+    (DMat3::from_cols(x, y, z), a + x + z)
+}
+
 fn rim(y: f32) -> impl Iterator<Item = Vec3> {
     ring().map(move |corner| Vec3::new(corner.x as f32, y, corner.y as f32))
 }
@@ -40,6 +52,7 @@ fn rim(y: f32) -> impl Iterator<Item = Vec3> {
 pub(crate) enum Body {
     Convex(Arc<Hull>),
     Parts(Arc<Assembly>),
+    Surface(Surface),
 }
 
 #[derive(Clone, Debug)]
@@ -51,7 +64,7 @@ pub(crate) struct Form {
     /// The box and the ball about `center` that hold the body.
     pub(super) half_size: Vec3,
     pub(super) circumradius: f32,
-    /// How far it extends beyond a convex body.
+    /// How far it extends beyond a convex body or a surface.
     pub(super) radius: f32,
     /// The least and the greatest scale that keep its sizes valid.
     pub(super) scales: [f32; 2],
@@ -98,8 +111,10 @@ impl Form {
             Shape::Compound(ref compound) => {
                 Self::of_parts(Arc::new(compound.assembly().rounded(rounding)))
             }
+            Shape::TriangleMesh(ref mesh) => Self::of_surface(Surface::Mesh(mesh.clone())),
+            Shape::Heightfield(ref field) => Self::of_surface(Surface::Field(field.clone())),
         };
-        if let Body::Convex(_) = form.body {
+        if !matches!(form.body, Body::Parts(_)) {
             form.radius += rounding;
         }
         // Points may be as close together as they like.
@@ -110,9 +125,13 @@ impl Form {
                 | Shape::Triangle { .. }
                 | Shape::ConvexHull(_)
                 | Shape::Compound(_)
+                | Shape::TriangleMesh(_)
+                | Shape::Heightfield(_)
         ) && !(0.0..MIN_SIZE).contains(&extent)
         {
-            size("extent", extent)?;
+            // The centre of a surface is not quite its middle.
+            let is_surface = matches!(form.body, Body::Surface(_));
+            size("extent", if is_surface { extent.min(MAX_SIZE) } else { extent })?;
         }
         form.center += offset;
         if form.center.is_finite() {
@@ -164,8 +183,17 @@ impl Form {
     }
 
     fn of_parts(assembly: Arc<Assembly>) -> Self {
-        let (center, half_size) = (assembly.center, assembly.half_size);
-        let (body, circumradius) = (Body::Parts(assembly), half_size.length());
+        Self::in_box(assembly.center, assembly.half_size, Body::Parts(assembly))
+    }
+
+    fn of_surface(surface: Surface) -> Self {
+        let (Bounds { min, max }, center) = (surface.bounds(), surface.center());
+        Self::in_box(center, (max - center).max(center - min), Body::Surface(surface))
+    }
+
+    fn in_box(center: Vec3, half_size: Vec3, body: Body) -> Self {
+        let circumradius = half_size.length();
+
         Self {
             body,
             center,
@@ -195,6 +223,7 @@ impl Form {
                 .filter(|piece| piece.radius > 0.0)
                 .map(|piece| flattened_vertices(&piece.hull))
                 .sum(),
+            Body::Surface(_) => usize::MAX,
         };
         vertices <= MAX_VERTICES
     }
@@ -202,6 +231,7 @@ impl Form {
     /// A form with no radius that stands for this round one, under a pose that distorts it.
     pub(super) fn flattened(&self) -> Self {
         let sharp = match &self.body {
+            Body::Surface(_) => self.clone(),
             Body::Parts(assembly) => {
                 Self { center: self.center, ..Self::of_parts(assembly.flattened()) }
             }

@@ -15,7 +15,7 @@ const COLLAPSED_VOLUME: f64 = 1e-6;
 const ALIGNED_ANGLE: f32 = 2.5e-7;
 
 /// Axes are at right angles while their cosines are below this. Rounding leaves about a quarter of it.
-const SQUARE_COSINE: f32 = 1e-6;
+pub(crate) const SQUARE_COSINE: f32 = 1e-6;
 
 /// A pose keeps spheres round while its squared axes differ by less than this fraction. The radius is then
 /// within 0.3%, closer than a hull would be.
@@ -32,7 +32,10 @@ pub(crate) enum Kind {
     /// With axes at right angles.
     Cuboid,
     Hull,
+    /// One of a surface.
+    Triangle,
     Parts,
+    Surface,
 }
 
 /// A [`Collider`] that has been checked and placed, by [`Collider::at`]. Tests on it cannot fail.
@@ -195,10 +198,10 @@ impl PlacedCollider {
         Bounds::of_point(self.map.translation).grown(self.reach)
     }
 
-    /// Whether it is one convex shape, and not a compound.
+    /// Whether it is one convex shape, and not a compound, a mesh or a heightfield.
     #[inline]
     pub fn is_convex(&self) -> bool {
-        self.kind != Kind::Parts
+        self.kind < Kind::Parts
     }
 
     /// The corners of the convex core that is really tested, in world space. The shape is every point within
@@ -215,7 +218,7 @@ impl PlacedCollider {
         self.radius
     }
 
-    /// The same shape with a hull in place of all that is round, for drawing.
+    /// The same shape with a hull in place of all that is round, for drawing. A surface has none.
     pub(crate) fn faceted(&self) -> Vec<(Arc<Hull>, Pose)> {
         let sharp = |hull: &Arc<_>, map: Pose, radius: f32| {
             if radius > 0.0 { flattened(hull, &map, radius) } else { (hull.clone(), map) }
@@ -227,6 +230,7 @@ impl PlacedCollider {
                     sharp(&piece.hull, self.map.compose(&piece.map), piece.radius * self.stretch)
                 })
                 .collect(),
+            Body::Surface(_) => Vec::new(),
         }
     }
 
@@ -234,6 +238,18 @@ impl PlacedCollider {
     #[inline]
     pub(crate) fn local_center(&self) -> Vec3 {
         self.form.center
+    }
+
+    /// The point of its body's own space that `map` puts at its origin.
+    #[inline(always)]
+    pub(crate) fn body_center(&self) -> Vec3 {
+        if let Body::Surface(surface) = self.body() { surface.center() } else { Vec3::ZERO }
+    }
+
+    /// From there to the sides of a box that holds the body.
+    #[inline(always)]
+    pub(crate) fn body_half_size(&self) -> Vec3 {
+        if let Body::Convex(hull) = self.body() { hull.half_size() } else { self.form.half_size }
     }
 
     #[inline(always)]
@@ -251,6 +267,7 @@ impl PlacedCollider {
 fn kind_of(form: &Form) -> Kind {
     match &form.body {
         Body::Parts(_) => Kind::Parts,
+        Body::Surface(_) => Kind::Surface,
         Body::Convex(_) if form.is_cube() => Kind::Cuboid,
         Body::Convex(hull) => match hull.vertices.len() {
             1 => Kind::Sphere,

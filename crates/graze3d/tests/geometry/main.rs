@@ -8,6 +8,7 @@ mod oracle;
 mod pairs;
 mod random;
 mod round;
+mod surfaces;
 
 use graze3d::{Collider, Contact, PlacedCollider, Pose, Quat, Touching, Vec3, angles::rotation_of};
 

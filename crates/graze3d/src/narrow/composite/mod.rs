@@ -1,4 +1,4 @@
-//! Contacts in which a shape is a compound.
+//! Contacts in which a shape is a compound, or a [`surface`].
 //!
 //! Each two pieces that overlap have a contact. One is *buried* if another piece goes on past its plane at all of
 //! its points, as at a seam in a floor. The exposed ones that lie in one plane are joined, and one that a
@@ -8,6 +8,7 @@
 mod escape;
 mod search;
 mod solid;
+mod surface;
 
 use glam::{DVec3, Vec3};
 pub(crate) use search::{cast, nearest};
@@ -61,20 +62,43 @@ impl<'a> Pair<'a> {
     }
 
     /// Visits each two pieces whose bounds overlap, while `visit` wants more.
-    pub(crate) fn visit_near(&self, mut visit: impl FnMut([usize; 2]) -> bool) {
-        let [a, b] = self.0;
-        a.visit(b.bounds(), |own| {
-            b.visit(solid::bounds_of(&a.piece(own)), |other| visit([own, other]))
+    #[inline]
+    pub(crate) fn visit_near(&self, mut visit: impl FnMut([usize; 2], &Core, &Core) -> bool) {
+        let [a, b] = &self.0;
+        a.visit_near(b, |own| {
+            let core = a.piece(own);
+            b.visit(solid::bounds_of(&core), |other| visit([own, other], &core, &b.piece(other)))
         });
+    }
+
+    /// The first of its [`contacts`](Self::contacts).
+    pub(super) fn deepest(&self, touching: Touching, origin: Vec3) -> Option<Contact> {
+        if !self.0[1].is_surface() {
+            return self.contacts(touching, origin).into_iter().next();
+        }
+        surface::planes(self, touching)
+            .first()
+            .map(|plane| self.contact_of(&plane.touches(self), origin))
     }
 
     /// One contact for each exposed plane in which they touch, deepest first.
     pub(super) fn contacts(&self, touching: Touching, origin: Vec3) -> Vec<Contact> {
+        let [a, b] = self.0;
+        if b.is_surface() {
+            let planes = surface::planes(self, touching);
+            planes.iter().map(|plane| self.contact_of(&plane.touches(self), origin)).collect()
+        } else if a.is_surface() {
+            Self([b, a]).contacts(touching, origin).into_iter().map(Contact::flipped).collect()
+        } else {
+            self.contacts_of_solids(touching, origin)
+        }
+    }
+
+    fn contacts_of_solids(&self, touching: Touching, origin: Vec3) -> Vec<Contact> {
         let mut touches = Vec::new();
-        self.visit_near(|pieces| {
-            let [a, b] = self.cores(pieces);
+        self.visit_near(|pieces, a, b| {
             touches.extend(
-                convex::overlap(&a, &b, touching.into()).map(|overlap| Touch { pieces, overlap }),
+                convex::overlap(a, b, touching.into()).map(|overlap| Touch { pieces, overlap }),
             );
             touches.len() < MOST_TOUCHES
         });
@@ -167,23 +191,25 @@ impl<'a> Pair<'a> {
 
     /// Its parts are those under the middle.
     fn contact_of(&self, plane: &Plane, origin: Vec3) -> Contact {
+        let parts_of = |touch: &Touch| [0, 1].map(|side| self.0[side].part(touch.pieces[side]));
+        if let [only] = &plane[..] {
+            return only.overlap.contact(origin).with_part_ids(parts_of(only));
+        }
         let Overlap { normal, depth, .. } = plane[0].overlap;
         let points: Vec<Point> =
             plane.iter().flat_map(|touch| touch.overlap.patch.clone()).collect();
         let patch = spanning(&points, normal, self.tolerance(plane[0].pieces));
         let middle = patch.iter().map(|point| point.at).sum::<DVec3>() / patch.len() as f64;
-        let distance = |touch: &&Touch| {
+        let distance = |touch: &Touch| {
             let gap = |core: &Core| convex::penetration(core, &Core::point(middle), Wanted::ANY);
             let gaps = self
                 .cores(touch.pieces)
                 .map(|core| gap(&core).map_or(0.0, |(_, depth)| (-depth).max(0.0)));
             gaps[0] + gaps[1]
         };
-        let under = match &plane[..] {
-            [only] => only,
-            all => all.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(&all[0]),
-        };
-        let parts = [0, 1].map(|side| self.0[side].part(under.pieces[side]));
-        Overlap { normal, depth, patch }.contact(origin).with_part_ids(parts)
+        let distances = plane.iter().map(|touch| (distance(touch), touch));
+        let under =
+            distances.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(&plane[0], |(_, touch)| touch);
+        Overlap { normal, depth, patch }.contact(origin).with_part_ids(parts_of(under))
     }
 }

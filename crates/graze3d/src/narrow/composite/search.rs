@@ -4,15 +4,18 @@ use graze::Grazing;
 
 use super::{
     super::{
-        cast::{self, CastHit, Path},
+        cast::{self, CastHit, Meeting, Path},
         convex::{self, Wanted},
     },
-    Pair, Touch,
-    solid::bounds_of,
+    Pair, SAME_DIRECTION, Touch,
+    solid::{Area, bounds_of},
 };
 
 /// Hits whose distances differ by less than this fraction are at once.
 const SAME_DISTANCE: f32 = 2e-6;
+
+/// A cast at a later piece goes this fraction beyond the best so far, so that a tie is no graze at the end of its path.
+const NEARLY: f32 = 0.01;
 
 /// The contact of the two pieces that are nearest, for shapes that do not overlap.
 pub(crate) fn nearest(pair: &Pair) -> Option<Touch> {
@@ -35,36 +38,53 @@ pub(crate) fn nearest(pair: &Pair) -> Option<Touch> {
 
 /// Where a piece of the first shape first meets one of the second, as in [`cast::between`].
 pub(crate) fn cast(pair: &Pair, path: Path, coordinates: f32, grazing: Grazing) -> Option<CastHit> {
-    let ([body, target], mut best): (_, Option<(CastHit, bool)>) = (pair.0, None);
-    let limit = |best: &Option<(CastHit, bool)>| {
-        best.map_or(path.length, |(best, _)| best.distance * (1.0 + SAME_DISTANCE))
+    let ([body, target], mut best): (_, Option<(Meeting, [usize; 2])>) = (&pair.0, None);
+    let (direction, mut limit) = (path.direction.as_dvec3(), path.length);
+    let is_buried = |(meeting, pieces): &(Meeting, [usize; 2])| {
+        let [own, other] = pair.cores(*pieces);
+        !target.is_exposed(pieces[1], meeting.point(path, &own, &other), -meeting.normal)
     };
-    for own in 0..body.len() {
+    // At a seam, the piece that shows an exposed side gives the normal.
+    let wins_tie = |found: &(Meeting, [usize; 2]), known: &(Meeting, [usize; 2])| {
+        let is_same_plane = found.0.normal.dot(known.0.normal) > SAME_DIRECTION;
+        let order = |it: &(Meeting, [usize; 2])| {
+            let is_buried = !is_same_plane && is_buried(it);
+            (!it.0.started_inside, is_buried, it.0.distance as f32, it.1[1], it.1[0])
+        };
+        order(found) < order(known)
+    };
+    let area = if body.is_convex() { Area::default() } else { target.bounds() };
+    body.visit_along(area, -direction, limit, |own| {
         let core = body.piece(own);
-        target.visit_along(bounds_of(&core), path.direction.as_dvec3(), limit(&best), |other| {
-            let Some(hit) = cast::between(path, core, target.piece(other), coordinates, grazing)
-            else {
-                return limit(&best);
-            };
-            let hit = CastHit { part: target.part(other), own_part: body.part(own), ..hit };
-            let found =
-                (hit, !target.is_exposed(other, hit.point.as_dvec3(), hit.normal.as_dvec3()));
-            // At a seam, the piece that shows an exposed side gives the normal.
-            let order = |(hit, is_buried): (CastHit, bool)| {
-                (!hit.started_inside, is_buried, hit.distance, hit.part, hit.own_part)
-            };
-            let is_sooner =
-                |best: (CastHit, bool)| hit.distance * (1.0 + SAME_DISTANCE) < best.0.distance;
-            if best.is_none_or(|known| {
-                is_sooner(known) || (hit.distance <= limit(&best) && order(found) < order(known))
-            }) {
-                best = Some(found);
+        target.visit_along(bounds_of(&core), direction, limit, |other| {
+            let near = Path { length: (limit * (1.0 + NEARLY)).min(path.length), ..path };
+            if let Some(meeting) =
+                cast::between(near, &core, &target.piece(other), coordinates, grazing)
+            {
+                let (found, latest) =
+                    ((meeting, [own, other]), meeting.distance as f32 * (1.0 + SAME_DISTANCE));
+                if best.is_none_or(|known| {
+                    latest < known.0.distance as f32
+                        || (meeting.distance as f32 <= limit && wins_tie(&found, &known))
+                }) {
+                    (best, limit) = (Some(found), latest);
+                }
             }
-            limit(&best)
+            limit
         });
-    }
+        limit
+    });
+    let best @ (meeting, pieces) = best?;
+    let [own, other] = pair.cores(pieces);
     // A ray that starts on a buried side starts inside.
-    let (hit, is_buried) = best?;
-    let is_within = is_buried && hit.distance == 0.0 && matches!(grazing, Grazing::Ray);
-    Some(CastHit { started_inside: hit.started_inside || is_within, ..hit })
+    let is_within = meeting.distance == 0.0
+        && matches!(grazing, Grazing::Ray)
+        && !target.is_surface()
+        && is_buried(&best);
+    Some(CastHit {
+        started_inside: meeting.started_inside || is_within,
+        part: target.part(pieces[1]),
+        own_part: body.part(pieces[0]),
+        ..meeting.hit(path, &own, &other)
+    })
 }

@@ -1,10 +1,13 @@
-//! A placed shape as a list of convex pieces in a frame. A convex shape has one.
+//! A placed shape as numbered convex pieces in a frame. A convex shape has one, and those of a surface are triangles.
 
-use glam::{DVec3, Vec3};
+use glam::{DMat3, DVec3, Vec3};
 use graze::{
     PartId,
-    bvh::{Around, MovingBox, STOP},
+    bvh::{Around, MovingBox, Node, Probe, STOP},
 };
+
+use smallvec::SmallVec;
+use wide::f32x4;
 
 use super::{
     super::{
@@ -17,7 +20,7 @@ use super::{
 use crate::{
     Bounds, PlacedCollider,
     pose::cofactors,
-    shape::{Assembly, Body},
+    shape::{Assembly, Body, Kind, Surface},
 };
 
 /// Pieces within this fraction of their size are flush.
@@ -29,7 +32,13 @@ const ROUNDING: f64 = 4.0 * f32::EPSILON as f64;
 /// A box in a frame: its middle, and from there to a corner.
 pub(crate) type Area = [DVec3; 2];
 
+#[inline]
 pub(crate) fn bounds_of(core: &Core) -> Area {
+    if core.kind == Kind::Triangle {
+        let [a, b, c] = core.corners();
+        let (min, max) = (a.min(b).min(c), a.max(b).max(c));
+        return [min.midpoint(max), 0.5 * (max - min) + core.radius];
+    }
     let half = core.hull.half_size().as_dvec3();
     [core.center, core.axes.abs() * half + core.radius]
 }
@@ -52,12 +61,13 @@ impl<'a> Solid<'a> {
     }
 
     #[inline(always)]
-    fn assembly(&self) -> Option<&'a Assembly> {
-        if let Body::Parts(assembly) = self.shape.body() { Some(assembly) } else { None }
+    pub(crate) fn is_convex(&self) -> bool {
+        self.shape.is_convex()
     }
 
-    pub(crate) fn len(&self) -> usize {
-        self.assembly().map_or(1, |assembly| assembly.pieces.len())
+    #[inline(always)]
+    pub(super) fn is_surface(&self) -> bool {
+        self.shape.kind == Kind::Surface
     }
 
     #[inline(always)]
@@ -70,9 +80,25 @@ impl<'a> Solid<'a> {
                 center: self.center,
                 radius: radius.into(),
                 size: bounding_radius.into(),
+                kind: self.shape.kind,
             },
             Body::Parts(assembly) => self.piece_of(assembly, index),
+            Body::Surface(surface) => self.triangle_of(surface, index),
         }
+    }
+
+    #[inline]
+    fn triangle_of(&self, surface: &Surface, index: usize) -> Core<'a> {
+        let (matrix, middle, [a, b, c]) =
+            (self.shape.map.matrix(), self.middle(), surface.corners(index));
+        let placed = |corner: DVec3| matrix * (corner - middle) + self.center;
+        Core::triangle([placed(a), placed(b), placed(c)], self.shape.radius.into())
+    }
+
+    /// The point of its tree that is at its centre.
+    #[inline(always)]
+    fn middle(&self) -> DVec3 {
+        self.shape.body_center().as_dvec3()
     }
 
     #[inline(never)]
@@ -87,30 +113,87 @@ impl<'a> Solid<'a> {
         )
     }
 
+    #[inline]
     pub(crate) fn part(&self, index: usize) -> PartId {
-        self.assembly().map_or(PartId::NONE, |assembly| assembly.pieces[index].part)
-    }
-
-    pub(super) fn bounds(&self) -> Area {
-        match self.assembly() {
-            Some(assembly) => {
-                [self.center, self.shape.map.matrix().abs() * assembly.half_size.as_dvec3()]
-            }
-            None => bounds_of(&self.piece(0)),
+        match self.shape.body() {
+            Body::Convex(_) => PartId::NONE,
+            Body::Parts(assembly) => assembly.pieces[index].part,
+            Body::Surface(surface) => surface.part(index),
         }
     }
 
+    #[inline]
+    pub(crate) fn bounds(&self) -> Area {
+        let (matrix, radius) = (self.shape.map.matrix().abs(), f64::from(self.shape.radius));
+        [self.center, matrix * self.shape.body_half_size().as_dvec3() + radius]
+    }
+
+    /// As [`Core::reach`]. For a shape of several pieces it is that of a box around them.
+    pub(super) fn reach(&self, direction: DVec3) -> f64 {
+        if self.is_convex() {
+            return self.piece(0).reach(direction);
+        }
+        let local = self.shape.map.matrix().mul_transpose_vec3(direction).abs();
+        self.center.dot(direction)
+            + local.dot(self.shape.body_half_size().as_dvec3())
+            + f64::from(self.shape.radius)
+    }
+
     /// How far from a piece another may be that is meant to be flush with it.
+    #[inline]
     pub(super) fn tolerance(&self, index: usize) -> f64 {
-        let whole = self.assembly().map(|_| f64::from(self.shape.bounding_radius));
-        whole.map_or(0.0, |whole| FLUSH * self.piece(index).size + ROUNDING * whole)
+        match self.shape.body() {
+            Body::Convex(_) => 0.0,
+            Body::Parts(_) => {
+                FLUSH * self.piece(index).size + ROUNDING * f64::from(self.shape.bounding_radius)
+            }
+            Body::Surface(surface) => {
+                let [a, b, c] = surface.corners(index);
+                let roundings = ROUNDING * (0.5 * a.abs() + (b - a).abs() + (c - a).abs());
+                (self.shape.map.matrix().abs() * roundings).max_element()
+            }
+        }
+    }
+
+    /// Visits every piece, in order.
+    pub(crate) fn visit_all(&self, visit: impl FnMut(usize)) {
+        let mut all = SmallVec::<[usize; 4]>::new();
+        self.search(
+            || Bounds::EVERYWHERE,
+            0.0,
+            |index| {
+                all.push(index);
+                0.0
+            },
+        );
+        all.sort_unstable();
+        all.into_iter().for_each(visit);
     }
 
     /// Visits the pieces that may reach into `area`, while `visit` wants more. Returns whether it still does.
-    pub(crate) fn visit(&self, area: Area, mut visit: impl FnMut(usize) -> bool) -> bool {
-        let Some(assembly) = self.assembly() else { return visit(0) };
+    #[inline]
+    pub(crate) fn visit(&self, area: Area, visit: impl FnMut(usize) -> bool) -> bool {
+        self.visit_while(|| self.local(area, &self.inverse()), visit)
+    }
+
+    /// The same for those that may reach a piece of `other`.
+    #[inline]
+    pub(super) fn visit_near(&self, other: &Self, visit: impl FnMut(usize) -> bool) -> bool {
+        if other.is_convex() {
+            self.visit(other.bounds(), visit)
+        } else {
+            self.visit_while(|| Near([self, other]), visit)
+        }
+    }
+
+    #[inline]
+    fn visit_while<P: Probe<Vector = Vec3>>(
+        &self,
+        probe: impl FnOnce() -> P,
+        mut visit: impl FnMut(usize) -> bool,
+    ) -> bool {
         let mut wants_more = true;
-        assembly.tree.search(self.local(area, assembly), 0.0, |index| {
+        self.search(probe, 0.0, |index| {
             wants_more = visit(index);
             if wants_more { 0.0 } else { STOP }
         });
@@ -118,25 +201,29 @@ impl<'a> Solid<'a> {
     }
 
     /// Visits those within `limit` of `area`, roughly the nearest first. `visit` returns the limit from then on.
-    pub(super) fn visit_nearest(
+    pub(crate) fn visit_nearest(
         &self,
         area: Area,
         limit: f64,
         mut visit: impl FnMut(usize) -> f64,
     ) {
-        let Some(assembly) = self.assembly() else {
+        if self.is_convex() {
             visit(0);
             return;
-        };
-        // No distance grows by more than this on its way into the compound's own space.
-        let growth = self.inverse().to_cols_array().iter().map(|it| it * it).sum::<f64>().sqrt();
+        }
+        // No distance grows by more than this on its way into the shape's own space.
+        let inverse = self.inverse();
+        let growth = ((inverse.transpose() * inverse).abs() * DVec3::ONE).max_element().sqrt();
         let local = |limit: f64| (limit.max(0.0) * growth) as f32;
-        assembly
-            .tree
-            .search(Around(self.local(area, assembly)), local(limit), |index| local(visit(index)));
+        self.search(
+            || Around(self.local(area, &inverse)),
+            local(limit),
+            |index| local(visit(index)),
+        );
     }
 
     /// The same for those that `area` meets on its way along `way`. Limits are multiples of that.
+    #[inline]
     pub(crate) fn visit_along(
         &self,
         area: Area,
@@ -144,15 +231,31 @@ impl<'a> Solid<'a> {
         limit: f32,
         mut visit: impl FnMut(usize) -> f32,
     ) {
-        let Some(assembly) = self.assembly() else {
+        if self.is_convex() {
             visit(0);
             return;
-        };
-        let (direction, pace) = (self.inverse() * way).normalize_and_length();
+        }
+        let inverse = self.inverse();
+        let (direction, pace) = (inverse * way).normalize_and_length();
         let local =
             |limit: f32| if pace > 0.0 { limit * pace as f32 * (1.0 + FLUSH as f32) } else { 0.0 };
-        let probe = MovingBox::new(self.local(area, assembly), direction.as_vec3());
-        assembly.tree.search(probe, local(limit), |index| local(visit(index)));
+        let probe = || MovingBox::new(self.local(area, &inverse), direction.as_vec3());
+        self.search(probe, local(limit), |index| local(visit(index)));
+    }
+
+    /// Searches its tree. A convex shape has none, and is always found.
+    #[inline(always)]
+    fn search<P: Probe<Vector = Vec3>>(
+        &self,
+        probe: impl FnOnce() -> P,
+        limit: f32,
+        mut visit: impl FnMut(usize) -> f32,
+    ) {
+        match self.shape.body() {
+            Body::Convex(_) => _ = visit(0),
+            Body::Parts(assembly) => assembly.tree.search(probe(), limit, visit),
+            Body::Surface(surface) => surface.search(probe(), limit, visit),
+        }
     }
 
     /// Whether a piece holds `point`.
@@ -162,7 +265,7 @@ impl<'a> Solid<'a> {
 
     /// Whether `outwards` is a normal of the whole shape at `point` of the piece `own`.
     pub(super) fn is_exposed(&self, own: usize, point: DVec3, outwards: DVec3) -> bool {
-        if self.len() == 1 {
+        if self.is_convex() {
             return true;
         }
         let (piece, tolerance) = (self.piece(own), self.tolerance(own));
@@ -194,18 +297,45 @@ impl<'a> Solid<'a> {
         cover
     }
 
-    fn inverse(&self) -> glam::DMat3 {
+    #[inline]
+    fn inverse(&self) -> DMat3 {
         let matrix = self.shape.map.matrix();
-        cofactors(&matrix).transpose() / matrix.determinant()
+        let cofactors = cofactors(&matrix);
+        cofactors.transpose() * cofactors.x_axis.dot(matrix.x_axis).recip()
     }
 
-    /// A box around `area` in the compound's own space.
-    fn local(&self, [middle, half]: Area, assembly: &Assembly) -> Bounds {
-        let inverse = self.inverse();
-        let (middle, half) = (inverse * (middle - self.center), inverse.abs() * half);
-        let half =
-            half + ROUNDING * (half + middle.abs() + assembly.half_size.as_dvec3()).max_element();
+    /// A box around `area` in the space of its tree.
+    #[inline]
+    fn local(&self, [middle, half]: Area, inverse: &DMat3) -> Bounds {
+        let middle = *inverse * (middle - self.center) + self.middle();
+        let half = inverse.abs() * (half + f64::from(self.shape.radius));
+        let half = half
+            + ROUNDING
+                * (half + middle.abs() + self.shape.body_half_size().as_dvec3()).max_element();
         Bounds { min: (middle - half).as_vec3(), max: (middle + half).as_vec3() }
+    }
+}
+
+/// What in the tree of the first solid reaches the bounds of a piece of the second.
+#[derive(Clone, Copy)]
+struct Near<'s, 'a>([&'s Solid<'a>; 2]);
+
+impl Probe for Near<'_, '_> {
+    type Vector = Vec3;
+    const IS_ORDERED: bool = false;
+
+    fn reach(&self, node: &Node<Vec3>, _: f32) -> (f32x4, u32) {
+        let ([own, other], matrix) = (self.0, self.0[0].shape.map.matrix());
+        let is_near = |lane| {
+            let bounds = node.bounds_of(lane);
+            let [min, max] = [bounds.min, bounds.max].map(|corner| corner.as_dvec3());
+            let middle = matrix * (min.midpoint(max) - own.middle()) + own.center;
+            let half = 0.5 * (max - min) + ROUNDING * min.abs().max(max.abs());
+            min.x <= max.x
+                && !other
+                    .visit([middle, matrix.abs() * half + f64::from(own.shape.radius)], |_| false)
+        };
+        (f32x4::ZERO, (0..4).fold(0, |lanes, lane| lanes | u32::from(is_near(lane)) << lane))
     }
 }
 
