@@ -23,6 +23,7 @@
 //! - `debug`: the module `debug`, which draws a step with gizmos.
 //! - `inspector`: the module `inspector`, with the window, the panels, undo and saving.
 //! - `files`: the modules `files` and `spawned`, which read users' files and spawn assets.
+//! - `mesh`: the module `mesh`, which reads the triangles of a `Mesh`.
 //! - `scene`: the module `scene`, which reads scene files and saves them into their own text.
 
 pub mod angles;
@@ -35,6 +36,8 @@ pub mod files;
 pub mod inspector;
 mod layer_names;
 pub mod live;
+#[cfg(feature = "mesh")]
+pub mod mesh;
 pub mod movers;
 pub mod params;
 mod plugin;

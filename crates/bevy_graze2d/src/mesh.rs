@@ -1,8 +1,13 @@
 //! A collider from the outline of a 2D `Mesh`. It needs the `mesh` feature.
 
+use bevy_graze::mesh::{positions, triangles};
 use bevy_math::Vec2;
-use bevy_mesh::{Mesh, PrimitiveTopology, VertexAttributeValues};
-use graze2d::{Collider, ShapeError};
+use bevy_mesh::Mesh;
+use graze2d::Collider;
+
+bevy_graze::declare_mesh_error!(
+    "the mesh is not made of triangles; for lines, use `Collider::polyline`"
+);
 
 /// Adds `Collider::from_mesh`.
 ///
@@ -24,50 +29,10 @@ pub trait ColliderFromMesh: sealed::Sealed {
     fn from_mesh(mesh: &Mesh) -> Result<Collider, MeshError>;
 }
 
-mod sealed {
-    pub trait Sealed {}
-
-    impl Sealed for graze2d::Collider {}
-}
-
-/// Why a mesh gives no collider.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum MeshError {
-    /// It is made of points or lines.
-    #[error("the mesh is not made of triangles; for lines, use `Collider::polyline`")]
-    NotTriangles,
-    /// It has no positions, or has given them to the renderer.
-    #[error("the mesh has no positions to read; keep them with `RenderAssetUsages::MAIN_WORLD`")]
-    NoPositions,
-    /// This index names no vertex.
-    #[error("the mesh has the index {0}, but no such vertex")]
-    BadIndex(usize),
-    /// Its triangles make no valid shape.
-    #[error("the mesh makes no collider: {0}")]
-    Shape(#[from] ShapeError),
-}
-
 impl ColliderFromMesh for Collider {
     fn from_mesh(mesh: &Mesh) -> Result<Collider, MeshError> {
-        let stride = match mesh.primitive_topology() {
-            PrimitiveTopology::TriangleList => 3,
-            PrimitiveTopology::TriangleStrip => 1,
-            _ => return Err(MeshError::NotTriangles),
-        };
-        let points: Vec<Vec2> = match mesh.try_attribute(Mesh::ATTRIBUTE_POSITION) {
-            Ok(VertexAttributeValues::Float32x3(list)) => {
-                list.iter().map(|&[x, y, _]| Vec2::new(x, y)).collect()
-            }
-            _ => return Err(MeshError::NoPositions),
-        };
-        let corners = match mesh.try_indices_option() {
-            Ok(Some(indices)) => {
-                let corner = |index| points.get(index).copied().ok_or(MeshError::BadIndex(index));
-                indices.iter().map(corner).collect::<Result<_, _>>()?
-            }
-            _ => points,
-        };
-        Ok(Self::from_triangles(corners.array_windows().step_by(stride).copied())?)
+        let (triangles, points) = (triangles(mesh)?, positions(mesh)?);
+        let corner = |index: u32| Vec2::from_slice(&points[index as usize]);
+        Ok(Self::from_triangles(triangles.into_iter().map(|corners| corners.map(corner)))?)
     }
 }

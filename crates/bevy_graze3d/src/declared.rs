@@ -62,7 +62,7 @@ mod pair_filter {
 }
 
 mod plugin {
-    bevy_graze::declare_plugin!();
+    bevy_graze::declare_plugin!(also = #[cfg(feature = "mesh")] crate::mesh::register;);
 }
 
 mod refresh {

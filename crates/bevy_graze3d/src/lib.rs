@@ -38,6 +38,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Give an entity a shape | [`Collider`] |
+//! | Collide with a level or a terrain | [`TriangleMesh`], [`Heightfield`], the feature `mesh` |
 //! | Ask what collides, by component | [`Collisions`] |
 //! | Read or observe events | [`CollisionStarted`], [`CollisionEnded`] |
 //! | Choose what meets what | [`CollisionLayers`], [`CollisionOwner`], [`CollisionSpace`], [`PairFilter`] |
@@ -53,6 +54,8 @@
 //! None is on by default, and the plugin then needs no renderer, window or assets.
 //!
 //! - `debug`: `CollisionDebugPlugin`, which draws shapes, contacts and the broad phase with gizmos.
+//! - `mesh`: colliders from a `Mesh`, and `MeshColliders`, which gives them to a glTF scene.
+//! - `picking`: `CollisionPickingPlugin`, a backend for `bevy_picking`.
 //! - `scene`: `.collision3d.ron` files, and an asset loader for them.
 //!
 //! The crate `bevy_graze3d_inspector` is an egui inspector.
@@ -60,6 +63,10 @@
 #[cfg(feature = "debug")]
 pub mod debug;
 mod declared;
+#[cfg(feature = "mesh")]
+pub mod mesh;
+#[cfg(feature = "picking")]
+pub mod picking;
 #[cfg(feature = "scene")]
 pub mod scene;
 mod types;
@@ -100,6 +107,12 @@ pub mod prelude {
     pub use crate::debug::{
         ColliderDebug, CollisionDebug, CollisionDebugPlugin, DebugElement, DebugSpace,
     };
+    #[cfg(feature = "mesh")]
+    #[doc(no_inline)]
+    pub use crate::mesh::{ColliderFromMesh, MeshColliders, MeshCollidersBuilt, MeshRule};
+    #[cfg(feature = "picking")]
+    #[doc(no_inline)]
+    pub use crate::picking::{CollisionPicking, CollisionPickingPlugin};
     #[doc(no_inline)]
     pub use crate::projectiles::{Impact, Projectile, Response};
     #[cfg(feature = "scene")]

@@ -40,6 +40,8 @@ fn kind(ui: &mut Ui, shape: &mut Shape) {
         Shape::Triangle { .. } => "Triangle",
         Shape::ConvexHull(_) => HULL,
         Shape::Compound(_) => "Compound",
+        Shape::TriangleMesh(_) => "Triangle mesh",
+        Shape::Heightfield(_) => "Heightfield",
         _ => "Other",
     };
     let label = ui.label("Kind");
@@ -66,7 +68,10 @@ fn points_of(shape: &Shape) -> Vec<Vec3> {
     let placed = Collider::from(shape.clone())
         .at(Vec3::ZERO)
         .or_else(|_| Collider::default().at(Vec3::ZERO));
-    placed.map_or(Vec::new(), |placed| placed.wireframe(Vec3::splat(1e15), 8).concat())
+    placed.map_or(Vec::new(), |placed| match shape {
+        Shape::TriangleMesh(_) | Shape::Heightfield(_) => placed.triangles().concat(),
+        _ => placed.wireframe(Vec3::splat(1e15), 8).concat(),
+    })
 }
 
 fn sizes(ui: &mut Ui, shape: &mut Shape) {
@@ -96,6 +101,10 @@ fn sizes(ui: &mut Ui, shape: &mut Shape) {
         }
         Shape::ConvexHull(hull) => fact_row(ui, "Vertices", count(hull.vertices().len())),
         Shape::Compound(compound) => fact_row(ui, "Parts", count(compound.parts().len())),
+        Shape::TriangleMesh(mesh) => fact_row(ui, "Triangles", count(mesh.triangles().len())),
+        Shape::Heightfield(field) => {
+            fact_row(ui, "Cells", format!("{} × {}", field.size().x, field.size().y))
+        }
         _ => {}
     }
 }

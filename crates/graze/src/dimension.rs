@@ -186,6 +186,18 @@ pub trait ConvexCore<D: Dimension>: Copy {
     /// The outward unit normal of each flat side.
     fn face_normals(&self) -> impl Iterator<Item = D::Vector>;
 
+    /// A direction across `ahead` in which it is soon clear of an `obstacle` that it meets with `normal`. In a plane
+    /// there is only one, and any answer will do.
+    #[inline]
+    fn way_past(
+        &self,
+        _obstacle: &D::Core<'_>,
+        _ahead: D::Vector,
+        _normal: D::Vector,
+    ) -> D::Vector {
+        D::Vector::Y
+    }
+
     /// A point that is not on its surface, unless it is all surface.
     fn inner_point(&self) -> D::Vector;
 

@@ -15,6 +15,7 @@ use crate::{
         composite::Solid,
         convex::{self, Wanted},
         core::Core,
+        outline,
     },
     shape::{Body, Kind},
 };
@@ -54,7 +55,7 @@ impl PlacedShape<Dim3> for PlacedCollider {
     }
 
     fn point(point: Vec3) -> Option<Self> {
-        Collider::sphere(0.0).at(point).ok()
+        Self::point(point)
     }
 
     fn aabb(center: Vec3, size: Vec3) -> Option<Self> {
@@ -181,6 +182,11 @@ impl ConvexCore<Dim3> for Core<'_> {
 
     fn face_normals(&self) -> impl Iterator<Item = Vec3> {
         self.facet_normals().map(|normal: DVec3| normal.as_vec3())
+    }
+
+    fn way_past(&self, obstacle: &Core, ahead: Vec3, normal: Vec3) -> Vec3 {
+        outline::least_overlap_across([self, obstacle], ahead.as_dvec3(), normal.as_dvec3())
+            .as_vec3()
     }
 
     fn inner_point(&self) -> Vec3 {

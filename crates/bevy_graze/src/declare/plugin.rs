@@ -1,9 +1,10 @@
 //! The plugin and its system sets.
 
-/// Declares `CollisionPlugin` and its system sets.
+/// Declares `CollisionPlugin` and its system sets. The plugin `also` calls a function with the app.
 #[macro_export]
 macro_rules! declare_plugin {
-    (
+        (
+        $(also = $(#[$condition:meta])* $also:path;)?
         $(CollisionPlugin { $(#[$collision_plugin:meta])* })?
         $(in_schedule { $(#[$in_schedule:meta])* })?
         $(CollisionSystems { $(#[$collision_systems:meta])* })?
@@ -65,6 +66,7 @@ macro_rules! declare_plugin {
                     .register_type::<(CollisionConfig, CollisionState, CollisionStats)>()
                     .register_type::<(Collision, CollisionStarted, CollisionEnded, Hit, ShapeOverlap)>();
                 bevy_graze::add_step::<Types>(app, self.schedule);
+                $($(#[$condition])* $also(app);)?
             }
         }
 

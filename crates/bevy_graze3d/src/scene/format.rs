@@ -13,6 +13,8 @@ use crate::{OneWay, Types3d};
 
 /// Roughly, in bytes.
 const PER_VERTEX: u64 = 250;
+const PER_TRIANGLE: u64 = 60;
+const PER_CELL: u64 = 7;
 
 impl SceneTypes for Types3d {
     type Shape = Shape;
@@ -38,6 +40,10 @@ impl SceneTypes for Types3d {
             Shape::Compound(compound) => {
                 compound.parts().map(|(part, _)| PER_VERTEX + Self::bytes_of(&part.shape)).sum()
             }
+            Shape::TriangleMesh(mesh) => {
+                12 * mesh.points().len() as u64 + PER_TRIANGLE * mesh.triangles().len() as u64
+            }
+            Shape::Heightfield(field) => PER_CELL * u64::from((field.size() + 8).element_product()),
             _ => 0,
         }
     }

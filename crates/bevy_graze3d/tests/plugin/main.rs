@@ -4,7 +4,14 @@ mod both;
 #[cfg(feature = "debug")]
 mod drawing;
 mod games;
+mod impacts;
+#[cfg(feature = "mesh")]
+mod meshes;
 mod model;
+mod moving;
+#[cfg(feature = "picking")]
+mod picking;
+mod queries;
 mod saving;
 
 use std::time::Duration;
@@ -56,4 +63,12 @@ fn any_shape(rng: &mut fastrand::Rng) -> Collider {
         }
         _ => Collider::convex_hull((0..10).map(|_| vector(rng))).unwrap(),
     }
+}
+
+/// All the sides of `solids` as one mesh, buried ones too.
+fn mesh_of(solids: &[Collider]) -> Collider {
+    let corners: Vec<Vec3> =
+        solids.iter().flat_map(|it| it.at(Vec3::ZERO).unwrap().triangles().concat()).collect();
+    let triangles = (0..corners.len() as u32).step_by(3).map(|first| [first, first + 1, first + 2]);
+    Collider::triangle_mesh(corners, triangles).unwrap()
 }

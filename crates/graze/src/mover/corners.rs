@@ -35,14 +35,15 @@ pub(super) enum Nudge {
 /// Both ways along each axis that is at right angles to the way ahead.
 pub(super) type Detours<V> = <V as Vector>::Across<[Detour<V>; 2]>;
 
-/// The ways in which `body` can get clear of `obstacle` at right angles to `ahead`.
+/// The ways in which `body` can get clear of `obstacle` at right angles to `ahead`. The first are along `hint`.
 #[inline]
 pub(super) fn detours<D: Dimension>(
     body: &D::Core<'_>,
     obstacle: &D::Core<'_>,
     ahead: D::Vector,
+    hint: D::Vector,
 ) -> Detours<D::Vector> {
-    let sides = ahead.tangents(D::Vector::Y);
+    let sides = ahead.tangents(hint);
     D::Vector::across(|index| {
         let aside = sides[index];
         let (own, other) = (body.projection(aside), obstacle.projection(aside));
@@ -64,7 +65,10 @@ pub(super) fn lip<D: Dimension>(
             let [left, right] = body.projection(way);
             right - left > 4.0 * LIP * skin
         };
-        detours::<D>(body, obstacle, axis)
+        // Most lips are level or upright, which says nothing of one that is met from above or below.
+        let is_vertical = axis[1].abs() > HEAD_ON;
+        let hint = if is_vertical { body.way_past(obstacle, axis, normal) } else { D::Vector::Y };
+        detours::<D>(body, obstacle, axis, hint)
             .into_iter()
             .flatten()
             .find(|lip| lip.1 <= LIP * skin && is_wide(lip.0))
@@ -88,7 +92,7 @@ impl<D: Dimension> Walk<'_, D> {
         let (needed, skin) = (needed.max(0.0), self.skin());
         let spare = last.filter(|(last, _)| last.dot(way) < -HEAD_ON).map(|(_, spare)| spare);
         let most = spare.unwrap_or(needed + 2.0 * skin);
-        let room = self.sweep(way, most, false).first().map_or(most, |stop| stop.distance);
+        let room = self.sweep(way, most, false, None).first().map_or(most, |stop| stop.distance);
         (room >= needed - SLACK * skin).then(|| {
             self.at += way * needed.midpoint(room);
             (way, 0.5 * (room - needed))
@@ -115,20 +119,36 @@ impl<D: Dimension> Walk<'_, D> {
             None if motion.normalize_or_zero().dot(plane.normal) < -HEAD_ON => -plane.normal,
             None => return None,
         };
-        let ways = (0..2 * (D::Vector::AXES - 1))
-            .map(|side| self.detour_to(side, ahead).filter(|_| ahead.dot(plane.normal) < 0.0));
+        // In space, each obstacle ahead suggests the axes on which all of them are passed.
+        let mut hints = vec![D::Vector::Y];
+        if D::Vector::AXES > 2 {
+            let stops = self.sweep(ahead, self.look_ahead(), false, None);
+            hints.extend(stops.iter().take(MOST_CORNERS).map(|stop| stop.detours[0][0].0));
+        }
+        let sides = hints
+            .into_iter()
+            .flat_map(|hint| (0..2 * (D::Vector::AXES - 1)).map(move |side| (hint, side)));
+        let ways =
+            sides.map(|side| self.detour_to(side, ahead).filter(|_| ahead.dot(plane.normal) < 0.0));
         let mut ways: Vec<Detour<D::Vector>> = ways.flatten().collect();
         ways.sort_by(|a, b| a.1.total_cmp(&b.1));
         ways.into_iter().find_map(|way| self.slip_past(way, None))
     }
 
+    fn look_ahead(&self) -> f32 {
+        (LOOK_AHEAD * self.obstacles.size().min_element()).max(4.0 * self.skin())
+    }
+
     /// The shortest move to one `side` after which the way `ahead` is clear, if that is within a nudge.
-    fn detour_to(&mut self, side: usize, ahead: D::Vector) -> Option<Detour<D::Vector>> {
-        let (start, skin) = (self.at, self.skin());
-        let length = (LOOK_AHEAD * self.obstacles.size().min_element()).max(4.0 * skin);
+    fn detour_to(
+        &mut self,
+        (hint, side): (D::Vector, usize),
+        ahead: D::Vector,
+    ) -> Option<Detour<D::Vector>> {
+        let (start, skin, length) = (self.at, self.skin(), self.look_ahead());
         let (mut detour, mut found) = (None::<Detour<D::Vector>>, None);
         for _ in 0..MOST_CORNERS {
-            let stops = self.sweep(ahead, length, false);
+            let stops = self.sweep(ahead, length, false, Some(hint));
             let ways = stops.iter().map(|stop| stop.detours[side / 2][side % 2]);
             let Some((way, more)) = ways.reduce(|a, b| if b.1 > a.1 { b } else { a }) else {
                 found = detour;

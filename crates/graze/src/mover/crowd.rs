@@ -114,9 +114,13 @@ impl<V: Vector> Crowding<V> {
     }
 }
 
-/// A point of the unit square or cube for each seed. Those of successive seeds are spread evenly.
+/// A point of the unit square for each seed. Those of successive seeds are spread evenly. In 3D it is on the ground.
 fn bearing<V: Vector>(seed: u64) -> V {
-    // The two fractions of the plastic number and that of √2, in 64 bits.
-    let fractions = [0xc13f_a9a9_02a6_328f_u64, 0x91e1_0da5_c79e_7b1d, 0x6a09_e667_f3bc_c908];
-    V::from_fn(|axis| seed.wrapping_mul(fractions[axis]) as f32 / u64::MAX as f32)
+    // The two fractions of the plastic number, in 64 bits.
+    let fraction = |axis| match axis {
+        0 => 0xc13f_a9a9_02a6_328f_u64,
+        last if last == V::AXES - 1 => 0x91e1_0da5_c79e_7b1d,
+        _ => 0,
+    };
+    V::from_fn(|axis| seed.wrapping_mul(fraction(axis)) as f32 / u64::MAX as f32)
 }

@@ -8,11 +8,11 @@ use smallvec::SmallVec;
 
 use super::{
     Past, SLACK, Touch, Walk,
-    obstacles::Obstacle,
+    obstacles::{Obstacle, ends_within},
     planes::{Need, Plane},
     slide::{GRAZING, MOST_SLIDES},
 };
-use crate::{ConvexCore, ConvexPiece, Dimension, Path, Vector};
+use crate::{ConvexCore, ConvexPiece, Dimension, Path, PlacedShape, Vector};
 
 /// A body is squeezed out from between two surfaces at up to this many times their speed, which is when
 /// they are 15° from parallel. Between flatter ones it is crushed.
@@ -70,7 +70,22 @@ impl<D: Dimension> Walk<'_, D> {
             }
         }
         let mut around = self.obstacles.solids_around(self.obstacles.center(self.at));
-        let depth = depth.or(around.any(|(solid, _)| solid == slot).then_some(f32::INFINITY))?;
+        // A mesh has no inside, but a closed one that has come down round the body still holds it.
+        let is_enclosed = || {
+            let center = (self.obstacles.origin + self.obstacles.center(self.at), D::NO_PART);
+            let shape = self
+                .obstacles
+                .scene
+                .store()
+                .shape(slot)
+                .filter(|shape| D::Vector::AXES > 2 && !shape.is_convex());
+            shape.is_some_and(|shape| {
+                [normal, -normal].into_iter().all(|way| ends_within::<D>(shape, center, way))
+            })
+        };
+        let depth = depth.or_else(|| {
+            (around.any(|(solid, _)| solid == slot) || is_enclosed()).then_some(f32::INFINITY)
+        })?;
         Some(self.at.dot(normal) + depth)
     }
 
@@ -93,6 +108,12 @@ impl<D: Dimension> Walk<'_, D> {
                     <= front.max(-self.obstacles.lowest(self.at, -out) - skin);
                 // Only from within is an edge met on its back or its end.
                 obstacle.face.is_some_and(|face| face.dot(normal) < SAME_WAY)
+                    || self
+                        .obstacles
+                        .scene
+                        .store()
+                        .placed(obstacle.slot)
+                        .is_back_face(obstacle.part, normal)
                     || normal.dot(out) > SAME_WAY
                     || (normal.dot(out) < -SAME_WAY && is_behind)
                     || self.overlaps_core(core, self.at)

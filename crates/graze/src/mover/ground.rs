@@ -33,7 +33,8 @@ impl<D: Dimension> Walk<'_, D> {
             return self.near();
         };
 
-        let level = up.tangents(motion)[0];
+        let levels = up.tangents(motion);
+        let level = levels[0];
         let sideways = level * motion.dot(level).signum();
         let (across, hit) =
             (motion.dot(sideways), |role| self.log.hits.iter().any(|hit| hit.plane.role == role));
@@ -44,7 +45,13 @@ impl<D: Dimension> Walk<'_, D> {
             && left > LEVEL * across
             && (hit(Role::Wall) || hit(Role::Perch))
         {
-            self.step_up(up, sideways, left);
+            // What a wall has turned aside has been walked already, and is taken back.
+            let turned =
+                levels.into_iter().skip(1).map(|aside| aside * (self.at - start).dot(aside)).next();
+            let (way, left) = turned.map_or((sideways, left), |turned| {
+                (sideways * left - turned).normalize_and_length()
+            });
+            self.step_up(up, way, left);
         }
 
         let near = self.near();
@@ -116,7 +123,12 @@ impl<D: Dimension> Walk<'_, D> {
         self.advance(up * (height + skin));
         self.slide(sideways * distance.max(FIRM * skin), Nudge::Never);
         let floor = self.land(up, (self.at - start).dot(up) + skin, D::Vector::ZERO);
-        let has_stepped = (self.at - start).dot(sideways) > 2.0 * skin
+        // Beside a wall it can go only a part of the way, but it does rise.
+        let gone = self.at - start;
+        let has_risen = D::Vector::AXES > 2
+            && gone.dot(up) > FIRM * skin
+            && gone.reject_from_normalized(up).length() > skin;
+        let has_stepped = (gone.dot(sideways) > 2.0 * skin || has_risen)
             && floor.is_some_and(|floor| floor.point.dot(up) - foot <= height + skin);
 
         let on_the_way = std::mem::replace(&mut self.log.hits, hits);

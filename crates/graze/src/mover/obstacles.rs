@@ -5,10 +5,10 @@
 
 use smallvec::SmallVec;
 
-use super::MoveSettings;
+use super::{LEAST_SKIN, MoveSettings};
 use crate::{
-    Bounds, ConvexCore, ConvexPiece, Dimension, PlacedShape, Vector, broad::Slot, motion::Motion,
-    store::Store,
+    Bounds, ConvexCore, ConvexPiece, Dimension, Path, PlacedShape, Vector, broad::Slot,
+    motion::Motion, store::Store,
 };
 
 /// Colliders, each with how far it is from where the store has it.
@@ -194,6 +194,19 @@ impl<'a, D: Dimension> Obstacles<'a, D> {
     }
 }
 
+/// Whether the way from `point` of `part` along `direction` leaves a surface by the back of another part, as it does
+/// from within a closed mesh.
+#[cold]
+pub(super) fn ends_within<D: Dimension>(
+    shape: &D::Shape,
+    (point, part): (D::Vector, D::Part),
+    direction: D::Vector,
+) -> bool {
+    let start = point + direction * (LEAST_SKIN * shape.bounds().magnitude());
+    let hit = shape.hit_by_ray(start, Path { direction, length: f32::INFINITY });
+    hit.is_some_and(|hit| hit.part != part && shape.is_back_face(hit.part, hit.normal))
+}
+
 /// Visits what the collider in `slot` has near `area` of the frame around `origin`.
 #[inline]
 pub(super) fn visit_obstacles<'a, D: Dimension>(
@@ -206,10 +219,15 @@ pub(super) fn visit_obstacles<'a, D: Dimension>(
     let (shape, whole) = (store.placed(slot), store.one_way(slot));
     shape.visit_boundary(origin, area, |piece, part, face| {
         let one_way = whole.or_else(|| shape.one_way(part));
-        let obstacle =
-            Obstacle { bounds: piece.core().bounds(), shape: piece, slot, part, one_way, face };
+        let obstacle = Obstacle::<D> { bounds: piece.core().bounds(), shape: piece, slot, part, one_way, face };
         // An edge has two sides, and the underside of a platform must not catch what is within it.
-        if face.is_none_or(|face| obstacle.is_solid_towards(face)) {
+        let is_underside = |side| {
+            let point = origin + obstacle.shape.core().inner_point();
+            shape.is_back_face(part, side) && ends_within::<D>(shape, (point, part), side)
+        };
+        if face.is_none_or(|face| obstacle.is_solid_towards(face))
+            && !one_way.is_some_and(is_underside)
+        {
             visit(obstacle);
         }
     });

@@ -100,14 +100,23 @@ pub(super) fn deflect<V: Vector>(motion: V, planes: &[Plane<V>], up: Option<V>, 
     let ways = opposing.map(|plane| plane.deflect(motion, up, creeps));
     let creases = pairs(planes).filter_map(|[a, b]| {
         let along = V::crease([a.normal, b.normal], LEVEL)?;
-        // The fall does not take a body along a crease of its floor.
+        // As on any floor, the fall does not take a body along a crease, and the slope does not slow it.
         let held = up.filter(|_| !creeps && (a.is_floor() || b.is_floor()));
-        Some(along * held.map_or(motion, |up| motion.reject_from_normalized(up)).dot(along))
+        let level = held.map_or(along, |up| along.reject_from_normalized(up));
+        Some(along * (motion.dot(level) / level.length_squared().max(LEVEL)))
     });
     let creases = (V::AXES > 2).then_some(creases).into_iter().flatten();
     ways.chain(creases)
         .find(|&way| !planes.iter().any(|plane| plane.opposes(way)))
         .unwrap_or_default()
+}
+
+/// What is left of a level `motion` that goes into none of the walls among `planes`, as if they were upright.
+fn along_walls<V: Vector>(motion: V, planes: &[Plane<V>], up: V) -> V {
+    let walls = planes.iter().filter(|plane| plane.role == Role::Wall);
+    let walls: SmallVec<[Plane<V>; 4]> =
+        walls.map(|wall| Plane { normal: wall.push_axis(Some(up)), ..*wall }).collect();
+    deflect(motion, &walls, None, false)
 }
 
 /// Each item with each that comes before it.
@@ -224,8 +233,11 @@ impl<V: Vector> Planes<V> {
             return deflected(velocity) + V::ZERO;
         }
         let (climb, across) = (up * velocity.dot(up), velocity.reject_from_normalized(up));
-        let share = (deflected(velocity).dot(across) / across.length_squared()).clamp(0.0, 1.0);
+        let along = if V::AXES > 2 { along_walls(across, &planes, up) } else { V::ZERO };
+        let inwards = across - along;
+        let share =
+            (deflected(velocity - along).dot(inwards) / inwards.length_squared()).clamp(0.0, 1.0);
         let climb = if deflected(climb) == V::ZERO { V::ZERO } else { climb };
-        climb + if share > 0.0 { across * share } else { V::ZERO } + V::ZERO
+        climb + along + if share > 0.0 { inwards * share } else { V::ZERO } + V::ZERO
     }
 }

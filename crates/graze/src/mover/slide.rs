@@ -86,7 +86,7 @@ impl<D: Dimension> Walk<'_, D> {
             (length, FIRST_STRETCH * self.obstacles.size().max_element().max(self.skin()));
         loop {
             let (length, skin) = (left.min(stretch), self.skin());
-            let mut stops = self.sweep(direction, length + 2.0 * skin, is_sliding);
+            let mut stops = self.sweep(direction, length + 2.0 * skin, is_sliding, None);
             let free = stops.first().map_or(length, |stop| {
                 let closing = -stop.touch.plane.normal.dot(direction);
                 if stop.distance * closing > CLOSE_ENOUGH * skin {
@@ -111,11 +111,13 @@ impl<D: Dimension> Walk<'_, D> {
     }
 
     /// The first obstacle within `length`, and those that are met within a skin after it. Lips are last.
+    /// Their detours are along `hint`, or else each has its own.
     pub(super) fn sweep(
         &mut self,
         direction: D::Vector,
         length: f32,
         is_sliding: bool,
+        hint: Option<D::Vector>,
     ) -> Stops<D> {
         let (skin, mut stops) = (self.skin(), Stops::new());
         let area = self.obstacles.area(self.at, direction * length, 0.25 * skin);
@@ -145,7 +147,8 @@ impl<D: Dimension> Walk<'_, D> {
                 distance: impact.distance,
                 lip: lip::<D>((&body, &core), (normal, direction), is_sliding, skin),
                 detours: if has_reach {
-                    detours::<D>(&body, &core, direction)
+                    let hint = hint.unwrap_or_else(|| body.way_past(&core, direction, normal));
+                    detours::<D>(&body, &core, direction, hint)
                 } else {
                     D::Vector::across(|_| Default::default())
                 },

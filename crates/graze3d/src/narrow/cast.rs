@@ -83,7 +83,7 @@ pub(crate) fn between(
         Verdict::Hit(distance, normal) if is_ray || distance > 0.0 => {
             Some(Meeting { distance, normal, depth: 0.0, started_inside: false })
         }
-        _ => by_newton(way, body, target, is_ray),
+        _ => by_newton(way, body, target, grazing),
     }
 }
 
@@ -92,8 +92,12 @@ fn by_newton(
     Way { direction, length, skin }: Way,
     body: &Core,
     target: &Core,
-    is_ray: bool,
+    grazing: Grazing,
 ) -> Option<Meeting> {
+    let (is_ray, has_seams) = (
+        matches!(grazing, Grazing::Ray),
+        matches!(grazing, Grazing::Shape { seams: [true, true] }),
+    );
     let (sizes, radius) = (body.size + target.size, body.radius + target.radius);
     let hit = |distance, normal, depth, started_inside| Meeting {
         distance,
@@ -130,12 +134,20 @@ fn by_newton(
         let width = |way| moved.reach(way) + target.reach(-way);
         let is_thin = || width(first_normal) + width(-first_normal) < 4.0 * skin;
         let approach = direction.dot(normal);
+        // What has no width would slip into the seam between two solids.
+        let enters_seam = || {
+            has_seams
+                && approach <= ROUNDING
+                && moved.reach(normal) + moved.reach(-normal) <= ROUNDING * body.size
+        };
         // Within what is round there is a ball, which it would go this far into.
         let enters_ball = approach * OVERRUN > 2.0 && radius * approach * approach > 4.0 * skin;
         if is_ray
             || enters_ball
             || (approach > 0.0 && depth >= first_depth + 0.5 * skin)
-            || (first > 0.0 && direction.dot(first_normal) > ROUNDING && is_thin())
+            || (first > 0.0
+                && direction.dot(first_normal) > ROUNDING
+                && (is_thin() || enters_seam()))
         {
             return Some(hit(first.min(length), first_normal, first_depth, false));
         }

@@ -12,7 +12,7 @@ use super::{
     convex::{self, Overlap, Wanted},
     core::Core,
 };
-use crate::{Bounds, Collider, Impact, Part, PlacedCollider, Separation, Touching, shape::Body};
+use crate::{Bounds, Impact, Part, PlacedCollider, Separation, Touching, shape::Body};
 
 /// Two surfaces at one pose are put in order by so many of their corners.
 const TELLING_CORNERS: usize = 256;
@@ -228,19 +228,14 @@ impl PlacedCollider {
             cast::between(path, &point, &target, coordinates, Grazing::Ray)?
                 .hit(path, &point, &target)
         } else {
-            Collider::sphere(0.0).at(origin).ok()?.first_hit(
-                path,
-                Vec3::ZERO,
-                self,
-                Grazing::Ray,
-            )?
+            PlacedCollider::point(origin)?.first_hit(path, Vec3::ZERO, self, Grazing::Ray)?
         };
         Some(CastHit { point: origin + path.direction * hit.distance, ..hit })
     }
 
     /// It starts `shift` away from where it is placed.
     pub(crate) fn cast_along(&self, path: Path, shift: Vec3, target: &Self) -> Option<CastHit> {
-        self.first_hit(path, shift, target, Grazing::Shape { seams: [true; 2] })
+        self.first_hit(path, shift, target, Grazing::Shape { seams: [!target.is_convex(); 2] })
     }
 
     fn first_hit(

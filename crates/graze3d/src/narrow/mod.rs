@@ -16,6 +16,7 @@ mod dispatch;
 mod fast;
 mod fast_cast;
 mod gjk;
+pub(crate) mod outline;
 pub(crate) mod patch;
 mod sat;
 mod segments;

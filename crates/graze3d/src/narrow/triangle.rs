@@ -43,7 +43,7 @@ impl Triangle {
 
     /// Whether `point` is straight over or under it.
     #[inline(always)]
-    fn is_under(&self, point: DVec3) -> bool {
+    pub(super) fn is_under(&self, point: DVec3) -> bool {
         let [a, b, c] = self.edges();
         !(self.is_beyond(a, point) | self.is_beyond(b, point) | self.is_beyond(c, point))
     }

@@ -85,6 +85,14 @@ impl PlacedCollider {
         Self { rare, ..Self::of_form(Form { scales: [f32::NAN; 2], ..Form::point() }) }
     }
 
+    /// A sphere with no radius, if `point` is finite.
+    #[inline]
+    pub(crate) fn point(point: Vec3) -> Option<Self> {
+        let map = Pose::from_columns(|_| Vec3::ZERO, point + Vec3::ZERO);
+        point.is_finite().then(|| Self { map, ..Self::of_form(Form::point()) })
+    }
+
+    #[inline]
     fn of_form(form: Form) -> Self {
         let kind = kind_of(&form);
         Self {

@@ -65,6 +65,12 @@ impl<'a> Solid<'a> {
         self.shape.is_convex()
     }
 
+    /// That of each triangle of a surface.
+    #[inline(always)]
+    pub(super) fn radius(&self) -> f64 {
+        self.shape.radius.into()
+    }
+
     #[inline(always)]
     pub(super) fn is_surface(&self) -> bool {
         self.shape.kind == Kind::Surface
@@ -87,7 +93,7 @@ impl<'a> Solid<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn triangle_of(&self, surface: &Surface, index: usize) -> Core<'a> {
         let (matrix, middle, [a, b, c]) =
             (self.shape.map.matrix(), self.middle(), surface.corners(index));
@@ -158,38 +164,40 @@ impl<'a> Solid<'a> {
     /// Visits every piece, in order.
     pub(crate) fn visit_all(&self, visit: impl FnMut(usize)) {
         let mut all = SmallVec::<[usize; 4]>::new();
-        self.search(
-            || Bounds::EVERYWHERE,
-            0.0,
-            |index| {
-                all.push(index);
-                0.0
-            },
-        );
+        self.search(Bounds::EVERYWHERE, 0.0, |index| {
+            all.push(index);
+            0.0
+        });
         all.sort_unstable();
         all.into_iter().for_each(visit);
     }
 
     /// Visits the pieces that may reach into `area`, while `visit` wants more. Returns whether it still does.
     #[inline]
-    pub(crate) fn visit(&self, area: Area, visit: impl FnMut(usize) -> bool) -> bool {
-        self.visit_while(|| self.local(area, &self.inverse()), visit)
+    pub(crate) fn visit(&self, area: Area, mut visit: impl FnMut(usize) -> bool) -> bool {
+        if self.is_convex() {
+            return visit(0);
+        }
+        let area = self.local(area, &self.inverse());
+        self.visit_while(boxed(area), visit)
     }
 
     /// The same for those that may reach a piece of `other`.
     #[inline]
-    pub(super) fn visit_near(&self, other: &Self, visit: impl FnMut(usize) -> bool) -> bool {
-        if other.is_convex() {
+    pub(super) fn visit_near(&self, other: &Self, mut visit: impl FnMut(usize) -> bool) -> bool {
+        if self.is_convex() {
+            visit(0)
+        } else if other.is_convex() {
             self.visit(other.bounds(), visit)
         } else {
-            self.visit_while(|| Near([self, other]), visit)
+            self.visit_while(Near([self, other]), visit)
         }
     }
 
     #[inline]
-    fn visit_while<P: Probe<Vector = Vec3>>(
+    fn visit_while(
         &self,
-        probe: impl FnOnce() -> P,
+        probe: impl Probe<Vector = Vec3>,
         mut visit: impl FnMut(usize) -> bool,
     ) -> bool {
         let mut wants_more = true;
@@ -215,11 +223,9 @@ impl<'a> Solid<'a> {
         let inverse = self.inverse();
         let growth = ((inverse.transpose() * inverse).abs() * DVec3::ONE).max_element().sqrt();
         let local = |limit: f64| (limit.max(0.0) * growth) as f32;
-        self.search(
-            || Around(self.local(area, &inverse)),
-            local(limit),
-            |index| local(visit(index)),
-        );
+        self.search(Around(boxed(self.local(area, &inverse))), local(limit), |index| {
+            local(visit(index))
+        });
     }
 
     /// The same for those that `area` meets on its way along `way`. Limits are multiples of that.
@@ -239,22 +245,42 @@ impl<'a> Solid<'a> {
         let (direction, pace) = (inverse * way).normalize_and_length();
         let local =
             |limit: f32| if pace > 0.0 { limit * pace as f32 * (1.0 + FLUSH as f32) } else { 0.0 };
-        let probe = || MovingBox::new(self.local(area, &inverse), direction.as_vec3());
-        self.search(probe, local(limit), |index| local(visit(index)));
+        let (area, mut limit) = (self.local(area, &inverse), local(limit));
+        self.search(MovingBox::new(boxed(area), direction.as_vec3()), limit, |index| {
+            if !self.is_passed(index, area, direction) {
+                limit = local(visit(index));
+            }
+            limit
+        });
+    }
+
+    /// Whether a piece is a triangle that a box in the space of the tree passes on its `way`. That
+    /// spares placing most of those whose bounds it reaches.
+    #[inline(always)]
+    fn is_passed(&self, index: usize, [middle, half]: Area, way: DVec3) -> bool {
+        let Body::Surface(surface) = self.shape.body() else { return false };
+        let [a, b, c] = surface.corners(index);
+        let is_beside = |from: DVec3, to: DVec3, opposite: DVec3| {
+            let axis = (to - from).cross(way);
+            let (edge, corner, reach) =
+                (axis.dot(from - middle), axis.dot(opposite - middle), axis.abs().dot(half));
+            (edge > reach) & (corner > reach) | (edge < -reach) & (corner < -reach)
+        };
+        is_beside(a, b, c) | is_beside(b, c, a) | is_beside(c, a, b)
     }
 
     /// Searches its tree. A convex shape has none, and is always found.
     #[inline(always)]
-    fn search<P: Probe<Vector = Vec3>>(
+    fn search(
         &self,
-        probe: impl FnOnce() -> P,
+        probe: impl Probe<Vector = Vec3>,
         limit: f32,
         mut visit: impl FnMut(usize) -> f32,
     ) {
         match self.shape.body() {
             Body::Convex(_) => _ = visit(0),
-            Body::Parts(assembly) => assembly.tree.search(probe(), limit, visit),
-            Body::Surface(surface) => surface.search(probe(), limit, visit),
+            Body::Parts(assembly) => assembly.tree.search(probe, limit, visit),
+            Body::Surface(surface) => surface.search(probe, limit, visit),
         }
     }
 
@@ -306,14 +332,19 @@ impl<'a> Solid<'a> {
 
     /// A box around `area` in the space of its tree.
     #[inline]
-    fn local(&self, [middle, half]: Area, inverse: &DMat3) -> Bounds {
+    fn local(&self, [middle, half]: Area, inverse: &DMat3) -> Area {
         let middle = *inverse * (middle - self.center) + self.middle();
         let half = inverse.abs() * (half + f64::from(self.shape.radius));
         let half = half
             + ROUNDING
                 * (half + middle.abs() + self.shape.body_half_size().as_dvec3()).max_element();
-        Bounds { min: (middle - half).as_vec3(), max: (middle + half).as_vec3() }
+        [middle, half]
     }
+}
+
+#[inline(always)]
+fn boxed([middle, half]: Area) -> Bounds {
+    Bounds { min: (middle - half).as_vec3(), max: (middle + half).as_vec3() }
 }
 
 /// What in the tree of the first solid reaches the bounds of a piece of the second.

@@ -4,9 +4,10 @@
 //! plane joins it, one that a known plane's push would free is dropped, and one that is exposed begins a plane. That
 //! is decided from where the triangles are and not from their indices, so seams and T-junctions need no welding.
 //!
-//! What is left is *stuck*: the shape is further into the surface than its triangles are wide, so each would push it
-//! sideways, into the next. It is then lifted along such a triangle's normal until it only just overlaps, and the
-//! planes that it touches there are those of the whole surface. Near a ridge or a rim, a way round that may be shorter.
+//! What is left is *stuck*: the shape is further into the surface than it is from the edges of its triangles, so each
+//! would push it sideways, into the next. It then leaves by the face that its deepest corner is under. If there is
+//! none, it is lifted until it only just overlaps, and the planes that it touches there are those of the whole surface.
+//! Near a ridge or a rim, a way round that may be shorter.
 
 use glam::{DMat3, DVec3};
 use smallvec::SmallVec;
@@ -33,6 +34,15 @@ const MOST_LIFTS: usize = 24;
 /// All lifts together look at no more than so many pairs of pieces that overlap.
 const LIFT_BUDGET: usize = 1 << 14;
 
+/// More triangles are not compared each with each.
+const MOST_COMPARED: usize = 32;
+
+/// A way round a corner is looked for among so few triangles, where it could be this many times shorter, or
+/// where a triangle is at over 25° to the way out, whose cosine the last is.
+const FEW_TRIANGLES: usize = 3;
+const GAIN: f64 = 2.0;
+const GENTLE: f64 = 0.9;
+
 /// The most triangles whose hull is tried.
 const MOST_IN_HULL: usize = 12;
 
@@ -43,8 +53,51 @@ const FACING: f64 = 0.25;
 #[derive(Clone, Copy)]
 struct Meeting {
     pieces: [usize; 2],
+    /// Those of the second piece.
+    corners: [DVec3; 3],
     normal: DVec3,
     depth: f64,
+    /// As [`Pair::tolerance`].
+    tolerance: f64,
+}
+
+impl Meeting {
+    #[inline(always)]
+    fn cores<'a>(&self, pair: &Pair<'a>) -> [Core<'a>; 2] {
+        [pair.0[0].piece(self.pieces[0]), Core::triangle(self.corners, pair.0[1].radius())]
+    }
+
+    /// The triangle's own plane, if the point of a convex shape that is furthest through it is straight behind it.
+    fn face_over(&self, shape: &Core, radius: f64) -> Option<Plane> {
+        let triangle = Triangle::new(self.corners);
+        let face = triangle.normal.normalize() * -triangle.normal.y.signum();
+        let [front, back] = [face, -face].map(|normal| {
+            let corner = shape.vertex(shape.support(normal));
+            (normal, corner, (corner - self.corners[0]).dot(normal) + shape.radius + radius)
+        });
+        let (normal, corner, depth) = if back.2 < front.2 - self.tolerance { back } else { front };
+        triangle.is_under(corner).then(|| Plane::of(self.pieces, normal, depth))
+    }
+
+    /// Whether another of `all` shares the corner or the edge of the triangle that the axis ends on, and goes on from
+    /// there. That is the usual cause of a buried axis, and takes no search.
+    fn is_plainly_buried(&self, all: &[Self]) -> bool {
+        let tolerance = self.tolerance;
+        let heights = |it: &Self| heights(it.corners, self.normal);
+        let (own, level) = (heights(self), heights(self).min_element());
+        let is_shared = |other: &Self, corner: usize| {
+            own[corner] > level + tolerance
+                || other
+                    .corners
+                    .iter()
+                    .any(|it| it.distance_squared(self.corners[corner]) <= tolerance * tolerance)
+        };
+        let buries = |other: &Self| {
+            heights(other).min_element() < level - 2.0 * tolerance
+                && (0..3).all(|corner| is_shared(other, corner))
+        };
+        all.len() <= MOST_COMPARED && all.iter().any(buries)
+    }
 }
 
 pub(super) struct Plane {
@@ -57,7 +110,7 @@ pub(super) struct Plane {
 }
 
 impl Plane {
-    fn of(Meeting { pieces, normal, depth }: Meeting) -> Self {
+    fn of(pieces: [usize; 2], normal: DVec3, depth: f64) -> Self {
         Self { normal, depth, aside: DVec3::ZERO, members: SmallVec::from_slice(&[pieces]) }
     }
 
@@ -81,7 +134,7 @@ type Planes = SmallVec<[Plane; 4]>;
 #[derive(Default)]
 struct Found {
     planes: Planes,
-    stuck: SmallVec<[Meeting; 4]>,
+    stuck: Vec<Meeting>,
     meetings: usize,
 }
 
@@ -101,23 +154,28 @@ impl Found {
         let mut meetings = SmallVec::<[Meeting; 16]>::new();
         pair.visit_near(|pieces, a, b| {
             if let Some((normal, depth)) = convex::penetration(a, b, touching.into()) {
-                meetings.push(Meeting { pieces, normal, depth });
+                meetings.push(Meeting {
+                    pieces,
+                    corners: b.corners(),
+                    normal,
+                    depth,
+                    tolerance: pair.tolerance(pieces),
+                });
             }
             meetings.len() < MOST_TOUCHES
         });
         meetings.sort_unstable_by(|a, b| b.depth.total_cmp(&a.depth).then(a.pieces.cmp(&b.pieces)));
         self.meetings = meetings.len();
-        meetings.iter().for_each(|&meeting| self.admit(pair, meeting));
+        meetings.iter().for_each(|meeting| self.admit(pair, meeting, &meetings));
     }
 
-    fn admit(&mut self, pair: &Pair, meeting: Meeting) {
-        let Meeting { pieces, normal, depth } = meeting;
-        let ([a, b], tolerance) = (pair.cores(pieces), pair.tolerance(pieces));
+    fn admit(&mut self, pair: &Pair, meeting: &Meeting, all: &[Meeting]) {
+        let &Meeting { pieces, corners, normal, depth, tolerance } = meeting;
+        let [a, b] = meeting.cores(pair);
         let mut is_hidden = false;
         for plane in &mut self.planes {
-            let heights = b.corners().map(|corner| corner.dot(plane.normal));
-            let [low, high] =
-                [DVec3::from(heights).min_element(), DVec3::from(heights).max_element()];
+            let heights = heights(corners, plane.normal);
+            let [low, high] = [heights.min_element(), heights.max_element()];
             let excess = a.reach(plane.normal) - low + b.radius - plane.depth;
             let is_level = high - low <= tolerance && excess.abs() <= tolerance;
             if is_level || normal.dot(plane.normal) > FLAT {
@@ -146,13 +204,14 @@ impl Found {
         if self.planes.iter().any(frees) {
             return;
         }
-        if is_face
-            || pair.is_exposed(&Touch { pieces, overlap: Overlap::along(&a, &b, normal, depth) })
-        {
-            self.planes.extend((self.planes.len() < MOST_PLANES).then(|| Plane::of(meeting)));
+        let touch = || Touch { pieces, overlap: Overlap::along(&a, &b, normal, depth) };
+        if is_face || (!meeting.is_plainly_buried(all) && pair.is_exposed(&touch())) {
+            self.planes.extend(
+                (self.planes.len() < MOST_PLANES).then(|| Plane::of(pieces, normal, depth)),
+            );
         } else if self.planes.is_empty() || depth >= a.radius + b.radius {
             // Cores that are apart come closer at whatever buries this, which has been seen.
-            self.stuck.push(meeting);
+            self.stuck.push(*meeting);
         }
     }
 
@@ -162,7 +221,7 @@ impl Found {
         for _ in 0..MOST_ESCAPES {
             let all = self.planes.iter().map(Plane::push).sum();
             self.stuck.retain(|stuck| {
-                let (cores, tolerance) = (pair.cores(stuck.pieces), pair.tolerance(stuck.pieces));
+                let (cores, tolerance) = (stuck.cores(pair), stuck.tolerance);
                 let lifted = self
                     .planes
                     .iter()
@@ -173,27 +232,43 @@ impl Found {
             if self.stuck.is_empty() {
                 break;
             }
-            let mut lifted = lift(pair, self.stuck[0].pieces, &mut budget);
-            let depth = lifted.first().map_or(f64::INFINITY, |plane| plane.depth);
-            if let Some(shorter) = round_a_corner(pair, &self.stuck, depth) {
-                lifted = Planes::from_iter([shorter]);
+            let mut ways = self.face_over_stuck(pair).map_or_else(
+                || lift(pair, self.stuck[0].pieces, &mut budget),
+                |face| Planes::from_iter([face]),
+            );
+            let depth = ways.first().map_or(f64::INFINITY, |plane| plane.depth);
+            let is_aslant = |stuck: &Meeting| {
+                ways.iter().all(|way| {
+                    Triangle::new(stuck.corners).normal.normalize().dot(way.normal).abs() < GENTLE
+                })
+            };
+            let may_gain = self.meetings <= FEW_TRIANGLES
+                || depth > GAIN * self.stuck[0].depth
+                || self.stuck.iter().any(is_aslant);
+            if may_gain && let Some(shorter) = round_a_corner(pair, &self.stuck, depth) {
+                ways = Planes::from_iter([shorter]);
             }
             self.stuck.remove(0);
-            lifted.into_iter().for_each(|plane| self.add_lifted(pair, plane));
+            ways.into_iter().for_each(|plane| self.add_way_out(pair, plane));
         }
         if self.planes.is_empty() {
             let ([a, b], (normal, _)) = (pair.cores(first.pieces), way_out(pair, first.pieces));
-            self.planes.push(Plane::of(Meeting {
-                normal,
-                depth: a.reach(normal) + b.reach(-normal),
-                ..first
-            }));
+            self.planes.push(Plane::of(first.pieces, normal, a.reach(normal) + b.reach(-normal)));
         }
         self.planes.sort_by(|a, b| b.depth.total_cmp(&a.depth));
     }
 
+    /// The deepest face that a corner of a convex shape is under, if that is no shallower than what is stuck.
+    fn face_over_stuck(&self, pair: &Pair) -> Option<Plane> {
+        let shape = pair.0[0].is_convex().then(|| pair.0[0].piece(0))?;
+        let faces =
+            self.stuck.iter().filter_map(|stuck| stuck.face_over(&shape, pair.0[1].radius()));
+        let deepest = faces.reduce(|a, b| if b.depth > a.depth { b } else { a });
+        deepest.filter(|face| face.depth >= self.stuck[0].depth)
+    }
+
     /// Adds `new` in place of the planes that its push frees, unless one as deep faces the same way.
-    fn add_lifted(&mut self, pair: &Pair, new: Plane) {
+    fn add_way_out(&mut self, pair: &Pair, new: Plane) {
         let is_same = |plane: &Plane| plane.normal.dot(new.normal) > FLAT;
         if self.planes.iter().any(|plane| is_same(plane) && plane.depth >= new.depth) {
             return;
@@ -255,7 +330,7 @@ fn round_a_corner(pair: &Pair, stuck: &[Meeting], depth: f64) -> Option<Plane> {
         let hull = Hull::new(corners.map(|corner| (corner - shape.center).as_vec3()).collect());
         let (axes, center) =
             (DMat3::from_diagonal(hull.scale.as_dvec3()), hull.center.as_dvec3() + shape.center);
-        let all = Core::new(&hull, axes, center, surface.piece(triangles[0]).radius);
+        let all = Core::new(&hull, axes, center, surface.radius());
         let (normal, overlap) = convex::penetration(&shape, &all, Touching::Ignored.into())?;
         if overlap >= depth - pair.tolerance(stuck[0].pieces) {
             return None;
@@ -270,7 +345,7 @@ fn round_a_corner(pair: &Pair, stuck: &[Meeting], depth: f64) -> Option<Plane> {
         });
         let touch = touches.next()?;
         if freed.is_exposed(&touch) {
-            return Some(Plane::of(Meeting { pieces: touch.pieces, normal, depth: overlap }));
+            return Some(Plane::of(touch.pieces, normal, overlap));
         }
         let place = (touch.overlap.patch[0].at, pair.tolerance(touch.pieces));
         triangles.push(
@@ -294,6 +369,11 @@ fn way_out(pair: &Pair, pieces: [usize; 2]) -> (DVec3, f64) {
     });
     ways.reduce(|a, b| if b.1 < a.1 - pair.tolerance(pieces) { b } else { a })
         .unwrap_or((DVec3::NEG_Y, 0.0))
+}
+
+#[inline(always)]
+fn heights([a, b, c]: [DVec3; 3], normal: DVec3) -> DVec3 {
+    DVec3::new(a.dot(normal), b.dot(normal), c.dot(normal))
 }
 
 #[inline]
