@@ -52,6 +52,10 @@ pub enum Scene {
     Horde3d,
     Bullets3d,
     Level3d,
+    /// Upright shapes over one triangle mesh, which is all that they meet.
+    Terrain3d,
+    /// The same over a heightfield.
+    Heightfield3d,
     /// The 3D swarm, in a tall and narrow box.
     Tower3d,
     /// The same in a wide and flat one.
@@ -75,6 +79,10 @@ impl Scene {
 
     pub fn has_terrain(self) -> bool {
         matches!(self, Self::Grid | Self::Outline)
+    }
+
+    pub fn has_hills(self) -> bool {
+        matches!(self, Self::Terrain3d | Self::Heightfield3d)
     }
 
     /// Whether the plugin moves any of the bodies.
@@ -104,11 +112,9 @@ impl FromStr for Case {
         let (name, count) = text.split_once(':').map_or((text, None), |(name, n)| (name, Some(n)));
         let scene = Scene::from_str(name, true)
             .map_err(|_| format!("the scenes are {:?}", Scene::value_variants()).to_lowercase())?;
-        if queries == Some(Kind::Moves) && scene != Scene::Level {
-            return Err("only the level has tiles to move among".into());
-        }
-        if queries.is_some() && scene.is_3d() {
-            return Err("only the 2D scenes have queries".into());
+        let has_walls = matches!(scene, Scene::Level | Scene::Level3d) || scene.has_hills();
+        if queries == Some(Kind::Moves) && !has_walls {
+            return Err("only a level or a terrain has anything to move among".into());
         }
         match count.map(str::parse) {
             None => Ok(Self { queries, ..scene.usual_case() }),

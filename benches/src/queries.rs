@@ -1,15 +1,15 @@
 //! Batches of spatial queries, asked of each engine right after a step.
 
-use std::{collections::HashSet, f32::consts::TAU, fmt, str::FromStr};
+use std::{collections::HashSet, f32::consts::TAU, fmt, ops::Mul, str::FromStr};
 
-use bevy::prelude::*;
+use bevy::{math::NormedVectorSpace, prelude::*};
 use clap::ValueEnum;
 use fastrand::Rng;
 
 use crate::scenes::Simulation;
 
 /// How many of one kind are asked in each step.
-const BATCH: usize = 10_000;
+pub const BATCH: usize = 10_000;
 
 /// How far a ray or a cast goes.
 pub const LENGTH: f32 = 500.0;
@@ -24,7 +24,7 @@ pub const CAST_SIZE: Vec2 = Vec2::new(8.0, 12.0);
 pub const WALKER: (f32, f32) = (6.0, 12.0);
 
 /// Each character makes this many moves in a row, of this length.
-const STRIDES: usize = 10;
+pub const STRIDES: usize = 10;
 const STRIDE: f32 = 2.0;
 
 #[derive(Clone, Copy, PartialEq, Debug, ValueEnum)]
@@ -45,9 +45,11 @@ pub enum Kind {
 }
 
 /// One step's queries.
-pub struct Batch {
+pub struct Batch<Point = Vec2, Direction = Dir2> {
     /// Where each starts, and which way it goes.
-    pub probes: Vec<(Vec2, Dir2)>,
+    pub probes: Vec<(Point, Direction)>,
+    /// The length of one move.
+    pub stride: f32,
 }
 
 /// What an engine found. Adding up the distances shows that it found the same hits.
@@ -65,7 +67,7 @@ impl Batch {
             (origin, Rot2::radians(rng.f32() * TAU) * Dir2::X)
         });
         if kind != Kind::Moves {
-            return Self { probes: probes.take(BATCH).collect() };
+            return Self { probes: probes.take(BATCH).collect(), stride: STRIDE };
         }
         // A character starts between two free cells, one above the other.
         let cell_of = |point: Vec2| (point / 16.0).as_ivec2();
@@ -76,14 +78,18 @@ impl Batch {
             .map(|(origin, direction)| (cell_of(origin), direction))
             .filter(|(cell, _)| !solid.contains(cell) && !solid.contains(&(cell + IVec2::Y)))
             .map(|(cell, direction)| (cell.as_vec2() * 16.0 + vec2(8.0, 16.0), direction));
-        Self { probes: starts.take(BATCH / STRIDES).collect() }
+        Self { probes: starts.take(BATCH / STRIDES).collect(), stride: STRIDE }
     }
+}
 
+impl<Point: NormedVectorSpace<Scalar = f32>, Direction: Copy + Mul<f32, Output = Point>>
+    Batch<Point, Direction>
+{
     /// Walks each character, and adds up how far its moves went. `go` says where a move ends.
-    pub fn walk(&self, mut go: impl FnMut(Vec2, Vec2) -> Vec2) -> Answers {
+    pub fn walk(&self, mut go: impl FnMut(Point, Point) -> Point) -> Answers {
         self.answer(|mut position, direction, found| {
             for _ in 0..STRIDES {
-                let end = go(position, direction * STRIDE);
+                let end = go(position, direction * self.stride);
                 found(end.distance(position));
                 position = end;
             }
@@ -91,7 +97,7 @@ impl Batch {
     }
 
     /// Asks each query, and adds up the distances that `ask` gives for its hits.
-    pub fn answer(&self, mut ask: impl FnMut(Vec2, Dir2, &mut dyn FnMut(f32))) -> Answers {
+    pub fn answer(&self, mut ask: impl FnMut(Point, Direction, &mut dyn FnMut(f32))) -> Answers {
         let mut answers = Answers::default();
         for &(origin, direction) in &self.probes {
             ask(origin, direction, &mut |distance| {

@@ -13,7 +13,7 @@ use bevy_graze3d_inspector::{CollisionInspector, CollisionInspectorPlugin};
 struct Tumble(Vec3);
 
 fn main() {
-    stage::app("graze3d: the separating axis test", vec3(2.4, 0.0, -0.4), 8.0)
+    stage::app("graze3d: the separating axis test", vec3(2.4, 0.0, -0.4), 8.0, default())
         .add_plugins((CollisionInspectorPlugin, stage::solids))
         .add_systems(Startup, spawn)
         .add_systems(Update, tumble)

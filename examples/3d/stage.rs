@@ -17,19 +17,21 @@ pub(crate) struct Orbit {
     pub(crate) distance: f32,
     /// The yaw and the pitch.
     pub(crate) angles: Vec2,
+    /// Whether something else has the camera.
+    pub(crate) is_paused: bool,
 }
 
-pub(crate) fn app(title: &str, target: Vec3, distance: f32) -> App {
+pub(crate) fn app(title: &str, target: Vec3, distance: f32, assets: AssetPlugin) -> App {
     let window = Window { title: title.into(), ..default() };
     let mut app = App::new();
     app.add_plugins((
-        DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }),
+        DefaultPlugins.set(WindowPlugin { primary_window: Some(window), ..default() }).set(assets),
         CollisionPlugin,
     ))
     .insert_resource(ClearColor(Color::srgb_u8(24, 27, 34)))
-    .insert_resource(Orbit { target, distance, angles: vec2(0.45, -0.5) })
+    .insert_resource(Orbit { target, distance, angles: vec2(0.45, -0.5), is_paused: false })
     .add_systems(Startup, spawn_camera)
-    .add_systems(Update, orbit);
+    .add_systems(Update, orbit.run_if(|orbit: Res<Orbit>| !orbit.is_paused));
     app
 }
 
@@ -62,28 +64,36 @@ fn orbit(
     }
     transform.rotation = Quat::from_euler(EulerRot::YXZ, orbit.angles.x, orbit.angles.y, 0.0);
     transform.translation = orbit.target + transform.back() * orbit.distance;
-    let (near, far) = (0.01 * orbit.distance, 100.0 * orbit.distance);
-    *projection = PerspectiveProjection {
+    *projection = lens(0.8, 0.01 * orbit.distance, 100.0 * orbit.distance);
+}
+
+pub(crate) fn lens(fov: f32, near: f32, far: f32) -> Projection {
+    PerspectiveProjection {
+        fov,
         near,
         far,
         near_clip_plane: vec4(0.0, 0.0, -1.0, -near),
         ..default()
     }
-    .into();
+    .into()
 }
 
-/// Gives each collider a mesh of its shape.
+/// Gives each collider a mesh of its shape, but for movers and what a model has given colliders.
 pub(crate) fn solids(app: &mut App) {
     app.add_systems(PostUpdate, fill.before(CollisionSystems));
 }
 
 fn fill(
-    colliders: Query<(Entity, &Collider), Changed<Collider>>,
+    colliders: Query<(Entity, &Collider), (Changed<Collider>, Without<Mover>)>,
+    (parents, models): (Query<&ChildOf>, Query<(), With<MeshColliders>>),
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
     mut commands: Commands,
 ) {
     for (entity, collider) in &colliders {
+        if parents.iter_ancestors(entity).any(|it| models.contains(it)) {
+            continue;
+        }
         let triangles = collider.at(Vec3::ZERO).map_or(Vec::new(), |shape| shape.triangles());
         if triangles.is_empty() {
             commands.entity(entity).try_remove::<Mesh3d>();

@@ -17,7 +17,7 @@ use race::Throng;
 struct Velocity(Vec3);
 
 fn main() {
-    stage::app("graze3d stress", Vec3::ZERO, 45.0)
+    stage::app("graze3d stress", Vec3::ZERO, 45.0, default())
         .add_plugins(race::plugin)
         .add_systems(Update, (populate.run_if(resource_changed::<Throng>), fly))
         .run();

@@ -7,11 +7,11 @@ use crate::{
     printing::{Report, Row},
 };
 
-/// `spawn` fills the world, and returns its warnings.
-pub(crate) fn of(spawn: impl FnOnce(&mut World) -> Vec<String>) -> Report {
+/// `spawn` fills the app, and returns its warnings.
+pub(crate) fn of(spawn: impl FnOnce(&mut App) -> Vec<String>) -> Report {
     let mut app = App::new();
     app.add_plugins((MinimalPlugins, LogPlugin::default(), CollisionPlugin));
-    let warnings = spawn(app.world_mut());
+    let warnings = spawn(&mut app);
     app.update();
     Report { warnings, ..app.world_mut().run_system_once(gather).expect("the plugin was added") }
 }

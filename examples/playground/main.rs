@@ -49,7 +49,7 @@ fn main() -> ExitCode {
     };
 
     if !output.is_window() {
-        return output.print(&report::of(|world| content.spawn(world, &choice)));
+        return output.print(&report::of(|app| content.spawn(app.world_mut(), &choice)));
     }
     if window::run(path, &content, choice).is_success() {
         ExitCode::SUCCESS

@@ -34,6 +34,12 @@ fuzz_target!(|bytes: &[u8]| {
         "{inputs:?}"
     );
 
+    assert!(
+        b.cast_ray(a.bounds().center(), way, 99.0)
+            .is_none_or(|hit| hit.distance <= 99.0 && hit.normal.is_normalized()),
+        "{inputs:?}"
+    );
+
     let cloud = |shape: &PlacedCollider| Cloud {
         points: shape.vertices().map(|vertex| vertex.as_dvec3()).collect(),
         radius: shape.radius().into(),

@@ -52,7 +52,10 @@ impl Engine {
             Self::Graze | Self::Sweep | Self::Tree => true,
             Self::Floor => case.queries.is_none(),
             Self::Rapier | Self::Avian => has_peers,
-            Self::Sensors => has_peers && case.queries.is_none(),
+            // They miss most of a heightfield's contacts.
+            Self::Sensors => {
+                has_peers && case.queries.is_none() && case.scene != Scene::Heightfield3d
+            }
         }
     }
 

@@ -13,6 +13,7 @@ use crate::{
     engines::Engine::{self, Avian, Floor, Graze, Rapier, Sensors, Sweep, Tree},
     equal_work,
     measure::{self, Row},
+    three_d,
 };
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
@@ -23,10 +24,14 @@ const COMPARED: &str = "swarm:100 swarm:1000 swarm swarm:100000 horde bullets ch
 
 const OUR_OWN: &str = "strays crowd walkers jostle swept projectiles matches spaces grid:100 grid outline:100 outline";
 
-const IN_3D: &str = "swarm3d:1000 swarm3d swarm3d:100000 boxes3d horde3d bullets3d tower3d sheet3d clusters3d level3d";
+const IN_3D: &str = "swarm3d:1000 swarm3d swarm3d:100000 boxes3d horde3d bullets3d tower3d sheet3d clusters3d level3d \
+    terrain3d heightfield3d";
 
 const QUERIES: &str = "swarm/rays swarm/overlaps swarm/casts \
     level/rays level/overlaps level/casts level/moves";
+
+const QUERIES_3D: &str = "terrain3d/rays terrain3d/overlaps terrain3d/casts terrain3d/moves \
+    heightfield3d/rays heightfield3d/casts heightfield3d/moves level3d/rays level3d/overlaps level3d/casts level3d/moves";
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Study {
@@ -36,6 +41,10 @@ pub enum Study {
     Frames3d,
     /// Batches of rays, overlaps, casts and moves.
     Queries,
+    /// The same in 3D.
+    Queries3d,
+    /// Building, editing and testing meshes and heightfields. It takes no scenes.
+    Surfaces,
     /// graze's step with each broad phase.
     BroadPhases,
     /// graze's slowest steps.
@@ -64,6 +73,7 @@ impl Study {
             Self::Frames => (&[COMPARED, OUR_OWN], &[Floor, Graze, Rapier, Sensors, Avian], 40),
             Self::Frames3d => (&[IN_3D], &[Floor, Graze, Rapier, Sensors, Avian], 20),
             Self::Queries => (&[QUERIES], &[Graze, Rapier, Avian], 20),
+            Self::Queries3d => (&[QUERIES_3D], &[Graze, Rapier, Avian], 10),
             Self::BroadPhases => (&[COMPARED], &[Graze, Sweep, Tree], 100),
             Self::Hitches => (&[COMPARED], &[Graze], 1000),
             Self::Loading => (&["swarm:100000 level"], &[Floor, Graze, Rapier, Avian], 1),
@@ -75,6 +85,7 @@ impl Study {
             Self::Threads => {
                 (&["swarm swarm:100000 horde bullets row children level"], &[Graze], 100)
             }
+            Self::Surfaces => (&[], &[], 0),
             Self::Alone => (&["swarm"], &[Graze], 40),
         };
         let cases = cases.iter().flat_map(|list| list.split_whitespace());
@@ -84,11 +95,12 @@ impl Study {
 
     pub fn run(self, plan: &Plan, chart: Option<&Path>) -> Outcome {
         let print: fn(&[Row], &Plan) = match self {
-            Self::Frames | Self::Frames3d | Self::Queries => tables::times,
+            Self::Frames | Self::Frames3d | Self::Queries | Self::Queries3d => tables::times,
             Self::BroadPhases => tables::broad_phases,
             Self::Hitches => tables::hitches,
             Self::Loading => tables::loading,
             Self::Alone => alone::report,
+            Self::Surfaces => |_, plan| three_d::surfaces::study(plan.rounds),
             Self::Memory => return alone::memory(plan),
             Self::Threads => return alone::threads(plan),
         };

@@ -2,7 +2,7 @@
 
 #![allow(dead_code, reason = "each target uses a part")]
 
-use graze3d::{Collider, Pose, Vec3, angles::rotation_of};
+use graze3d::{Collider, Heightfield, Pose, UVec2, Vec3, angles::rotation_of};
 use libfuzzer_sys::arbitrary::Unstructured;
 
 fn byte(input: &mut Unstructured) -> u8 {
@@ -48,7 +48,7 @@ pub fn pose(input: &mut Unstructured) -> Pose {
 
 pub fn collider(input: &mut Unstructured, depth: u8) -> Collider {
     let (kind, size) = (byte(input), vector(input).abs());
-    let collider = match kind % 9 {
+    let collider = match kind % 12 {
         0 => Ok(Collider::sphere(size.x)),
         1 => Ok(Collider::capsule(size.x, size.y)),
         2 => Ok(Collider::cylinder(size.x, size.y)),
@@ -57,6 +57,20 @@ pub fn collider(input: &mut Unstructured, depth: u8) -> Collider {
         6 if depth > 0 => Collider::compound(
             (0..=byte(input) % 4).map(|_| (collider(input, depth - 1), pose(input))),
         ),
+        9 | 10 => {
+            let points = points(input, 8);
+            let mut corner =
+                |_| u32::from(byte(input)) % (points.len() as u32 + u32::from(kind > 250));
+            Collider::triangle_mesh(
+                points.clone(),
+                Vec::from_iter((0..8).map(|_| std::array::from_fn(&mut corner))),
+            )
+        }
+        11 => {
+            let cells = UVec2::new(1 + u32::from(byte(input) % 9), 2);
+            Heightfield::new(cells, size.truncate(), |_| number(input) * 0.25)
+                .map(Collider::heightfield)
+        }
         _ => Ok(Collider::cuboid(size.x, size.y, size.z)),
     };
     collider.unwrap_or_default().rounded(if kind > 220 { number(input) } else { 0.0 })

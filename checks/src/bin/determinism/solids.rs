@@ -1,9 +1,9 @@
-//! The 3D scene: every kind of shape tumbles under mirrored and sheared parents, among walkers and bullets.
+//! The 3D scene: every kind of shape tumbles under mirrored and sheared parents, over meshes, among walkers and bullets.
 
 use bevy_app::App;
 use bevy_ecs::{prelude::*, system::RunSystemOnce};
 use bevy_graze3d::{angles::rotation_of, prelude::*};
-use bevy_math::{Dir3, Vec3};
+use bevy_math::{Dir3, UVec2, Vec2, Vec3};
 use bevy_transform::components::Transform;
 
 use crate::stage::{Dice, Tick, world_of, zigzag};
@@ -55,6 +55,17 @@ fn shape(dice: &mut Dice) -> Collider {
     }
 }
 
+fn rough_ground(dice: &mut Dice, is_mesh: bool) -> Collider {
+    let field = Heightfield::new(UVec2::splat(9), Vec2::splat(0.7), |_| dice.between(-0.2, 0.2));
+    let field = Collider::heightfield(field.expect("the heights are finite"));
+    if !is_mesh {
+        return field;
+    }
+    let corners = field.at(Vec3::ZERO).expect("the pose is valid").triangles().concat();
+    let triangles = (0..corners.len() as u32).step_by(3).map(|first| [first, first + 1, first + 2]);
+    Collider::triangle_mesh(corners, triangles).expect("the indices are valid")
+}
+
 fn pose(key: u64, step: u32) -> Transform {
     let (dice, time) = (&mut Dice(!key), step as f32);
     let place = within(dice, REACH) + within(dice, 3.0) * zigzag(0.03 * time);
@@ -70,10 +81,15 @@ fn fill(entity: &mut EntityWorldMut, key: u64) {
                 (shape(dice), CollisionKey(SHAPES + key), pose(key, 9).with_translation(Vec3::X));
             entity.insert(CollisionOwner).with_child(child)
         }
-        1 => entity
-            .insert((Collider::capsule(0.3, 1.0), Mover::new(1).with_velocity(within(dice, 3.0)))),
+        1 => entity.insert((
+            Collider::capsule(0.3, 1.0),
+            Mover::new(1)
+                .with_velocity(within(dice, 3.0))
+                .with_options(MoveOptions::platformer().with_step_height(0.3)),
+        )),
         2 => entity
             .insert((Collider::sphere(0.1), Projectile::new(within(dice, 20.0)).with_bounce(1))),
+        3 | 20 if key % 900 < 300 => entity.insert(rough_ground(dice, key % 300 == 3)),
         10 => entity.insert((shape(dice), Swept)),
         _ => entity.insert(shape(dice)),
     };

@@ -16,6 +16,13 @@ fn populated() -> App {
             children![child],
         ));
     }
+    let mut field = Heightfield::new(UVec2::splat(9), Vec2::ONE, |_| rng.f32()).unwrap();
+    field.set_hole(UVec2::ONE, true).unwrap();
+    for (key, surface) in
+        (200..).zip([Collider::heightfield(field), mesh_of(&[Collider::cuboid(5.0, 4.0, 3.0)])])
+    {
+        app.world_mut().spawn((surface, any_pose(rng, 1.0), CollisionKey(key)));
+    }
     app
 }
 
@@ -104,6 +111,19 @@ fn a_scene_file_opens_with_the_same_contacts() {
     let text = CollisionScene::capture(app.world()).unwrap().to_text().unwrap();
     CollisionScene::from_text(&text).unwrap().spawn(other.world_mut());
     assert_eq!(contacts(&mut other), contacts(&mut app));
+}
+
+#[cfg(feature = "scene")]
+#[test]
+fn surfaces_can_be_written_by_hand() {
+    let text = "(version: 1, entities: [
+        (shape: TriangleMesh((points: [(0, 1, 0), (0, 1, 2), (2, 1, 0)], triangles: [(0, 1, 2)]))),
+        (shape: Heightfield((cell_size: (1, 1), rows: [[0, 2, 0], [0, 2, 0]], holes: [(1, 0)]))),
+    ])";
+    let mut app = new_app();
+    CollisionScene::from_text(text).unwrap().spawn(app.world_mut());
+    app.update();
+    assert_eq!(collisions(&mut app)[0].contact.other_part(), Some(Part::Cell(UVec2::ZERO)));
 }
 
 #[cfg(feature = "scene")]

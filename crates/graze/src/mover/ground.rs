@@ -51,7 +51,7 @@ impl<D: Dimension> Walk<'_, D> {
             let (way, left) = turned.map_or((sideways, left), |turned| {
                 (sideways * left - turned).normalize_and_length()
             });
-            self.step_up(up, way, left);
+            self.step_up(up, (way, left), (start, across));
         }
 
         let near = self.near();
@@ -92,7 +92,12 @@ impl<D: Dimension> Walk<'_, D> {
             if stop.touch.plane.is_floor() {
                 return Some(stop.touch);
             } else if normal.dot(sideways) < -LEVEL {
-                way = sideways * (normal.dot(up) / normal.dot(sideways)) - up;
+                let uphill = if D::Vector::AXES > 2 {
+                    -stop.touch.plane.push_axis(Some(up))
+                } else {
+                    sideways
+                };
+                way = uphill * (normal.dot(up) / normal.dot(uphill)) - up;
                 continue;
             }
             let width = self.obstacles.size().dot(sideways.abs());
@@ -113,8 +118,14 @@ impl<D: Dimension> Walk<'_, D> {
         None
     }
 
-    /// Goes up, `sideways` by `distance`, and down again. Unless that ends on a step, it is undone.
-    fn step_up(&mut self, up: D::Vector, sideways: D::Vector, distance: f32) {
+    /// Goes up, `sideways` by `distance`, and down again. Unless that ends on a step, it is undone. The whole move
+    /// began at `first`, and is to go so far `across`.
+    fn step_up(
+        &mut self,
+        up: D::Vector,
+        (sideways, distance): (D::Vector, f32),
+        (first, across): (D::Vector, f32),
+    ) {
         let (start, travelled, skin) = (self.at, self.log.travelled, self.skin());
         let height =
             self.options.step_height.min(HIGHEST_STEP * self.obstacles.size().max_element());
@@ -122,6 +133,11 @@ impl<D: Dimension> Walk<'_, D> {
         let (hits, blocks) = (std::mem::take(&mut self.log.hits), self.blocks.take());
         self.advance(up * (height + skin));
         self.slide(sideways * distance.max(FIRM * skin), Nudge::Never);
+        // In space, a wall up there can turn it the way that it has already gone.
+        let excess = (self.at - first).reject_from_normalized(up).length() - across;
+        if D::Vector::AXES > 2 && excess > FIRM * skin {
+            self.advance((start - self.at).reject_from_normalized(up).clamp_length_max(excess));
+        }
         let floor = self.land(up, (self.at - start).dot(up) + skin, D::Vector::ZERO);
         // Beside a wall it can go only a part of the way, but it does rise.
         let gone = self.at - start;

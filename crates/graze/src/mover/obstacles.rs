@@ -219,7 +219,14 @@ pub(super) fn visit_obstacles<'a, D: Dimension>(
     let (shape, whole) = (store.placed(slot), store.one_way(slot));
     shape.visit_boundary(origin, area, |piece, part, face| {
         let one_way = whole.or_else(|| shape.one_way(part));
-        let obstacle = Obstacle::<D> { bounds: piece.core().bounds(), shape: piece, slot, part, one_way, face };
+        let obstacle = Obstacle::<D> {
+            bounds: piece.core().bounds(),
+            shape: piece,
+            slot,
+            part,
+            one_way,
+            face,
+        };
         // An edge has two sides, and the underside of a platform must not catch what is within it.
         let is_underside = |side| {
             let point = origin + obstacle.shape.core().inner_point();

@@ -10,6 +10,9 @@ use crate::Vector;
 /// Directions within this many radians are alike, and a motion this close to a plane runs along it.
 pub(super) const LEVEL: f32 = 1e-4;
 
+/// A crease between two walls can be walked up while the sine of its slope is below this, which is 14°.
+const GULLY: f32 = 0.25;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(super) enum Role {
@@ -75,7 +78,10 @@ impl<V: Vector> Plane<V> {
         match self.role {
             Role::Floor if !creeps => across - up * (across.dot(self.normal) / rise),
             Role::Perch if !is_inwards => across,
-            Role::Perch if climb <= 0.0 => V::ZERO,
+            Role::Perch if climb <= 0.0 => {
+                let level = self.normal.tangents(up).into_iter().skip(1);
+                level.fold(V::ZERO, |way, level| way + level * motion.dot(level))
+            }
             // Pushing against a steep slope neither lifts a body nor holds it there.
             Role::Wall | Role::Perch if rise > LEVEL && is_inwards => {
                 let tangents = self.normal.tangents(up);
@@ -98,17 +104,36 @@ pub(super) fn deflect<V: Vector>(motion: V, planes: &[Plane<V>], up: Option<V>, 
         return motion;
     }
     let ways = opposing.map(|plane| plane.deflect(motion, up, creeps));
-    let creases = pairs(planes).filter_map(|[a, b]| {
-        let along = V::crease([a.normal, b.normal], LEVEL)?;
-        // As on any floor, the fall does not take a body along a crease, and the slope does not slow it.
-        let held = up.filter(|_| !creeps && (a.is_floor() || b.is_floor()));
-        let level = held.map_or(along, |up| along.reject_from_normalized(up));
-        Some(along * (motion.dot(level) / level.length_squared().max(LEVEL)))
-    });
+    let creases = pairs(planes).filter_map(|two| along_crease(motion, two, up, creeps));
     let creases = (V::AXES > 2).then_some(creases).into_iter().flatten();
     ways.chain(creases)
         .find(|&way| !planes.iter().any(|plane| plane.opposes(way)))
         .unwrap_or_default()
+}
+
+/// What is left of `motion` along the line in which two planes meet.
+fn along_crease<V: Vector>(
+    motion: V,
+    [a, b]: [&Plane<V>; 2],
+    up: Option<V>,
+    creeps: bool,
+) -> Option<V> {
+    let along = V::crease([a.normal, b.normal], LEVEL)?;
+    let Some(up) = up else { return Some(along * motion.dot(along)) };
+    let (rise, climb, level) = (along.dot(up), motion.dot(up), along.reject_from_normalized(up));
+    let is_uphill = motion.dot(level) * rise > 0.0;
+    let is_steep = a.role != Role::Floor && b.role != Role::Floor && rise.abs() > GULLY;
+    let share = match () {
+        // As against one steep slope, a push neither lifts a body nor holds it there.
+        () if is_steep && is_uphill && climb > 0.0 => climb / rise,
+        () if is_steep && is_uphill => climb * rise,
+        // As on any floor, the fall does not take a body along, and the slope does not slow it.
+        () if !is_steep && !creeps && (a.is_floor() || b.is_floor()) => {
+            motion.dot(level) / level.length_squared()
+        }
+        () => motion.dot(along),
+    };
+    Some(along * share)
 }
 
 /// What is left of a level `motion` that goes into none of the walls among `planes`, as if they were upright.
