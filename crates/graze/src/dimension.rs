@@ -223,6 +223,12 @@ pub trait ConvexCore<D: Dimension>: Copy {
         }
     }
 
+    /// Whether it is a point, a segment or a polygon in space, which rounding can put on either side of a triangle.
+    #[inline]
+    fn is_thin(&self) -> bool {
+        D::Vector::AXES > 2 && self.form().1 == 0.0 && self.face_normals().nth(2).is_none()
+    }
+
     /// Whether it has a flat side that faces along `normal`, to within a thousandth of a radian.
     fn has_face(&self, normal: D::Vector) -> bool {
         self.face_normals().any(|face| face.abs_diff_eq(normal, 1e-3))

@@ -36,7 +36,7 @@ struct Arguments {
 }
 
 enum Content {
-    Scene(CollisionScene),
+    Scene(Box<CollisionScene>),
     Model(Model),
 }
 
@@ -46,7 +46,7 @@ fn main() -> ExitCode {
     let content = match Model::of(&path) {
         Some(model) => Content::Model(model),
         None => match CollisionScene::load(&path) {
-            Ok(scene) => Content::Scene(scene),
+            Ok(scene) => Content::Scene(scene.into()),
             Err(error) => return fail(error),
         },
     };

@@ -4,7 +4,9 @@
 //! afresh, and compared with what it was [given](Given).
 
 use bevy_app::{App, PostUpdate};
-use bevy_asset::{AssetEvent, AssetEventSystems, AssetId, Assets};
+use bevy_asset::{
+    AssetEvent, AssetEventSystems, AssetId, AssetLoadFailedEvent, AssetServer, Assets,
+};
 use bevy_ecs::{
     entity::{EntityHashMap, EntityHashSet},
     entity_disabling::Disabled,
@@ -20,7 +22,7 @@ use graze3d::{Collider, CollisionLayers};
 use smallvec::SmallVec;
 
 use super::{
-    MeshColliders, MeshError, MeshRule,
+    MeshColliders, MeshRule,
     convert::{Form, convert},
 };
 use crate::CollisionSystems;
@@ -50,7 +52,7 @@ impl MeshCollidersBuilt {
 
 pub(crate) fn register(app: &mut App) {
     let build = build
-        .run_if(resource_exists::<Assets<Mesh>>)
+        .run_if(resource_exists::<Messages<AssetLoadFailedEvent<Mesh>>>)
         .after(AssetEventSystems)
         .before(CollisionSystems);
     app.register_type::<(MeshColliders, MeshCollidersBuilt)>().add_systems(PostUpdate, build);
@@ -74,8 +76,10 @@ struct Given {
 #[derive(Default)]
 struct Memory {
     /// Each is built once, for as long as its meshes stay as they are.
-    built: HashMap<Source, Result<Collider, MeshError>>,
+    built: HashMap<Source, Option<Collider>>,
     given: EntityHashMap<Given>,
+    /// The root of each primitive that is a part of its parent's collider.
+    merged: EntityHashMap<Entity>,
     /// The roots that have colliders which they have not told of, and those whose rules have been checked.
     untold: EntityHashSet,
     checked: EntityHashSet,
@@ -88,6 +92,9 @@ struct Scenery<'w, 's> {
     roots: Query<'w, 's, (Entity, Ref<'static, MeshColliders>), Allow<Disabled>>,
     nodes: Query<'w, 's, Node<'static>, Allow<Disabled>>,
     parents: Query<'w, 's, &'static ChildOf, Allow<Disabled>>,
+    /// Meshes that are enabled, and have no collider or layers.
+    plain: Query<'w, 's, (), (Without<Collider>, Without<CollisionLayers>)>,
+    server: Res<'w, AssetServer>,
     colliders: Query<
         'w,
         's,
@@ -105,7 +112,19 @@ struct Changes<'w, 's> {
         (Or<(Changed<Mesh3d>, Changed<Children>, Changed<Name>)>, Allow<Disabled>),
     >,
     users: Query<'w, 's, (Entity, &'static Mesh3d), Allow<Disabled>>,
+    /// What would set a primitive apart from its parent.
+    primitives: Query<
+        'w,
+        's,
+        Entity,
+        (
+            With<Mesh3d>,
+            Or<(Changed<Transform>, Added<Collider>, Added<CollisionLayers>, Added<Disabled>)>,
+            Allow<Disabled>,
+        ),
+    >,
     assets: MessageReader<'w, 's, AssetEvent<Mesh>>,
+    failures: MessageReader<'w, 's, AssetLoadFailedEvent<Mesh>>,
     lost_meshes: RemovedComponents<'w, 's, Mesh3d>,
     lost_children: RemovedComponents<'w, 's, Children>,
     lost_roots: RemovedComponents<'w, 's, MeshColliders>,
@@ -115,6 +134,8 @@ struct Changes<'w, 's> {
 #[derive(Default)]
 struct Plan {
     wanted: Vec<(Entity, Source, Option<CollisionLayers>)>,
+    merged: Vec<Entity>,
+    has_meshes: bool,
     matched: HashSet<usize>,
     names: Vec<String>,
 }
@@ -129,14 +150,14 @@ fn build(
     let mut changed = HashSet::new();
     for event in changes.assets.read() {
         match *event {
-            AssetEvent::Added { id } => _ = changed.insert(id),
-            AssetEvent::Modified { id } | AssetEvent::Unused { id } => {
+            AssetEvent::Added { id } | AssetEvent::Modified { id } | AssetEvent::Unused { id } => {
                 memory.built.retain(|source, _| !source.meshes.contains(&id));
                 changed.insert(id);
             }
             AssetEvent::Removed { .. } | AssetEvent::LoadedWithDependencies { .. } => {}
         }
     }
+    changed.extend(changes.failures.read().map(|failure| failure.id));
     if scenery.roots.is_empty() && memory.given.is_empty() {
         return;
     }
@@ -145,6 +166,9 @@ fn build(
     let mut touched: Vec<Entity> = users.into_iter().flatten().map(|(entity, _)| entity).collect();
     touched.extend(
         changes.nodes.iter().chain(changes.lost_meshes.read()).chain(changes.lost_children.read()),
+    );
+    touched.extend(
+        changes.primitives.iter().filter(|primitive| memory.merged.contains_key(primitive)),
     );
     let mut roots: Vec<Entity> = changes.lost_roots.read().collect();
     for (root, _) in scenery.roots.iter().filter(|(_, rules)| rules.is_changed()) {
@@ -170,6 +194,7 @@ fn build(
     {
         scenery.replace(entity, Some(&given), (None, None), &mut commands);
     }
+    memory.merged.retain(|_, root| !looked_at.contains(root));
     for (root, plan) in roots.into_iter().zip(plans) {
         memory.carry_out(root, plan, (&scenery, &assets), &mut commands);
     }
@@ -183,16 +208,18 @@ impl Memory {
         (scenery, assets): (&Scenery, &Assets<Mesh>),
         commands: &mut Commands,
     ) {
+        self.merged.extend(plan.merged.iter().map(|&primitive| (primitive, root)));
+        // The first time, it tells of a scene even if its rules make nothing of it.
+        self.untold.extend((plan.has_meshes && !self.checked.contains(&root)).then_some(root));
         let mut is_waiting = false;
         for (entity, source, layers) in &plan.wanted {
-            let Some(built) = self.collider(source, assets, || scenery.name(*entity)) else {
+            let Some(built) = self.collider(source, assets, (scenery, *entity)) else {
                 is_waiting = true;
                 continue;
             };
             let last = self.given.remove(entity);
             // A mesh that an edit has broken keeps its last collider.
             let collider = built
-                .ok()
                 .or_else(|| last.as_ref().filter(|last| last.source == *source)?.collider.clone());
             if last
                 .as_ref()
@@ -225,19 +252,34 @@ impl Memory {
         }
     }
 
-    /// There is none until its meshes have loaded.
+    /// What `entity` is to have, which is not known until its meshes have loaded or failed to.
     fn collider(
         &mut self,
         source: &Source,
         assets: &Assets<Mesh>,
-        name: impl Fn() -> String,
-    ) -> Option<Result<Collider, MeshError>> {
+        (scenery, entity): (&Scenery, Entity),
+    ) -> Option<Option<Collider>> {
         if !self.built.contains_key(source) {
-            let meshes: Vec<&Mesh> =
-                source.meshes.iter().map(|&id| assets.get(id)).collect::<Option<_>>()?;
-            let built = convert(&meshes, source.form)
-                .inspect_err(|cause| log::warn!("{} gets no collider: {cause}.", name()));
-            self.built.insert(source.clone(), built);
+            let built = match source
+                .meshes
+                .iter()
+                .map(|&id| assets.get(id))
+                .collect::<Option<Vec<&Mesh>>>()
+            {
+                Some(meshes) => convert(&meshes, source.form).map_err(|cause| cause.to_string()),
+                None if source
+                    .meshes
+                    .iter()
+                    .any(|&id| scenery.server.load_state(id).is_failed()) =>
+                {
+                    Err("its mesh could not be loaded".into())
+                }
+                None => return None,
+            };
+            let built = built.inspect_err(|cause| {
+                log::warn!("{} gets no collider: {cause}.", scenery.name(entity))
+            });
+            self.built.insert(source.clone(), built.ok());
         }
         self.built.get(source).cloned()
     }
@@ -283,13 +325,17 @@ impl Scenery<'_, '_> {
                     Ok((Some(mesh), name, None, Some(transform)))
                         if is_node
                             && *transform == Transform::IDENTITY
+                            && self.plain.contains(child)
                             && rule_of(name, rule) == rule =>
                     {
-                        meshes.push(mesh.id())
+                        meshes.push(mesh.id());
+                        plan.merged.push(child);
                     }
                     _ => waiting.push((child, rule)),
                 }
             }
+            meshes.retain(|id| *id != AssetId::default());
+            plan.has_meshes |= !meshes.is_empty();
             if let Some(form) = rule.form.filter(|_| !meshes.is_empty()) {
                 plan.wanted.push((entity, Source { meshes, form }, rule.layers));
             }

@@ -13,7 +13,7 @@ use super::convert::Form;
 /// use one mesh share one collider's data. An entity that has a collider or layers of its own keeps them.
 ///
 /// The primitives of a glTF node make one collider, on the node, so a hit's entity has the node's `Name`. That holds
-/// for any meshes that have no children and no transform, under a named entity with no mesh.
+/// for any meshes that have no children, transform, collider or layers, under a named entity with no mesh.
 ///
 /// ```
 /// # use bevy::prelude::*;

@@ -206,3 +206,39 @@ fn a_model_that_is_given_a_mover_moves_as_one_body() {
         app.world().get::<Transform>(body).unwrap().translation.abs_diff_eq(Vec3::Y * 0.5, 0.01)
     );
 }
+
+#[test]
+fn a_primitive_that_moves_or_has_layers_gets_a_collider_of_its_own() {
+    let mut app = app_with_assets();
+    let block = meshes(&mut app).add(Cuboid::default());
+    let root = app.world_mut().spawn(MeshColliders::default()).id();
+    let house = node(&mut app, root, "House", &[&block; 3]);
+    let [door, coin] = [0, 1].map(|index| app.world().get::<Children>(house).unwrap()[index]);
+    app.world_mut().entity_mut(coin).insert(CollisionLayers::on(2));
+    app.update();
+    assert_eq!(
+        [house, door, coin].map(|it| described(&app, it)),
+        ["24 triangles", "None", "12 triangles on 2"]
+    );
+    app.world_mut().entity_mut(door).insert(Transform::from_xyz(0.0, 1.0, 0.0));
+    app.update();
+    assert_eq!([house, door].map(|it| described(&app, it)), ["12 triangles"; 2]);
+}
+
+#[test]
+fn the_event_comes_although_no_rule_matches_or_a_mesh_is_missing() {
+    let mut app = app_with_assets();
+    let block = meshes(&mut app).add(Cuboid::default());
+    let missing = app.world().resource::<bevy_asset::AssetServer>().load("missing.mesh");
+    let mistyped = MeshColliders::new(MeshRule::none()).with_rule("Flor", MeshRule::triangles());
+    for (rules, mesh) in [(mistyped, block), (default(), missing)] {
+        let root = app.world_mut().spawn((rules, Mesh3d::default())).id();
+        node(&mut app, root, "Floor", &[&mesh]);
+    }
+    let has_told = (0..5000).any(|_| {
+        app.update();
+        std::thread::sleep(Duration::from_millis(2));
+        app.world().resource::<Builds>().0 == 2
+    });
+    assert!(has_told);
+}

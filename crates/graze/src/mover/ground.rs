@@ -67,7 +67,7 @@ impl<D: Dimension> Walk<'_, D> {
             Some(_) => 0.0,
             None => along_slopes,
         };
-        if distance > 0.0 && self.land(up, distance, sideways).is_some() {
+        if distance > 0.0 && self.land(up, distance, (sideways, across)).is_some() {
             self.near()
         } else {
             near
@@ -75,13 +75,13 @@ impl<D: Dimension> Walk<'_, D> {
     }
 
     /// Goes down on to a floor within `distance`, and returns it. With none there, it stays where it is.
-    /// It slides back down a steep slope that it has run into by going `sideways`, and with a snap distance
+    /// It slides back down a steep slope that it has run into by going so far `across`, and with a snap distance
     /// it gets clear of a corner that it is rolling off.
     pub(super) fn land(
         &mut self,
         up: D::Vector,
         distance: f32,
-        sideways: D::Vector,
+        (sideways, across): (D::Vector, f32),
     ) -> Option<Touch<D>> {
         let (start, travelled) = (self.at, self.log.travelled);
         let (mut way, distance) = (-up, distance.min(MAX_SIZE) + self.skin());
@@ -89,7 +89,13 @@ impl<D: Dimension> Walk<'_, D> {
             let left = distance - (start - self.at).dot(up);
             let Some(&stop) = self.advance(way * left).first() else { break };
             let normal = stop.touch.plane.normal;
-            if stop.touch.plane.is_floor() {
+            // In space it may have left a ledge beside the slope, and then falls down that.
+            let is_thrown = || {
+                (self.at - start).reject_from_normalized(up).length() > across + FIRM * self.skin()
+            };
+            if D::Vector::AXES > 2 && way != -up && is_thrown() {
+                break;
+            } else if stop.touch.plane.is_floor() {
                 return Some(stop.touch);
             } else if normal.dot(sideways) < -LEVEL {
                 let uphill = if D::Vector::AXES > 2 {
@@ -138,7 +144,7 @@ impl<D: Dimension> Walk<'_, D> {
         if D::Vector::AXES > 2 && excess > FIRM * skin {
             self.advance((start - self.at).reject_from_normalized(up).clamp_length_max(excess));
         }
-        let floor = self.land(up, (self.at - start).dot(up) + skin, D::Vector::ZERO);
+        let floor = self.land(up, (self.at - start).dot(up) + skin, (D::Vector::ZERO, 0.0));
         // Beside a wall it can go only a part of the way, but it does rise.
         let gone = self.at - start;
         let has_risen = D::Vector::AXES > 2

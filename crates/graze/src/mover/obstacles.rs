@@ -11,6 +11,9 @@ use crate::{
     motion::Motion, store::Store,
 };
 
+/// As a fraction of a thin body's size, it is several times what a cast takes for a graze.
+const THIN_PADDING: f32 = 1.0 / 4096.0;
+
 /// Colliders, each with how far it is from where the store has it.
 pub(super) type Slots<V> = SmallVec<[(Slot, V); 8]>;
 
@@ -51,6 +54,8 @@ pub(super) struct Obstacles<'a, D: Dimension> {
     /// The body's pieces, and its bounds, at that origin.
     body: SmallVec<[D::Piece<'a>; 1]>,
     bounds: Bounds<D::Vector>,
+    /// As [`ConvexCore::is_thin`].
+    is_thin: bool,
     pub(super) heeds_one_way: bool,
     /// What has been gathered, in the order of ids, and from where.
     list: SmallVec<[Obstacle<'a, D>; 8]>,
@@ -76,12 +81,14 @@ impl<'a, D: Dimension> Obstacles<'a, D> {
         shapes.for_each(|shape| body.extend(shape.convex_pieces(origin)));
         let bounds = body.iter().map(|piece| piece.core().bounds()).reduce(Bounds::union)?;
         let size = 2.0 * bounds.half_size().max_element();
+        let is_thin = body.len() == 1 && body[0].core().is_thin();
         let reach = motion.abs().element_sum() + options.reach();
         Some(Self {
             scene,
             origin,
             body,
             bounds,
+            is_thin,
             heeds_one_way: true,
             list: SmallVec::new(),
             solids: SmallVec::new(),
@@ -104,7 +111,19 @@ impl<'a, D: Dimension> Obstacles<'a, D> {
     /// The pieces of the body at `at`.
     #[inline]
     pub(super) fn body(&self, at: D::Vector) -> impl Iterator<Item = D::Core<'_>> {
-        self.body.iter().map(move |piece| piece.core().moved(at))
+        let padding = self.padding(at);
+        let pieces = self.body.iter().map(move |piece| piece.core().moved(at));
+        pieces.map(move |piece| if padding > 0.0 { piece.grown(padding) } else { piece })
+    }
+
+    /// The radius that a thin body is given, so that rounding cannot put it on the other side of a triangle.
+    #[inline]
+    fn padding(&self, at: D::Vector) -> f32 {
+        if D::Vector::AXES == 2 || !self.is_thin {
+            return 0.0;
+        }
+        4.0 * LEAST_SKIN * (self.origin.abs() + at.abs()).max_element()
+            + THIN_PADDING * self.size().max_element()
     }
 
     /// The least `point.dot(axis)` of the body at `at`.
@@ -115,7 +134,7 @@ impl<'a, D: Dimension> Obstacles<'a, D> {
     /// The bounds of the body on its way from `at` by `motion`, and `margin` more.
     #[inline]
     pub(super) fn area(&self, at: D::Vector, motion: D::Vector, margin: f32) -> Bounds<D::Vector> {
-        self.bounds.moved(at).along(motion).grown(D::Vector::splat(margin))
+        self.bounds.moved(at).along(motion).grown(D::Vector::splat(margin + self.padding(at)))
     }
 
     /// Makes sure that all in `area` has been gathered.

@@ -159,7 +159,7 @@ impl<D: Dimension> Walk<'_, D> {
             self.options.up.filter(|_| carrier.floor.is_some() && carrier.turn() > 0.0)
         {
             let drop = carrier.turn().min(1.0) * self.obstacles.size().element_sum();
-            self.land(up, drop, D::Vector::ZERO);
+            self.land(up, drop, (D::Vector::ZERO, 0.0));
         }
         self.measure_crushers();
     }

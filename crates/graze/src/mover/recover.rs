@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::{
     Block, Origin, Pressed, SLACK, Touch, Walk,
-    planes::{Need, least_push},
+    planes::{Need, Plane, least_push},
     settle::AllNear,
     slide::GRAZING,
 };
@@ -13,6 +13,9 @@ use crate::{ConvexCore, ConvexPiece, Dimension, Grazing, Path, PlacedShape, Vect
 
 /// A push out of some obstacles can lead into others, and is then solved again with those too.
 const MOST_PUSHES: usize = 4;
+
+/// No more faces are looked at of one obstacle, or solved together.
+const MOST_FACES: usize = 8;
 
 /// A body that is not buried is pushed at most this many of its sizes, as out of a narrow wedge.
 const FURTHEST: f32 = 2.0;
@@ -107,6 +110,11 @@ impl<D: Dimension> Walk<'_, D> {
             && !overlapped.chain(solid.map(|(slot, _)| slot)).any(|slot| scene.has_moved(slot));
         let mut best = Best { place: start, rank: None, may_cross };
         pushed.inspect(|&place| self.consider(start, place, &mut best));
+        if D::Vector::AXES > 2
+            && let Some(place) = self.pushed_off_faces(FURTHEST * size)
+        {
+            self.consider(start, place, &mut best);
+        }
 
         if best.rank.is_none_or(|(crosses, _)| crosses) || near.len() > 1 || solid.is_some() {
             let from_solid = solid.and_then(|(slot, shift)| self.way_out_of(slot, center - shift));
@@ -181,6 +189,52 @@ impl<D: Dimension> Walk<'_, D> {
             };
             self.at = start + push;
             near = self.near();
+            if self.is_free(&near) {
+                place = Some(self.at);
+                break;
+            }
+        }
+        self.at = start;
+        place
+    }
+
+    /// The same within `reach`, for the face of each obstacle that the body's centre is furthest in front of. A tip that
+    /// is through a corner has the shortest way out of each side round the edge, where there is no room.
+    fn pushed_off_faces(&mut self, reach: f32) -> Option<D::Vector> {
+        let (start, center, skin) = (self.at, self.obstacles.center(self.at), self.skin());
+        let (mut needs, mut place) = (SmallVec::<[Need<D::Vector>; MOST_FACES]>::new(), None);
+        for _ in 0..MOST_PUSHES {
+            let area = self.obstacles.area(self.at, D::Vector::ZERO, 0.0);
+            for obstacle in
+                self.obstacles.within(area).filter(|obstacle| obstacle.one_way.is_none())
+            {
+                let core = obstacle.shape.core();
+                let ahead = |face: &D::Vector| center.dot(*face) - core.projection(*face)[1];
+                let face = core
+                    .face_normals()
+                    .take(MOST_FACES)
+                    .max_by(|a, b| ahead(a).total_cmp(&ahead(b)));
+                let Some(face) = face.filter(|_| self.overlaps_core(&core, self.at)) else {
+                    continue;
+                };
+                let (plane, distance) = (
+                    Plane::new(face, self.options),
+                    core.projection(face)[1] - self.obstacles.lowest(start, face) + skin,
+                );
+                if needs.len() < MOST_FACES
+                    && !needs
+                        .iter()
+                        .any(|need| need.plane.is_like(&plane) && need.distance >= distance - skin)
+                {
+                    needs.push(Need { plane, distance });
+                }
+            }
+            let Some(push) = least_push(&needs, SLACK * skin).filter(|push| push.length() <= reach)
+            else {
+                break;
+            };
+            self.at = start + push;
+            let near = self.near();
             if self.is_free(&near) {
                 place = Some(self.at);
                 break;

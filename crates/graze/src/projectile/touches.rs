@@ -1,6 +1,6 @@
 //! What a projectile touches on one leg, and which of those touches is with a true surface.
 
-use super::{Flyer, LEAST_SKIN, Response, targets::Target};
+use super::{Flyer, LEAST_SKIN, Response, SKIN, targets::Target};
 use crate::{
     Affine, CastHit, ConvexCore, ConvexPiece, Dimension, Grazing, Path, PlacedShape, Vector,
     cast::Turning,
@@ -127,6 +127,8 @@ impl<'a, D: Dimension> Flyer<'a, D> {
         add: &mut impl FnMut(Touch<'a, D>) -> f32,
     ) {
         let (now, at) = (self.time, self.flight.offset);
+        let padding = SKIN * (self.bounds.max - self.bounds.min).max_element();
+        let piece = if piece.is_thin() { piece.grown(padding) } else { piece };
         let (shift, relative) =
             (target.at(now, self.origin).translation(), self.pace() - target.pace);
         let (body, speed, left) = (piece.moved(at - shift), relative.length(), 1.0 - now);

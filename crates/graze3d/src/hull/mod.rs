@@ -33,7 +33,7 @@ pub(crate) struct Hull {
     faces: Box<[Face]>,
     /// Whether it is all of unit space.
     pub(crate) is_box: bool,
-    /// The mean of the vertices.
+    /// Its centroid, or if it is flat the mean of its vertices.
     pub(crate) inner_point: Vec3,
     /// The least and the greatest vertex on each axis, from which walks start.
     extremes: [u32; 6],
@@ -117,14 +117,14 @@ impl Hull {
             let height = |&index: &usize| vertices[index][side / 2] * [-1.0, 1.0][side % 2];
             (0..vertices.len()).max_by(|a, b| height(a).total_cmp(&height(b))).unwrap_or(0) as u32
         };
-        let sum: DVec3 = vertices.iter().map(|vertex| vertex.as_dvec3()).sum();
+
         Self {
             starts,
             links,
             facets: facets.iter().map(facet).collect(),
             faces: Box::default(),
             is_box: vertices.len() == 8 && vertices.iter().all(|vertex| vertex.abs() == Vec3::ONE),
-            inner_point: (sum / vertices.len() as f64).as_vec3(),
+            inner_point: centroid(&vertices, facets),
             extremes: std::array::from_fn(extreme),
             points: points.into(),
             center: lattice.center,
@@ -243,6 +243,21 @@ impl Hull {
             edge.facets.map(|it| self.facets.get(it as usize).map_or(NONE, |it| it.face));
         left == right && left != NONE
     }
+}
+
+fn centroid(vertices: &[Vec3], facets: &[Vec<u32>]) -> Vec3 {
+    let mean =
+        vertices.iter().map(|vertex| vertex.as_dvec3()).sum::<DVec3>() / vertices.len() as f64;
+    let (mut moment, mut volume) = (DVec3::ZERO, 0.0);
+    for corners in facets.iter().filter(|_| facets.len() > 2) {
+        for edge in corners[1..].windows(2) {
+            let [a, b, c] =
+                [corners[0], edge[0], edge[1]].map(|it| vertices[it as usize].as_dvec3() - mean);
+            let own = a.dot(b.cross(c)).abs();
+            (moment, volume) = (moment + (a + b + c) * (0.25 * own), volume + own);
+        }
+    }
+    (mean + if volume > 0.0 { moment / volume } else { DVec3::ZERO }).as_vec3()
 }
 
 /// The links of all vertices, and where those of each start.

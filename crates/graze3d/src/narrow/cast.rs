@@ -29,6 +29,9 @@ const OVERRUN: f64 = 100.0;
 /// A ray that grazes a ball halves its distance with each step.
 const MOST_STEPS: usize = 64;
 
+/// A hull with more facets is no tile, and its sides are not searched.
+const MOST_FACETS: usize = 16;
+
 pub(crate) type Path = graze::Path<glam::Vec3>;
 pub(crate) type CastHit = graze::CastHit<Dim3>;
 
@@ -149,7 +152,15 @@ fn by_newton(
                 && direction.dot(first_normal) > ROUNDING
                 && (is_thin() || enters_seam()))
         {
-            return Some(hit(first.min(length), first_normal, first_depth, false));
+            let face = (radius == 0.0).then(|| {
+                face_at(&body.moved(direction * first), target, (direction, first_normal), skin)
+            });
+            return Some(hit(
+                first.min(length),
+                face.flatten().unwrap_or(first_normal),
+                first_depth,
+                false,
+            ));
         }
         distance += (first_depth + skin - depth) / approach;
         if approach <= 0.0 || distance > length + OVERRUN * skin {
@@ -157,4 +168,21 @@ fn by_newton(
         }
     }
     None
+}
+
+/// A side of `target` that `body` came through and only touches, and of several the nearest to `normal`. A tip that
+/// lands on a seam then gets the normal of the floor.
+fn face_at(
+    body: &Core,
+    target: &Core,
+    (direction, normal): (DVec3, DVec3),
+    skin: f64,
+) -> Option<DVec3> {
+    let faces = (target.hull.facets.len() <= MOST_FACETS)
+        .then(|| target.facet_normals())?
+        .map(|face| -face);
+    let touched = faces.filter(|&face| {
+        face.dot(direction) > ROUNDING && body.reach(face) + target.reach(-face) <= 0.5 * skin
+    });
+    touched.reduce(|a, b| if b.dot(normal) > a.dot(normal) { b } else { a })
 }

@@ -135,7 +135,8 @@ impl PlacedCollider {
 
     /// Whether [`Self::contact`] would find one.
     pub fn overlaps(&self, other: &Self, touching: Touching) -> bool {
-        if self.is_convex() && other.is_convex() {
+        let [a, b] = Ordered::new(self, other).pair().0;
+        if b.is_convex() || (b.is_surface() && a.is_thin()) {
             return self.contact(other, touching).is_some();
         }
         let mut overlaps = false;
@@ -235,7 +236,8 @@ impl PlacedCollider {
 
     /// It starts `shift` away from where it is placed.
     pub(crate) fn cast_along(&self, path: Path, shift: Vec3, target: &Self) -> Option<CastHit> {
-        self.first_hit(path, shift, target, Grazing::Shape { seams: [!target.is_convex(); 2] })
+        let has_seams = self.is_convex() && !target.is_convex();
+        self.first_hit(path, shift, target, Grazing::Shape { seams: [has_seams; 2] })
     }
 
     fn first_hit(

@@ -169,3 +169,17 @@ fn a_compound_and_its_rounded_form_flip_and_a_long_rope_cannot_be_squashed() {
     );
     assert!(rope.at(scaled(Vec3::splat(2.0))).is_ok());
 }
+
+#[test]
+fn a_point_is_stopped_by_a_seam_but_slides_over_one() {
+    let tiles = at(
+        Collider::compound([-1.0, 1.0].map(|x| (cube(), vec3(x, -1.0, 0.0)))).unwrap(),
+        Vec3::ZERO,
+    );
+    let dot = |place| at(Collider::sphere(0.0), place);
+    assert_eq!(
+        dot(Vec3::Y).cast(Vec3::NEG_Y, 9.0, &tiles).map(|hit| (hit.distance, hit.normal)),
+        Some((1.0, Vec3::Y))
+    );
+    assert_eq!(dot(Vec3::NEG_X).cast(Vec3::X, 2.0, &tiles), None);
+}

@@ -160,3 +160,59 @@ fn a_jump_is_nudged_past_a_corner_and_a_walk_into_a_doorway() {
         game.expect(jumper, vec3(-98.0, 76.0, 0.0), 0.2);
     }
 }
+
+#[test]
+fn a_pointed_body_that_is_put_into_a_corner_is_freed() {
+    for mut game in games() {
+        game.level([floor(), block(-90.0, 0.0, -20.0, 90.0)]);
+        let cone = game.hero(Collider::cone(4.0, 10.0), -16.5, 4.5);
+        assert!(!game.go(cone, Vec3::ZERO).is_crushed);
+        game.expect(cone, vec3(-16.0, 5.0, 0.0), 0.05);
+    }
+    let mut game = games().next().unwrap();
+    game.app.world_mut().spawn(mesh_of(&[block(-20.0, 0.0, 20.0, 40.0)]));
+    let cone = game.hero(Collider::cone(4.0, 10.0), -16.5, 4.5);
+    game.go(cone, Vec3::ZERO);
+    game.expect(cone, vec3(-16.0, 5.0, 0.0), 0.05);
+}
+
+#[test]
+fn a_snap_off_a_ledge_beside_a_steep_bank_throws_nothing_aside() {
+    for (mut game, body) in heroes() {
+        game.level([floor(), block(-200.0, 0.0, 0.0, 6.0), wall(Vec3::ZERO, vec3(0.0, 1.0, -1.2))]);
+        let hero = game.body(
+            body,
+            vec3(-30.0, 22.0, -10.0),
+            platformer().with_step_height(8.0).with_snap_distance(8.0),
+        );
+        for step in 0..60 {
+            let before = game.place(hero);
+            game.walk(hero, 80.0, 60.0, 1);
+            let gone = game.place(hero) - before;
+            assert!(gone.z > -1.9 && gone.x > 0.0, "{step}: {gone}");
+        }
+    }
+}
+
+#[test]
+fn a_point_or_a_segment_stays_in_a_ball_of_triangles() {
+    let corner = |index: u16| {
+        let (around, down) = (f32::from(index % 32) * 11.25, f32::from(index / 32) * 11.25);
+        Quat::from_rotation_y(around.to_radians())
+            * Quat::from_rotation_z(down.to_radians())
+            * Vec3::Y
+            * 5.0
+    };
+    let (mut game, rng) = (games().next().unwrap(), &mut fastrand::Rng::with_seed(1));
+    game.app
+        .world_mut()
+        .spawn(mesh_of(&[Collider::convex_hull((0..32 * 17).map(corner)).unwrap()]));
+    for shape in [Collider::sphere(0.0), Collider::segment(Vec3::ZERO, Vec3::Y * 0.2)] {
+        let body = game.body(shape, Vec3::Y * 2.0, default());
+        for step in 0..300 {
+            game.go(body, (vector(rng) * 2.0).round() * 8.0);
+            assert!(game.place(body).length() < 5.0, "{step}: {}", game.place(body));
+        }
+        game.app.world_mut().despawn(body);
+    }
+}

@@ -63,10 +63,30 @@ pub(crate) fn cast(pair: &Pair, path: Path, coordinates: f32, grazing: Grazing) 
             {
                 let (found, latest) =
                     ((meeting, [own, other]), meeting.distance as f32 * (1.0 + SAME_DISTANCE));
-                if best.is_none_or(|known| {
-                    latest < known.0.distance as f32
-                        || (meeting.distance as f32 <= limit && wins_tie(&found, &known))
-                }) {
+                // What has no width is stopped by a seam, but not by one in a floor that it slides over.
+                let is_ghost = || {
+                    let halfway = core.moved(direction * (0.5 * meeting.distance));
+                    let touches = |index| {
+                        convex::penetration(
+                            &halfway,
+                            &target.piece(index),
+                            Wanted::within(target.tolerance(index)),
+                        )
+                        .is_some()
+                    };
+                    let passing = Grazing::Shape { seams: [false; 2] };
+                    matches!(grazing, Grazing::Shape { seams: [true, true] })
+                        && body.is_thin()
+                        && cast::between(near, &core, &target.piece(other), coordinates, passing)
+                            .is_none()
+                        && !target.visit(bounds_of(&halfway), |index| !touches(index))
+                };
+                if !is_ghost()
+                    && best.is_none_or(|known| {
+                        latest < known.0.distance as f32
+                            || (meeting.distance as f32 <= limit && wins_tie(&found, &known))
+                    })
+                {
                     (best, limit) = (Some(found), latest);
                 }
             }

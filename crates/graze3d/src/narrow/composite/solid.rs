@@ -71,8 +71,19 @@ impl<'a> Solid<'a> {
         self.shape.radius.into()
     }
 
+    /// Whether it is a surface, or a convex shape with no volume.
+    #[inline]
+    pub(crate) fn is_thin(&self) -> bool {
+        self.shape.radius == 0.0
+            && match self.shape.body() {
+                Body::Convex(hull) => hull.facets.len() <= 2,
+                Body::Parts(_) => false,
+                Body::Surface(_) => true,
+            }
+    }
+
     #[inline(always)]
-    pub(super) fn is_surface(&self) -> bool {
+    pub(crate) fn is_surface(&self) -> bool {
         self.shape.kind == Kind::Surface
     }
 

@@ -197,3 +197,62 @@ fn surfaces_are_read_back_and_checked() {
             .contains("row 1 has 1 heights")
     );
 }
+
+#[test]
+fn a_tip_through_a_corner_is_not_pushed_out_of_the_room() {
+    let room =
+        at(mesh_of(&cube_sides(1)), Pose::new(Vec3::Y * 2.0, Quat::IDENTITY, Vec3::splat(2.0)));
+    let plank =
+        at(Collider::cuboid(0.2, 2.0, 0.2), turned(vec3(-1.7, 0.94, 0.0), [0.0, 0.0, -15.0]));
+    let pushes =
+        Vec::from_iter(all(&plank, &room).iter().map(|it| (it.push_out() * 1000.0).round()));
+    assert_eq!(pushes, [Vec3::X * 55.0, Vec3::Y * 52.0]);
+    let contacts = all(&at(Collider::cone(0.4, 1.0), vec3(-1.61, 0.49, 0.29)), &room);
+    assert!(!contacts.is_empty() && contacts.iter().all(|it| it.depth < 0.0101), "{contacts:?}");
+}
+
+#[test]
+fn a_mesh_in_a_tunnel_of_triangles_is_pushed_inwards() {
+    let ring = |x: f32, z: f32| {
+        let (sin, cos) = libm::sincosf(x * std::f32::consts::PI);
+        vec3(2.0 * cos, 2.0 * sin, 10.0 * z)
+    };
+    let (tunnel, place) = (at(mesh_of(&sheet(16, ring)), Vec3::ZERO), vec3(0.43, -1.55, 0.72));
+    let solid = all(&at(Collider::cuboid(0.8, 0.8, 0.8), place), &tunnel)[0];
+    let mesh = at(mesh_of(&cube_sides(1)), Pose::new(place, Quat::IDENTITY, Vec3::splat(0.4)));
+    collides(&mesh, &tunnel, solid.normal, solid.depth);
+}
+
+#[test]
+fn what_has_no_width_does_not_slip_into_a_seam() {
+    let floor = at(mesh_of(&floor(10)), Vec3::ZERO);
+    let needle = |y: f32| at(Collider::capsule(0.0, 1.0), vec3(1.0, y, 0.5));
+    collides_once(&floor, &needle(0.3), Vec3::Y, 0.2);
+    collides_once(&floor, &at(mesh_of(&cube_sides(1)), Vec3::Y * 0.75), Vec3::Y, 0.25);
+    assert!(floor.overlaps(&needle(0.3), Touching::Ignored));
+    assert_eq!(
+        needle(2.0).cast(Vec3::NEG_Y, 9.0, &floor).map(|hit| (hit.distance, hit.normal)),
+        Some((1.5, Vec3::Y))
+    );
+    assert_eq!(needle(0.5).cast(Vec3::X, 3.0, &floor), None);
+    for resting in [
+        needle(0.5),
+        at(mesh_of(&cube_sides(2)), Vec3::Y),
+        at(mesh_of(&super::floor(3)), Vec3::X * 10.0),
+    ] {
+        assert!(
+            !floor.overlaps(&resting, Touching::Ignored)
+                && floor.overlaps(&resting, Touching::Counted)
+        );
+    }
+}
+
+#[test]
+fn a_tip_that_lands_on_a_seam_gets_the_normal_of_the_floor() {
+    let tiles = [-1.0, 1.0].map(|x| (cube(), vec3(x, -1.0, 0.0)));
+    for floor in [mesh_of(&floor(10)), Collider::compound(tiles).unwrap()] {
+        let top = at(Collider::cone(0.4, 1.0), turned(vec3(-1.0, 2.5, 1.0), [180.0, 0.0, 0.0]));
+        let hit = top.cast(vec3(0.5, -1.0, -0.5), 9.0, &at(floor, Vec3::ZERO)).unwrap();
+        assert!(hit.normal.abs_diff_eq(Vec3::Y, 1e-6), "{hit:?}");
+    }
+}

@@ -1,0 +1,202 @@
+//! The planes in which a shape touches a triangle mesh or a heightfield.
+//!
+//! Each triangle that overlaps has an axis of least overlap. They are taken deepest first. One that lies in a known
+//! plane joins it, one that a known plane's push would free is dropped, and one that is exposed begins a plane. That
+//! is decided from where the triangles are and not from their indices, so seams and T-junctions need no welding.
+//! Those that are left are stuck, and [`escape`].
+
+mod escape;
+
+use glam::DVec3;
+use smallvec::SmallVec;
+
+use super::{MOST_PLANES, MOST_TOUCHES, Pair, SAME_DIRECTION, Touch};
+use crate::{
+    Touching,
+    narrow::{
+        convex::{self, Overlap},
+        core::Core,
+        triangle::Triangle,
+    },
+    shape::Kind,
+};
+
+/// Normals with a cosine above this, which is 0.06°, are those of one plane whose corners have been rounded.
+const FLAT: f64 = 1.0 - 5e-7;
+
+/// More triangles are not compared each with each.
+const MOST_COMPARED: usize = 32;
+
+/// Two pieces that overlap, and their axis of least overlap.
+#[derive(Clone, Copy)]
+struct Meeting {
+    pieces: [usize; 2],
+    /// Those of the second piece.
+    corners: [DVec3; 3],
+    normal: DVec3,
+    depth: f64,
+    /// As [`Pair::tolerance`].
+    tolerance: f64,
+}
+
+impl Meeting {
+    #[inline(always)]
+    fn cores<'a>(&self, pair: &Pair<'a>) -> [Core<'a>; 2] {
+        [pair.0[0].piece(self.pieces[0]), Core::triangle(self.corners, pair.0[1].radius())]
+    }
+
+    /// Whether another of `all` shares the corner or the edge of the triangle that the axis ends on, and goes on from
+    /// there. That is the usual cause of a buried axis, and takes no search.
+    fn is_plainly_buried(&self, all: &[Self]) -> bool {
+        let tolerance = self.tolerance;
+        let heights = |it: &Self| heights(it.corners, self.normal);
+        let (own, level) = (heights(self), heights(self).min_element());
+        let is_shared = |other: &Self, corner: usize| {
+            own[corner] > level + tolerance
+                || other
+                    .corners
+                    .iter()
+                    .any(|it| it.distance_squared(self.corners[corner]) <= tolerance * tolerance)
+        };
+        let buries = |other: &Self| {
+            heights(other).min_element() < level - 2.0 * tolerance
+                && (0..3).all(|corner| is_shared(other, corner))
+        };
+        all.len() <= MOST_COMPARED && all.iter().any(buries)
+    }
+}
+
+pub(super) struct Plane {
+    normal: DVec3,
+    depth: f64,
+    /// How far the first shape was moved within the plane to find it.
+    aside: DVec3,
+    /// The pieces that touch in it, the deepest first.
+    members: SmallVec<[[usize; 2]; 2]>,
+}
+
+impl Plane {
+    fn of(pieces: [usize; 2], normal: DVec3, depth: f64) -> Self {
+        Self { normal, depth, aside: DVec3::ZERO, members: SmallVec::from_slice(&[pieces]) }
+    }
+
+    pub(super) fn touches(&self, pair: &Pair) -> super::Plane {
+        let touch = |&pieces: &[usize; 2]| {
+            let [a, b] = pair.cores(pieces);
+            let overlap = Overlap::along(&a.moved(self.aside), &b, self.normal, self.depth);
+            Touch { pieces, overlap }
+        };
+        self.members.iter().map(touch).collect()
+    }
+
+    fn push(&self) -> DVec3 {
+        self.normal * self.depth
+    }
+}
+
+type Planes = SmallVec<[Plane; 4]>;
+
+/// What the triangles give by themselves.
+#[derive(Default)]
+struct Found {
+    planes: Planes,
+    stuck: Vec<Meeting>,
+    meetings: usize,
+}
+
+/// Deepest first. The second shape is a surface.
+pub(super) fn planes(pair: &Pair, touching: Touching) -> Planes {
+    let mut found = Found::default();
+    // What has no width only touches the triangles on each side of a seam that it goes through.
+    found.gather(pair, if pair.0[0].is_thin() { Touching::Counted } else { touching });
+    if !found.stuck.is_empty() {
+        found.escape(pair);
+    }
+    found.planes.retain(|plane| plane.depth > 0.0 || touching == Touching::Counted);
+    found.planes
+}
+
+impl Found {
+    #[inline]
+    fn gather(&mut self, pair: &Pair, touching: Touching) {
+        let mut meetings = SmallVec::<[Meeting; 16]>::new();
+        pair.visit_near(|pieces, a, b| {
+            if let Some((normal, depth)) = convex::penetration(a, b, touching.into()) {
+                meetings.push(Meeting {
+                    pieces,
+                    corners: b.corners(),
+                    normal,
+                    depth,
+                    tolerance: pair.tolerance(pieces),
+                });
+            }
+            meetings.len() < MOST_TOUCHES
+        });
+        meetings.sort_unstable_by(|a, b| b.depth.total_cmp(&a.depth).then(a.pieces.cmp(&b.pieces)));
+        self.meetings = meetings.len();
+        meetings.iter().for_each(|meeting| self.admit(pair, meeting, &meetings));
+    }
+
+    fn admit(&mut self, pair: &Pair, meeting: &Meeting, all: &[Meeting]) {
+        let &Meeting { pieces, corners, normal, depth, tolerance } = meeting;
+        let [a, b] = meeting.cores(pair);
+        let mut is_hidden = false;
+        for plane in &mut self.planes {
+            let heights = heights(corners, plane.normal);
+            let [low, high] = [heights.min_element(), heights.max_element()];
+            let excess = a.reach(plane.normal) - low + b.radius - plane.depth;
+            let is_level = high - low <= tolerance && excess.abs() <= tolerance;
+            if is_level || normal.dot(plane.normal) > FLAT {
+                // A sphere touches a plane at one point, and its deepest triangle is under that.
+                plane.members.extend(
+                    (a.kind != Kind::Sphere || pieces[0] != plane.members[0][0]).then_some(pieces),
+                );
+                return;
+            }
+            is_hidden |= excess <= tolerance;
+        }
+        if is_hidden {
+            return;
+        }
+
+        let is_face = pair.0[0].is_convex() && face_of(&b).dot(normal).abs() > SAME_DIRECTION;
+        // The other side of a valley is a plane of its own, even if one push would free both.
+        let rises_from = |plane: &Plane| {
+            let foot = a.vertex(a.support(normal)) + normal * (a.radius - depth);
+            plane.normal.dot(normal) > 0.0
+                && foot.dot(plane.normal) < a.reach(plane.normal) - plane.depth
+        };
+        let frees = |plane: &Plane| {
+            !(is_face && rises_from(plane)) && is_freed([a, b], plane.push(), tolerance)
+        };
+        if self.planes.iter().any(frees) {
+            return;
+        }
+        let touch = || Touch { pieces, overlap: Overlap::along(&a, &b, normal, depth) };
+        if is_face || (!meeting.is_plainly_buried(all) && pair.is_exposed(&touch())) {
+            self.planes.extend(
+                (self.planes.len() < MOST_PLANES).then(|| Plane::of(pieces, normal, depth)),
+            );
+        } else if self.planes.is_empty() || depth >= a.radius + b.radius {
+            // Cores that are apart come closer at whatever buries this, which has been seen.
+            self.stuck.push(*meeting);
+        }
+    }
+}
+
+#[inline(always)]
+fn heights([a, b, c]: [DVec3; 3], normal: DVec3) -> DVec3 {
+    DVec3::new(a.dot(normal), b.dot(normal), c.dot(normal))
+}
+
+#[inline]
+fn face_of(triangle: &Core) -> DVec3 {
+    Triangle::new(triangle.corners()).normal.normalize()
+}
+
+/// Whether the two overlap by no more than `tolerance` once they have been parted by `push`.
+#[inline]
+fn is_freed([a, b]: [Core; 2], push: DVec3, tolerance: f64) -> bool {
+    convex::penetration(&a, &b.moved(push), Touching::Ignored.into())
+        .is_none_or(|(_, depth)| depth <= tolerance)
+}
