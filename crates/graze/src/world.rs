@@ -239,12 +239,6 @@ impl<D: Dimension> World<D> {
         self.pipeline.query((None, Some(space)), move |slot, _| filter(self.id_of(slot)))
     }
 
-    /// The shape in `slot`, as the last step placed it.
-    #[inline]
-    pub fn placed(&self, slot: Slot) -> &D::Shape {
-        self.pipeline.store.placed(slot)
-    }
-
     /// The pose that the last step gave the collider in `slot`.
     pub fn placed_pose(&self, slot: Slot) -> Option<D::Pose> {
         self.pipeline.store.pose(slot)

@@ -114,7 +114,7 @@ impl PlacedShape<Dim3> for PlacedCollider {
 
     #[inline]
     fn is_back_face(&self, part: PartId, normal: Vec3) -> bool {
-        self.kind == Kind::Surface && self.is_back_face(part, normal)
+        self.is_back_face(part, normal)
     }
 
     /// No part of a compound is one-way.

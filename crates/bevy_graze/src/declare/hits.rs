@@ -46,9 +46,8 @@ macro_rules! declare_hits {
             pub(crate) fn of(step: &Step, (slot, hit): (Slot, CastHit<Dim>)) -> Self {
                 let (
                     Identity { entity, owner },
-                    CastHit { distance, point, normal, started_inside, part, .. },
+                    CastHit { distance, point, normal, started_inside, part, $($is_back_face,)? .. },
                 ) = (step.registry.get(slot), hit);
-                $(let $is_back_face = graze::PlacedShape::is_back_face(step.pipeline.store.placed(slot), part, normal);)?
                 Self { entity, owner, distance, point, normal, started_inside, part: part.into(), $($is_back_face)? }
             }
 

@@ -249,18 +249,26 @@ impl<V: Vector> Item<V> {
 impl<V: Vector> Bvh<V> {
     /// A tree that is never built again, over items numbered from 0.
     pub fn over(count: usize, bounds_of: impl Fn(usize) -> Bounds<V>) -> Self {
-        Self::over_some(0..count, bounds_of)
-    }
-
-    /// The same over only these `items`.
-    pub fn over_some(
-        items: impl Iterator<Item = usize>,
-        bounds_of: impl Fn(usize) -> Bounds<V>,
-    ) -> Self {
         let mut tree = Self::default();
-        tree.build(items.map(|item| item as u32), &|item| bounds_of(item as usize).into());
+        tree.build(0..count as u32, &|item| bounds_of(item as usize).into());
         tree.nodes.shrink_to_fit();
         Self { items: Vec::new(), ..tree }
+    }
+
+    /// The `items`, each given with its centre, in an order in which each four are close together.
+    pub fn in_fours(items: impl Iterator<Item = (u32, V)>) -> impl Iterator<Item = u32> {
+        fn sort<V: Vector>(items: &mut [Item<V>]) {
+            if items.len() > WIDTH {
+                halve(items).into_iter().for_each(sort);
+            }
+        }
+        let item = |(item, center): (u32, V)| Item::<V> {
+            center: V::array(|axis| ordered(center[axis])),
+            item,
+        };
+        let mut items: Vec<Item<V>> = items.map(item).collect();
+        sort(&mut items);
+        items.into_iter().map(|item| item.item)
     }
 
     /// The bounds of all items of such a tree, if it has any.

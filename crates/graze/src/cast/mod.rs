@@ -50,6 +50,8 @@ pub struct CastHit<D: Dimension> {
     pub started_inside: bool,
     /// The part that was hit.
     pub part: D::Part,
+    /// Whether that is the back of a surface that has two sides.
+    pub is_back_face: bool,
     /// The part of the moving shape that hit it.
     pub own_part: D::Part,
 }

@@ -14,7 +14,7 @@ macro_rules! declare_casts {
             ///
             $($(#[$cast_ray])*)?
             pub fn cast_ray(&self, origin: Vector, direction: Vector, max_distance: f32) -> Option<Impact> {
-                self.hit_by_ray(origin, Path::new(direction, max_distance)?).map(|hit| Impact::on(self, hit))
+                self.hit_by_ray(origin, Path::new(direction, max_distance)?).map(Impact::from)
             }
 
             /// Where this shape first meets `target` if it moves along `direction`, without turning.
@@ -23,7 +23,7 @@ macro_rules! declare_casts {
             /// one that it touches. The arguments are as for [`Self::cast_ray`].
             #[doc(alias = "cast_shape")]
             pub fn cast(&self, direction: Vector, max_distance: f32, target: &Self) -> Option<Impact> {
-                self.cast_along(Path::new(direction, max_distance)?, Vector::ZERO, target).map(|hit| Impact::on(target, hit))
+                self.cast_along(Path::new(direction, max_distance)?, Vector::ZERO, target).map(Impact::from)
             }
         }
     };

@@ -137,7 +137,7 @@ macro_rules! declare_world_queries {
             }
 
             fn with_id(self, (slot, hit): (Slot, CastHit<Dim>)) -> (u32, Impact) {
-                (self.world.id_of(slot), Impact::on(self.world.placed(slot), hit))
+                (self.world.id_of(slot), hit.into())
             }
         }
     };

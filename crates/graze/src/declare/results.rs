@@ -7,8 +7,7 @@ macro_rules! declare_results {
         use graze::CastHit;
 
         use crate::{
-            Contact, Part, PlacedCollider,
-
+            Contact, Part,
             dimension::{Dim, Vector},
         };
 
@@ -34,11 +33,11 @@ macro_rules! declare_results {
             )?
         }
 
-        impl Impact {
+        impl From<CastHit<Dim>> for Impact {
             #[inline]
-            pub(crate) fn on(_target: &PlacedCollider, hit: CastHit<Dim>) -> Self {
-                let CastHit { distance, point, normal, started_inside, part, .. } = hit;
-                $(let $is_back_face = _target.is_back_face(part, normal);)?
+            fn from(
+                CastHit { distance, point, normal, started_inside, part, $($is_back_face,)? .. }: CastHit<Dim>,
+            ) -> Self {
                 Self { distance, point, normal, started_inside, part: part.get(), $($is_back_face)? }
             }
         }

@@ -36,9 +36,7 @@ macro_rules! declare_slide {
                     floor_travel: done.floor_travel,
                     center: Some(start + done.offset),
                     floor_pose: done.floor.and_then(|(slot, _)| world.placed_pose(slot)),
-                    ..Self::with_footing(done, |(slot, hit)| {
-                        (world.id_of(slot), Impact::on(world.placed(slot), hit))
-                    })
+                    ..Self::with_footing(done, |(slot, hit)| (world.id_of(slot), hit.into()))
                 }
             }
 

@@ -85,6 +85,12 @@ impl<D: Dimension> Walk<'_, D> {
                 normal: touch.plane.normal + D::Vector::ZERO,
                 started_inside,
                 part: touch.part,
+                is_back_face: self
+                    .obstacles
+                    .scene
+                    .store()
+                    .placed(touch.slot)
+                    .is_back_face(touch.part, touch.plane.normal),
                 own_part: D::NO_PART,
             };
             (touch.slot, impact)

@@ -223,7 +223,7 @@ pub(super) fn ends_within<D: Dimension>(
 ) -> bool {
     let start = point + direction * (LEAST_SKIN * shape.bounds().magnitude());
     let hit = shape.hit_by_ray(start, Path { direction, length: f32::INFINITY });
-    hit.is_some_and(|hit| hit.part != part && shape.is_back_face(hit.part, hit.normal))
+    hit.is_some_and(|hit| hit.part != part && hit.is_back_face)
 }
 
 /// Visits what the collider in `slot` has near `area` of the frame around `origin`.

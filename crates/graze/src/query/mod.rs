@@ -101,6 +101,7 @@ impl<'a, D: Dimension, F: Fn(Slot, CollisionLayers) -> bool> Query<'a, D, F> {
                     normal: gap.normal,
                     started_inside,
                     part: gap.part,
+                    is_back_face: shape.is_back_face(gap.part, gap.normal),
                     own_part: D::NO_PART,
                 })
             };

@@ -261,7 +261,7 @@ impl<D: Dimension> Store<D> {
 
     /// The same for a slot that is known to take part.
     #[inline]
-    pub fn placed(&self, slot: Slot) -> &D::Shape {
+    pub(crate) fn placed(&self, slot: Slot) -> &D::Shape {
         &self.shapes[slot as usize]
     }
 

@@ -232,6 +232,7 @@ fn from_outside(distance: f32, point: Vec2, towards: Vec2) -> CastHit {
         normal,
         started_inside: false,
         part: PartId::NONE,
+        is_back_face: false,
         own_part: PartId::NONE,
     }
 }

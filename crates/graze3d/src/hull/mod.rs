@@ -231,6 +231,18 @@ impl Hull {
     /// Visits the corners of that side, in order.
     #[inline]
     pub(crate) fn visit_side(&self, facet: u32, visit: impl FnMut(u32)) {
+        if self.is_box {
+            // The bits of a vertex's index are its sides along X, Y and Z.
+            let normal = self.facets[facet as usize].normal;
+            let axis = normal.abs().max_position();
+            let [out, first, second] = [0, 1, 2].map(|next| 4 >> ((axis + next) % 3));
+            let corners = if normal[axis] > 0.0 {
+                [0, first, first | second, second].map(|it| it | out)
+            } else {
+                [0, second, first | second, first]
+            };
+            return corners.into_iter().for_each(visit);
+        }
         match self.faces.get(self.facets[facet as usize].face as usize) {
             Some(face) => face.corners.iter().copied().for_each(visit),
             None => self.corners(facet).for_each(visit),

@@ -62,6 +62,7 @@ impl Meeting {
             normal: (DVec3::ZERO - self.normal).as_vec3(),
             started_inside: self.started_inside,
             part: PartId::NONE,
+            is_back_face: false,
             own_part: PartId::NONE,
         }
     }

@@ -81,7 +81,7 @@ pub(crate) fn penetration(a: &Core, b: &Core, wanted: Wanted) -> Option<(DVec3, 
 
 /// The same for two whose kinds are in order.
 #[inline(always)]
-pub(super) fn in_order(a: &Core, b: &Core, wanted: Wanted) -> Option<(DVec3, f64)> {
+pub(crate) fn in_order(a: &Core, b: &Core, wanted: Wanted) -> Option<(DVec3, f64)> {
     let reach = a.radius + b.radius + wanted.margin + too_close(a, b);
     let axis = match fast::closest(a, b, reach) {
         Closest::Far => return None,

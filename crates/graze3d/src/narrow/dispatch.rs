@@ -7,10 +7,9 @@ use graze::{Grazing, PartId, bvh::STOP};
 
 use super::{
     Contact,
-    cast::{self, CastHit, Path},
-    composite::{self, Pair, Solid},
+    cast::{CastHit, Path},
+    composite::{self, FirstHit, Pair, Solid},
     convex::{self, Overlap, Wanted},
-    core::Core,
 };
 use crate::{Bounds, Impact, Part, PlacedCollider, Separation, Touching, shape::Body};
 
@@ -223,14 +222,12 @@ impl PlacedCollider {
     }
 
     pub(crate) fn hit_by_ray(&self, origin: Vec3, path: Path) -> Option<CastHit> {
-        let hit = if self.is_convex() {
-            let (point, target) = (Core::point(DVec3::ZERO), Solid::new(self, origin).piece(0));
-            let coordinates = Some(origin).filter(|origin| origin.is_finite())?.abs().max_element();
-            cast::between(path, &point, &target, coordinates, Grazing::Ray)?
-                .hit(path, &point, &target)
-        } else {
-            PlacedCollider::point(origin)?.first_hit(path, Vec3::ZERO, self, Grazing::Ray)?
-        };
+        let coordinates = Some(origin).filter(|origin| origin.is_finite())?.abs().max_element();
+        let mut hit =
+            FirstHit::new(Solid::new(self, origin), path, coordinates, Grazing::Ray).of_ray()?;
+        if hit.started_inside && !self.is_convex() {
+            hit = PlacedCollider::point(origin)?.first_hit(path, Vec3::ZERO, self, Grazing::Ray)?;
+        }
         Some(CastHit { point: origin + path.direction * hit.distance, ..hit })
     }
 
@@ -250,12 +247,14 @@ impl PlacedCollider {
         let origin = self.map.translation;
         let pair =
             Pair([Solid::new(self, origin).moved(shift.as_dvec3()), Solid::new(target, origin)]);
-        let mut hit = composite::cast(&pair, path, origin.abs().max_element(), grazing)?;
+        let mut hit = FirstHit::new(pair.0[1], path, origin.abs().max_element(), grazing)
+            .of_solid(&pair.0[0])?;
         if hit.started_inside
             && !(self.is_convex() && target.is_convex())
             && let Some(contact) = pair.deepest(Touching::Counted, Vec3::ZERO)
         {
             hit.normal = contact.flipped().normal;
+            hit.is_back_face = target.is_back_face(hit.part, hit.normal);
         }
         Some(CastHit { point: hit.point + origin, ..hit })
     }

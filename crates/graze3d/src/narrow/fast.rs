@@ -14,7 +14,7 @@ use crate::{pose::cofactors, shape::Kind};
 #[inline(always)]
 pub(super) fn closest(a: &Core, b: &Core, reach: f64) -> Closest {
     // Of cores that are apart, the gap along an axis may be less than the distance.
-    let if_overlapping = |test: fn(&Core, &Core, f64) -> Option<Axis>| match test(a, b, reach) {
+    let if_overlapping = |found: Option<Axis>| match found {
         None => Closest::Far,
         Some(axis) if axis.separation < 0.0 => Closest::Found(axis),
         Some(_) => Closest::Together,
@@ -26,10 +26,10 @@ pub(super) fn closest(a: &Core, b: &Core, reach: f64) -> Closest {
         (Kind::Sphere, Kind::Cuboid) => between([a.center, closest_in_cuboid(b, a.center)]),
         (Kind::Sphere, Kind::Triangle) => triangle::from_sphere(a, b, reach),
         (Kind::Capsule, Kind::Capsule) => between(closest_between(ends(a), ends(b))),
-        (Kind::Capsule, Kind::Cuboid) => if_overlapping(between_segment_and_cuboid),
+        (Kind::Capsule, Kind::Cuboid) => if_overlapping(between_segment_and_cuboid(a, b, reach)),
         (Kind::Capsule, Kind::Triangle) => triangle::from_capsule(a, b, reach),
-        (Kind::Cuboid, Kind::Cuboid) => if_overlapping(between_cuboids),
-        (Kind::Cuboid, Kind::Triangle) => if_overlapping(triangle::from_cuboid),
+        (Kind::Cuboid, Kind::Cuboid) => if_overlapping(between_cuboids(a, b, reach)),
+        (Kind::Cuboid, Kind::Triangle) => if_overlapping(triangle::from_cuboid(a, b, reach)),
         _ => Closest::Together,
     }
 }

@@ -11,7 +11,7 @@ use super::{
     core::Core,
     segments::{PARALLEL, closest_between, closest_on},
 };
-use crate::pose::normal_matrix;
+use crate::{pose::normal_matrix, shape::Kind};
 
 /// A side is square to the normal from this cosine on, which is 2.5°.
 const SQUARE: f64 = 0.999;
@@ -47,8 +47,14 @@ pub(crate) struct Feature {
 impl Feature {
     #[inline]
     pub(crate) fn of(core: &Core, direction: DVec3) -> Self {
+        if core.kind == Kind::Triangle {
+            return Self::of_triangle(core, direction);
+        }
         let (hull, vertex) = (core.hull, core.support(direction));
         let corner = core.vertex(vertex);
+        if core.kind == Kind::Cuboid {
+            return Self::of_cuboid(core, corner, direction);
+        }
         let (mut flattest, mut slope) = (None, (1.0, 0.0));
         for edge in hull.edges_from(vertex) {
             let along = core.axes * (hull.vertex(edge.ends[1]) - hull.vertex(vertex));
@@ -66,6 +72,52 @@ impl Feature {
         let (left, right) = (side(flattest.facets[0]), side(flattest.facets[1]));
         let side = if right.1.dot(direction) > left.1.dot(direction) { right } else { left };
         Self { edge, side: Some(side), alignment: side.1.dot(direction) }
+    }
+
+    #[inline]
+    fn of_triangle(core: &Core, direction: DVec3) -> Self {
+        let [a, b, c] = core.corners();
+        let ([a, b, c], front) = (
+            match DVec3::new(a.dot(direction), b.dot(direction), c.dot(direction)).max_position() {
+                0 => [a, b, c],
+                1 => [b, c, a],
+                _ => [c, a, b],
+            },
+            normal_matrix(&core.axes).y_axis.normalize(),
+        );
+        let slope = |to: DVec3, other: DVec3| {
+            (to - a).dot(direction) * (to - a).dot(direction) * other.distance_squared(a)
+        };
+        let normal = front * front.dot(direction).signum();
+        let is_first =
+            (core.hull.facets[0].normal.y > 0.0) == (front.dot(direction).signum() > 0.0);
+        let edge = [a, if slope(c, b) < slope(b, c) { c } else { b }];
+        Self { edge, side: Some((u32::from(!is_first), normal)), alignment: normal.dot(direction) }
+    }
+
+    #[inline]
+    fn of_cuboid(core: &Core, corner: DVec3, direction: DVec3) -> Self {
+        let (axes, rises) = (&core.axes, core.axes.mul_transpose_vec3(direction));
+        let slopes = rises * rises
+            / DVec3::new(
+                axes.x_axis.length_squared(),
+                axes.y_axis.length_squared(),
+                axes.z_axis.length_squared(),
+            );
+        let (flattest, steepest) = (slopes.min_position(), slopes.max_position());
+        let outwards = |axis: usize| if rises[axis] > 0.0 { 1.0 } else { -1.0 };
+        let facet = core
+            .hull
+            .facets
+            .iter()
+            .position(|facet| f64::from(facet.normal[steepest]) == outwards(steepest));
+        let normal = normal_matrix(axes).col(steepest).normalize() * outwards(steepest);
+        let edge = [corner, corner - axes.col(flattest) * (2.0 * outwards(flattest))];
+        Self {
+            edge,
+            side: facet.map(|facet| (facet as u32, normal)),
+            alignment: normal.dot(direction),
+        }
     }
 
     #[inline]

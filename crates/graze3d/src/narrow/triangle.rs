@@ -70,21 +70,28 @@ fn shorter(a: DVec3, b: DVec3) -> DVec3 {
     if b.length_squared() < a.length_squared() { b } else { a }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn from_sphere(a: &Core, b: &Core, reach: f64) -> Closest {
     let triangle = Triangle::new(b.corners());
     let height = triangle.height(a.center);
     if height * height > reach * reach * triangle.normal.length_squared() {
         return Closest::Far;
     }
-    let beyond = triangle.edges().into_iter().filter(|&edge| triangle.is_beyond(edge, a.center));
-    match beyond.map(|edge| closest_on(edge, a.center) - a.center).reduce(shorter) {
+    let mut nearest = None;
+    for edge in triangle.edges() {
+        if triangle.is_beyond(edge, a.center) {
+            let offset = closest_on(edge, a.center) - a.center;
+            nearest = Some(nearest.map_or(offset, |known| shorter(known, offset)));
+        }
+    }
+    match nearest {
+        Some(offset) if offset.length_squared() > reach * reach => Closest::Far,
         Some(offset) => Closest::along(offset, a, b),
         None => Closest::Found(triangle.face_axis(height)),
     }
 }
 
-#[inline(never)]
+#[inline(always)]
 pub(super) fn from_capsule(a: &Core, b: &Core, reach: f64) -> Closest {
     let (triangle, ends) = (Triangle::new(b.corners()), [a.vertex(0), a.vertex(1)]);
     let heights = [triangle.height(ends[0]), triangle.height(ends[1])];
@@ -138,7 +145,7 @@ fn through(triangle: &Triangle, ends: [DVec3; 2], heights: [f64; 2], mut best: B
 
 /// The separating axis test on four faces and nine pairs of edges, in the cuboid's unit space. It gives none if a gap
 /// exceeds `reach`.
-#[inline(never)]
+#[inline(always)]
 pub(super) fn from_cuboid(a: &Core, b: &Core, reach: f64) -> Option<Axis> {
     let (normals, [p, q, r]) = (a.inverse_transpose(), b.corners());
     let local = |corner: DVec3| normals.mul_transpose_vec3(corner - a.center);
@@ -181,19 +188,25 @@ pub(super) fn from_cuboid(a: &Core, b: &Core, reach: f64) -> Option<Axis> {
         let (low, high, size) = (own.min(other), own.max(other), edge.abs());
         let overlaps =
             DVec3::new(size.y + size.z, size.z + size.x, size.x + size.y) + high.min(-low);
+        let parts = edge * edge;
+        let lengths = DVec3::new(
+            squares.y * parts.z + squares.z * parts.y,
+            squares.z * parts.x + squares.x * parts.z,
+            squares.x * parts.y + squares.y * parts.x,
+        );
+        let may_win = |axis: usize| best.may_lose_to(overlaps[axis], lengths[axis]);
+        if !(may_win(0) | may_win(1) | may_win(2)) {
+            continue;
+        }
         for axis in 0..3 {
-            let across = DVec3::AXES[axis].cross(edge);
-            let squared = squares.dot(across * across);
-            if best.may_lose_to(overlaps[axis], squared)
-                && across.length_squared() > PARALLEL * edge.length_squared()
+            if best.may_lose_to(overlaps[axis], lengths[axis])
+                && parts.element_sum() - parts[axis] > PARALLEL * parts.element_sum()
             {
-                if is_far(overlaps[axis], squared) {
+                if is_far(overlaps[axis], lengths[axis]) {
                     return None;
                 }
-                best.offer_edges(
-                    normals * across * (low[axis] + high[axis]).signum(),
-                    overlaps[axis],
-                );
+                let across = DVec3::AXES[axis].cross(edge) * (low[axis] + high[axis]).signum();
+                best.offer_edges(normals * across, overlaps[axis]);
             }
         }
     }

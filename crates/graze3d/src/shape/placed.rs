@@ -86,7 +86,6 @@ impl PlacedCollider {
     }
 
     /// A sphere with no radius, if `point` is finite.
-    #[inline]
     pub(crate) fn point(point: Vec3) -> Option<Self> {
         let map = Pose::from_columns(|_| Vec3::ZERO, point + Vec3::ZERO);
         point.is_finite().then(|| Self { map, ..Self::of_form(Form::point()) })

@@ -1,4 +1,4 @@
-//! A triangle mesh or a heightfield, as numbered triangles in the collider's own space.
+//! A triangle mesh or a heightfield, as triangles in the collider's own space. Their numbers are not the user's.
 
 use glam::{DVec3, Vec3};
 use graze::{PartId, bvh::Probe};
@@ -42,7 +42,7 @@ impl Surface {
     #[inline]
     pub(crate) fn part(&self, triangle: usize) -> PartId {
         match self {
-            Self::Mesh(_) => PartId::index(triangle),
+            Self::Mesh(mesh) => PartId::index(mesh.triangle_at(triangle) as usize),
             Self::Field(_) => PartId::cell(Heightfield::cell_of(triangle)),
         }
     }
@@ -54,7 +54,8 @@ impl Surface {
             (Self::Mesh(mesh), Some(Part::Index(index)))
                 if (index as usize) < mesh.triangles().len() =>
             {
-                let [a, b, c] = mesh.corners(index as usize);
+                let [a, b, c] = mesh.triangles()[index as usize]
+                    .map(|point| mesh.points()[point as usize].as_dvec3());
                 (b - a).cross(c - a)
             }
             (Self::Mesh(_), _) => DVec3::ZERO,
@@ -71,7 +72,7 @@ impl Surface {
         visit: impl FnMut(usize) -> f32,
     ) {
         match self {
-            Self::Mesh(mesh) => mesh.tree().search(probe, limit, visit),
+            Self::Mesh(mesh) => mesh.search(probe, limit, visit),
             Self::Field(field) => field.search(probe, limit, visit),
         }
     }

@@ -1,11 +1,15 @@
 //! A surface of triangles.
 
-use std::{fmt, sync::Arc};
+use std::{array, fmt, sync::Arc};
 
 #[cfg(feature = "bevy")]
 use bevy_reflect::prelude::*;
 use glam::{DVec3, Vec3};
-use graze::bvh::Bvh;
+use graze::{
+    bvh::{Bvh, Node, Probe},
+    ones,
+};
+use wide::f32x4;
 
 use super::{ShapeError, error::check_size, surface::center_of};
 use crate::{Bounds, limits::MAX_TRIANGLES};
@@ -40,10 +44,32 @@ pub struct TriangleMesh(Arc<Shared>);
 struct Shared {
     points: Vec<Vec3>,
     triangles: Vec<[u32; 3]>,
-    /// These two are of the triangles that have an area.
+    /// These are of the triangles that have an area, and the tree is over the packs.
+    packs: Vec<Pack>,
     tree: Bvh<Vec3>,
     bounds: Bounds,
     center: Vec3,
+}
+
+/// Up to four triangles that are close together. A search finds all that it needs of them in one place in memory.
+struct Pack {
+    /// By corner, then by axis, with a lane for each triangle. The first also fills those that are left over.
+    corners: [[f32x4; 3]; 3],
+    triangles: [u32; 4],
+}
+
+impl Pack {
+    #[inline]
+    fn node(&self) -> Node<Vec3> {
+        let [a, b, c] = &self.corners;
+        let sides = |axis: usize| {
+            [
+                a[axis].fast_min(b[axis]).fast_min(c[axis]),
+                a[axis].fast_max(b[axis]).fast_max(c[axis]),
+            ]
+        };
+        Node::of_sides([sides(0), sides(1), sides(2)])
+    }
 }
 
 impl TriangleMesh {
@@ -73,10 +99,31 @@ impl TriangleMesh {
         }
         let corners = |triangle: usize| triangles[triangle].map(|index| points[index as usize]);
         let kept = (0..triangles.len()).filter(|&triangle| has_area(corners(triangle)));
-        let tree = Bvh::over_some(kept, |triangle| Bounds::of_points(corners(triangle)));
+        let order = Vec::from_iter(Bvh::in_fours(
+            kept.map(|it| (it as u32, Bounds::of_points(corners(it)).center())),
+        ));
+        let pack = |four: &[u32]| {
+            let triangles: [u32; 4] = array::from_fn(|lane| *four.get(lane).unwrap_or(&four[0]));
+            let all = triangles.map(|triangle| corners(triangle as usize));
+            Pack {
+                corners: array::from_fn(|corner| {
+                    array::from_fn(|axis| all.map(|it| it[corner][axis]).into())
+                }),
+                triangles,
+            }
+        };
+        let packs: Vec<Pack> = order.chunks(4).map(pack).collect();
+        let tree = Bvh::over(packs.len(), |pack| packs[pack].node().bounds());
         let bounds = tree.bounds().ok_or(ShapeError::NoTriangles)?;
         check_size("extent", (bounds.max - bounds.min).max_element())?;
-        Ok(Self(Arc::new(Shared { points, triangles, tree, bounds, center: center_of(bounds) })))
+        Ok(Self(Arc::new(Shared {
+            points,
+            triangles,
+            packs,
+            tree,
+            bounds,
+            center: center_of(bounds),
+        })))
     }
 
     /// The points, as they were given.
@@ -89,16 +136,42 @@ impl TriangleMesh {
         &self.0.triangles
     }
 
+    /// Those of the triangle at this `place` among the packs.
     #[inline]
-    pub(super) fn corners(&self, triangle: usize) -> [DVec3; 3] {
-        let [a, b, c] = self.0.triangles[triangle];
-        let point = |index: u32| self.0.points[index as usize].as_dvec3();
+    pub(super) fn corners(&self, place: usize) -> [DVec3; 3] {
+        let ([a, b, c], lane) = (&self.0.packs[place / 4].corners, place % 4);
+        let point = |[x, y, z]: &[f32x4; 3]| {
+            Vec3::new(x.as_array()[lane], y.as_array()[lane], z.as_array()[lane]).as_dvec3()
+        };
         [point(a), point(b), point(c)]
     }
 
+    /// Its number as it was given.
     #[inline]
-    pub(super) fn tree(&self) -> &Bvh<Vec3> {
-        &self.0.tree
+    pub(super) fn triangle_at(&self, place: usize) -> u32 {
+        self.0.packs[place / 4].triangles[place % 4]
+    }
+
+    /// As [`Bvh::search`], over those places.
+    #[inline]
+    pub(super) fn search(
+        &self,
+        probe: impl Probe<Vector = Vec3>,
+        mut limit: f32,
+        mut visit: impl FnMut(usize) -> f32,
+    ) {
+        self.0.tree.search(probe, limit, |index| {
+            let pack = &self.0.packs[index];
+            let (distances, lanes) = probe.reach(&pack.node(), limit);
+            for lane in ones(lanes.into()).map(|lane| lane % 4) {
+                if distances.as_array()[lane] <= limit
+                    && (lane == 0 || pack.triangles[lane] != pack.triangles[0])
+                {
+                    limit = visit(4 * index + lane);
+                }
+            }
+            limit
+        });
     }
 
     #[inline]

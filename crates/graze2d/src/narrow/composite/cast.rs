@@ -99,6 +99,7 @@ impl Meeting<'_> {
             normal: Vec2::ZERO - contact.normal,
             started_inside: true,
             part: contact.other_part().into(),
+            is_back_face: false,
             own_part: contact.part().into(),
         })
     }

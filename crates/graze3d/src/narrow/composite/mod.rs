@@ -6,12 +6,14 @@
 //! exposed side.
 
 mod escape;
-mod search;
+mod first_hit;
+mod nearest;
 mod solid;
 mod surface;
 
+pub(crate) use first_hit::FirstHit;
 use glam::{DVec3, Vec3};
-pub(crate) use search::{cast, nearest};
+pub(crate) use nearest::nearest;
 use smallvec::SmallVec;
 pub(crate) use solid::Solid;
 

@@ -39,7 +39,11 @@ pub(crate) fn bounds_of(core: &Core) -> Area {
         let (min, max) = (a.min(b).min(c), a.max(b).max(c));
         return [min.midpoint(max), 0.5 * (max - min) + core.radius];
     }
-    let half = core.hull.half_size().as_dvec3();
+    let half = match core.kind {
+        Kind::Sphere => DVec3::ZERO,
+        Kind::Cuboid => DVec3::ONE,
+        _ => core.hull.half_size().as_dvec3(),
+    };
     [core.center, core.axes.abs() * half + core.radius]
 }
 
@@ -172,6 +176,20 @@ impl<'a> Solid<'a> {
         }
     }
 
+    /// Whether a piece is a triangle of a surface, and `outwards` leads out of its back.
+    #[inline]
+    pub(super) fn is_back_face(&self, index: usize, outwards: DVec3) -> bool {
+        let Body::Surface(surface) = self.shape.body() else { return false };
+        let [a, b, c] = surface.corners(index);
+        (b - a).cross(c - a).dot(self.shape.map.matrix().mul_transpose_vec3(outwards)) < 0.0
+    }
+
+    /// The order of pieces that tie, which does not depend on the tree.
+    #[inline]
+    pub(super) fn rank(&self, index: usize) -> (PartId, usize) {
+        (self.part(index), index)
+    }
+
     /// Visits every piece, in order.
     pub(crate) fn visit_all(&self, visit: impl FnMut(usize)) {
         let mut all = SmallVec::<[usize; 4]>::new();
@@ -179,7 +197,7 @@ impl<'a> Solid<'a> {
             all.push(index);
             0.0
         });
-        all.sort_unstable();
+        all.sort_unstable_by_key(|&index| self.rank(index));
         all.into_iter().for_each(visit);
     }
 
@@ -191,6 +209,29 @@ impl<'a> Solid<'a> {
         }
         let area = self.local(area, &self.inverse());
         self.visit_while(boxed(area), visit)
+    }
+
+    /// The same for the triangles of a surface, each with its corners.
+    #[inline(always)]
+    pub(super) fn visit_triangles(
+        &self,
+        area: Area,
+        mut visit: impl FnMut(usize, [DVec3; 3]) -> bool,
+    ) {
+        let Body::Surface(surface) = self.shape.body() else { return };
+        let (matrix, middle, mut near) =
+            (self.shape.map.matrix(), self.middle(), SmallVec::<[usize; 32]>::new());
+        self.visit(area, |index| {
+            near.push(index);
+            true
+        });
+        for &index in &near {
+            let ([a, b, c], placed) =
+                (surface.corners(index), |corner: DVec3| matrix * (corner - middle) + self.center);
+            if !visit(index, [placed(a), placed(b), placed(c)]) {
+                return;
+            }
+        }
     }
 
     /// The same for those that may reach a piece of `other`.

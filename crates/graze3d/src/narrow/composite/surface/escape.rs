@@ -7,7 +7,7 @@
 
 use glam::{DMat3, DVec3};
 
-use super::{FLAT, Found, Meeting, Plane, Planes, face_of, is_freed};
+use super::{FLAT, Found, Meeting, Plane, Planes, face_of, heights, is_freed};
 use crate::{
     Touching,
     hull::Hull,
@@ -51,6 +51,12 @@ const MOST_IN_HULL: usize = 12;
 const FACING: f64 = 0.25;
 
 impl Meeting {
+    #[inline]
+    fn overlap_along(&self, pair: &Pair, normal: DVec3) -> f64 {
+        pair.0[0].piece(self.pieces[0]).reach(normal) - heights(self.corners, normal).min_element()
+            + pair.0[1].radius()
+    }
+
     /// The triangle's own plane, if the point of a convex shape that is furthest through it is straight behind it.
     fn face_over(&self, shape: &Core, radius: f64) -> Option<Plane> {
         let triangle = Triangle::new(self.corners);
@@ -70,7 +76,13 @@ impl Found {
         let (deepest, mut budget) = (self.stuck[0], LIFT_BUDGET.saturating_sub(self.meetings));
         for _ in 0..MOST_ESCAPES {
             let mut stuck = std::mem::take(&mut self.stuck);
-            stuck.retain(|stuck| !self.frees(stuck.cores(pair), stuck.tolerance));
+            stuck.retain(|stuck| {
+                let is_behind = |plane: &Plane| {
+                    stuck.overlap_along(pair, plane.normal) <= plane.depth + stuck.tolerance
+                };
+                !(self.planes.iter().any(is_behind)
+                    || self.frees(stuck.cores(pair), stuck.tolerance))
+            });
             let Some(&first) = stuck.first() else { break };
             let face = face_plane(pair, first.pieces);
             let ways = self.ways_out(pair, &stuck, &face, &mut budget);

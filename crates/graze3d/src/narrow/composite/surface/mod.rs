@@ -10,7 +10,7 @@ mod escape;
 use glam::DVec3;
 use smallvec::SmallVec;
 
-use super::{MOST_PLANES, MOST_TOUCHES, Pair, SAME_DIRECTION, Touch};
+use super::{MOST_PLANES, MOST_TOUCHES, Pair, SAME_DIRECTION, Touch, solid::bounds_of};
 use crate::{
     Touching,
     narrow::{
@@ -120,19 +120,37 @@ impl Found {
     #[inline]
     fn gather(&mut self, pair: &Pair, touching: Touching) {
         let mut meetings = SmallVec::<[Meeting; 16]>::new();
-        pair.visit_near(|pieces, a, b| {
-            if let Some((normal, depth)) = convex::penetration(a, b, touching.into()) {
+        let mut add = |pieces, corners, found: Option<(DVec3, f64)>| {
+            if let Some((normal, depth)) = found {
                 meetings.push(Meeting {
                     pieces,
-                    corners: b.corners(),
+                    corners,
                     normal,
                     depth,
                     tolerance: pair.tolerance(pieces),
                 });
             }
             meetings.len() < MOST_TOUCHES
+        };
+        let [shape, surface] = &pair.0;
+        if shape.is_convex() {
+            let (core, radius) = (shape.piece(0), surface.radius());
+            surface.visit_triangles(bounds_of(&core), |index, corners| {
+                add(
+                    [0, index],
+                    corners,
+                    convex::in_order(&core, &Core::triangle(corners, radius), touching.into()),
+                )
+            });
+        } else {
+            pair.visit_near(|pieces, a, b| {
+                add(pieces, b.corners(), convex::penetration(a, b, touching.into()))
+            });
+        }
+        let rank = |it: &Meeting| [0, 1].map(|side| pair.0[side].rank(it.pieces[side]));
+        meetings.sort_unstable_by(|a, b| {
+            b.depth.total_cmp(&a.depth).then_with(|| rank(a).cmp(&rank(b)))
         });
-        meetings.sort_unstable_by(|a, b| b.depth.total_cmp(&a.depth).then(a.pieces.cmp(&b.pieces)));
         self.meetings = meetings.len();
         meetings.iter().for_each(|meeting| self.admit(pair, meeting, &meetings));
     }
@@ -159,7 +177,16 @@ impl Found {
             return;
         }
 
-        let is_face = pair.0[0].is_convex() && face_of(&b).dot(normal).abs() > SAME_DIRECTION;
+        let front = Triangle::new(corners).normal;
+        let is_face = pair.0[0].is_convex()
+            && front.dot(normal) * front.dot(normal)
+                > SAME_DIRECTION * SAME_DIRECTION * front.length_squared();
+        // Cores that are apart come closer at whatever buries this, which has been seen.
+        let is_apart = depth < a.radius + b.radius && !self.planes.is_empty();
+        let is_plainly_buried = !is_face && meeting.is_plainly_buried(all);
+        if is_apart && is_plainly_buried {
+            return;
+        }
         // The other side of a valley is a plane of its own, even if one push would free both.
         let rises_from = |plane: &Plane| {
             let foot = a.vertex(a.support(normal)) + normal * (a.radius - depth);
@@ -173,12 +200,11 @@ impl Found {
             return;
         }
         let touch = || Touch { pieces, overlap: Overlap::along(&a, &b, normal, depth) };
-        if is_face || (!meeting.is_plainly_buried(all) && pair.is_exposed(&touch())) {
+        if is_face || (!is_plainly_buried && pair.is_exposed(&touch())) {
             self.planes.extend(
                 (self.planes.len() < MOST_PLANES).then(|| Plane::of(pieces, normal, depth)),
             );
-        } else if self.planes.is_empty() || depth >= a.radius + b.radius {
-            // Cores that are apart come closer at whatever buries this, which has been seen.
+        } else if !is_apart {
             self.stuck.push(*meeting);
         }
     }
