@@ -50,6 +50,11 @@ impl Meeting {
     #[inline]
     pub(crate) fn point(&self, path: Path, body: &Core, target: &Core) -> DVec3 {
         let body = body.moved(path.direction.as_dvec3() * self.distance);
+        if let (Some(own), Some(other)) = (body.aligned_half_size(), target.aligned_half_size()) {
+            return (body.center - own)
+                .max(target.center - other)
+                .midpoint((body.center + own).min(target.center + other));
+        }
         let patch = patch::between(&body, target, self.normal, self.depth);
         patch.iter().map(|point| point.at).sum::<DVec3>() / patch.len() as f64
     }

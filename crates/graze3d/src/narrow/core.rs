@@ -63,6 +63,14 @@ impl<'a> Core<'a> {
         [self.center - x - z, self.center + x - z, self.center - x + z]
     }
 
+    /// Its half size, if it is a box with sharp edges along X, Y and Z.
+    #[inline]
+    pub(crate) fn aligned_half_size(&self) -> Option<DVec3> {
+        let half = DVec3::new(self.axes.x_axis.x, self.axes.y_axis.y, self.axes.z_axis.z);
+        (self.kind == Kind::Cuboid && self.radius == 0.0 && self.axes == DMat3::from_diagonal(half))
+            .then(|| half.abs())
+    }
+
     /// What takes normals from unit space to the frame. Its transpose takes points the other way.
     #[inline(always)]
     pub(crate) fn inverse_transpose(&self) -> DMat3 {
