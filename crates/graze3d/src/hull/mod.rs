@@ -6,11 +6,13 @@
 //!
 //! A *facet* is an exactly flat side. Facets that are flat together but for rounding also form a [`Face`].
 
+mod compass;
 mod faces;
 mod lattice;
 mod outline;
 mod quickhull;
 
+use compass::Compass;
 use glam::{DVec3, Vec3};
 use lattice::Lattice;
 
@@ -37,6 +39,7 @@ pub(crate) struct Hull {
     pub(crate) inner_point: Vec3,
     /// The least and the greatest vertex on each axis, from which walks start.
     extremes: [u32; 6],
+    compass: Option<Box<Compass>>,
     /// The vertices as they were given. Each is `center + scale * vertex`, to within a step of the lattice.
     pub(crate) points: Box<[Vec3]>,
     pub(crate) center: Vec3,
@@ -93,6 +96,8 @@ impl Hull {
             facets.sort_unstable();
             let vertices = kept.iter().map(|&(node, _)| Lattice::unit(node)).collect();
             let mut hull = Self::linked(vertices, &facets, points, lattice);
+            hull.compass =
+                Compass::new(hull.vertices.len(), |from, direction| hull.walk(&[from], direction));
             faces::merge(&mut hull);
             return hull;
         }
@@ -126,6 +131,7 @@ impl Hull {
             is_box: vertices.len() == 8 && vertices.iter().all(|vertex| vertex.abs() == Vec3::ONE),
             inner_point: centroid(&vertices, facets),
             extremes: std::array::from_fn(extreme),
+            compass: None,
             points: points.into(),
             center: lattice.center,
             scale: lattice.scale(!facets.is_empty()),
@@ -197,11 +203,20 @@ impl Hull {
 
     #[inline(never)]
     fn walk_to_support(&self, direction: DVec3) -> u32 {
+        match &self.compass {
+            Some(compass) => self.walk(&[compass.start(direction)], direction),
+            None => self.walk(&self.extremes, direction),
+        }
+    }
+
+    /// Goes uphill from the highest of `starts`.
+    #[inline(always)]
+    fn walk(&self, starts: &[u32], direction: DVec3) -> u32 {
         let higher = |best: (u32, f64), index| {
             let height = self.vertex(index).dot(direction);
             std::hint::select_unpredictable(height > best.1, (index, height), best)
         };
-        let mut best = self.extremes.into_iter().fold((0, f64::NEG_INFINITY), higher);
+        let mut best = starts.iter().copied().fold((0, f64::NEG_INFINITY), higher);
         loop {
             let next = self.links(best.0).iter().map(|link| link.to).fold(best, higher);
             if next.0 == best.0 {

@@ -29,6 +29,9 @@ const FLUSH: f64 = 1e-5;
 /// The rounding of where pieces are, as a fraction of their compound.
 const ROUNDING: f64 = 4.0 * f32::EPSILON as f64;
 
+/// Of more pieces at one point, only so many are looked at for one that buries it.
+const MOST_COVERS: usize = 256;
+
 /// A box in a frame: its middle, and from there to a corner.
 pub(crate) type Area = [DVec3; 2];
 
@@ -363,14 +366,15 @@ impl<'a> Solid<'a> {
         (point, margin): (DVec3, f64),
         outwards: DVec3,
     ) -> Option<usize> {
-        let (tolerance, mut cover) = (self.tolerance(own), None);
+        let (tolerance, mut cover, mut seen) = (self.tolerance(own), None, 0);
         self.visit([point, DVec3::splat(margin)], |index| {
             let covers = |other: Core| {
                 other.reach(outwards) > point.dot(outwards) + 2.0 * tolerance
                     && holds(&other, point, margin)
             };
             cover = Some(index).filter(|&index| index != own && covers(self.piece(index)));
-            cover.is_none()
+            seen += 1;
+            cover.is_none() && seen < MOST_COVERS
         });
         cover
     }
