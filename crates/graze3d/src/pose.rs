@@ -91,6 +91,13 @@ pub(crate) fn cofactors(&DMat3 { x_axis, y_axis, z_axis }: &DMat3) -> DMat3 {
     DMat3::from_cols(y_axis.cross(z_axis), z_axis.cross(x_axis), x_axis.cross(y_axis))
 }
 
+/// The transpose of the inverse.
+#[inline(always)]
+pub(crate) fn inverse_transpose(matrix: &DMat3) -> DMat3 {
+    let cofactors = cofactors(matrix);
+    cofactors * cofactors.x_axis.dot(matrix.x_axis).recip()
+}
+
 /// What takes outward normals along with `matrix`, at any length.
 #[inline]
 pub(crate) fn normal_matrix(matrix: &DMat3) -> DMat3 {

@@ -5,7 +5,7 @@ use glam::{DMat3, DVec3};
 
 use crate::{
     hull::{Edge, Hull},
-    pose::{cofactors, normal_matrix},
+    pose::{inverse_transpose, normal_matrix},
     shape::{Kind, POINT, SQUARE_COSINE, TRIANGLE, triangle_map},
 };
 
@@ -74,8 +74,7 @@ impl<'a> Core<'a> {
     /// What takes normals from unit space to the frame. Its transpose takes points the other way.
     #[inline(always)]
     pub(crate) fn inverse_transpose(&self) -> DMat3 {
-        let cofactors = cofactors(&self.axes);
-        cofactors * cofactors.x_axis.dot(self.axes.x_axis).recip()
+        inverse_transpose(&self.axes)
     }
 
     pub(crate) fn point(center: DVec3) -> Self {

@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     Bounds, PlacedCollider,
-    pose::cofactors,
+    pose::inverse_transpose,
     shape::{Assembly, Body, Kind, Surface},
 };
 
@@ -381,9 +381,7 @@ impl<'a> Solid<'a> {
 
     #[inline]
     fn inverse(&self) -> DMat3 {
-        let matrix = self.shape.map.matrix();
-        let cofactors = cofactors(&matrix);
-        cofactors.transpose() * cofactors.x_axis.dot(matrix.x_axis).recip()
+        inverse_transpose(&self.shape.map.matrix()).transpose()
     }
 
     /// A box around `area` in the space of its tree.
