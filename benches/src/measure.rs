@@ -1,6 +1,9 @@
 //! Runs the engines in turn, and times their frames.
 
-use std::time::{Duration, Instant};
+use std::{
+    hint::black_box,
+    time::{Duration, Instant},
+};
 
 use bevy::{prelude::*, time::TimeUpdateStrategy};
 use bevy_graze::step::StepStats;
@@ -173,4 +176,13 @@ fn take_turn(mut app: App, case: Case, steps: u32, result: &mut Measured) {
     }
     result.contacts = adapter.contacts(app.world_mut());
     result.messages = adapter.messages(app.world());
+}
+
+/// What `work` makes of `input`, and how long it takes.
+pub fn timed<Input, Output>(
+    input: Input,
+    work: impl FnOnce(Input) -> Output,
+) -> (Output, Duration) {
+    let start = Instant::now();
+    (black_box(work(input)), start.elapsed())
 }

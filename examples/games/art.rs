@@ -3,7 +3,7 @@
 use bevy::{
     asset::RenderAssetUsages, mesh::PrimitiveTopology, platform::collections::HashMap, prelude::*,
 };
-use bevy_graze2d::{Bounds, prelude::*};
+use bevy_graze2d::{PlacedCollider, prelude::*};
 use bevy_graze2d_inspector::{CollisionInspector, CollisionInspectorPlugin};
 
 /// Fills the entity's collider with a colour.
@@ -83,12 +83,11 @@ fn paint(
 }
 
 fn mesh_of(collider: &Collider) -> Mesh {
-    let mut corners = Vec::new();
-    for piece in collider.at(Vec2::ZERO).iter().flat_map(|shape| shape.pieces(Bounds::EVERYWHERE)) {
-        let segments = (4.0 * piece.radius().sqrt()) as u16 + 2;
-        let outline: Vec<Vec3> = piece.outline(segments).map(|point| point.extend(0.0)).collect();
-        corners.extend(outline[1..].windows(2).flat_map(|edge| [outline[0], edge[0], edge[1]]));
-    }
+    let triangles =
+        |shape: PlacedCollider| shape.triangles((4.0 * shape.radius().sqrt()) as u16 + 2);
+    let triangles = collider.at(Vec2::ZERO).map(triangles).unwrap_or_default();
+    let corners: Vec<Vec3> =
+        triangles.as_flattened().iter().map(|point| point.extend(0.0)).collect();
     Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, corners)
 }

@@ -1,10 +1,12 @@
-//! What a file holds: a scene, or a level from an editor.
+//! What a file holds: a scene, a level from an editor, or an image.
 
 use std::path::Path;
 
 use bevy::prelude::*;
 use bevy_graze2d::prelude::*;
 use bevy_graze2d_levels::prelude::*;
+
+use crate::picture;
 
 /// The endings of editors' files. Those that are no level get an error that says what to open.
 const LEVEL_ENDINGS: [&str; 12] = [
@@ -25,16 +27,19 @@ const LEVEL_ENDINGS: [&str; 12] = [
 /// A warning lists no more of a level's names.
 const MOST_NAMES: usize = 40;
 
-/// What the command line chose of a level.
+/// What the command line chose.
 #[derive(Resource, Clone)]
 pub(crate) struct Choice {
     pub(crate) skipped: Vec<String>,
     pub(crate) solid: Vec<String>,
+    /// How an image is traced.
+    pub(crate) tracing: SpriteCollider,
 }
 
 pub(crate) enum Content {
     Scene(Box<CollisionScene>),
     Level(Level),
+    Picture(Box<Image>),
 }
 
 impl Content {
@@ -42,6 +47,8 @@ impl Content {
         let ending = path.extension().unwrap_or_default();
         if LEVEL_ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known)) {
             Level::load(path).map(Self::Level).map_err(|error| error.to_string())
+        } else if ending.eq_ignore_ascii_case("png") {
+            picture::load(path).map(Box::new).map(Self::Picture)
         } else {
             CollisionScene::load(path)
                 .map(Box::new)
@@ -61,6 +68,12 @@ impl Content {
                 scene.spawn(world);
                 advice.extend(named.map(|(flag, name)| {
                     format!("{flag} {name:?} does nothing: this is a scene, and not a level")
+                }));
+            }
+            Self::Picture(image) => {
+                advice.extend(picture::spawn(world, image, choice.tracing));
+                advice.extend(named.map(|(flag, name)| {
+                    format!("{flag} {name:?} does nothing: this is an image, and not a level")
                 }));
             }
             Self::Level(level) => {
@@ -103,7 +116,7 @@ fn names_in(level: &Level) -> String {
 impl Choice {
     /// Leaves out what is skipped, and fills the cells and the boxes of what is solid.
     fn rules(&self) -> LevelRules {
-        let Self { skipped, solid } = self.clone();
+        let Self { skipped, solid, .. } = self.clone();
         LevelRules::new(move |item| {
             let is_among = |names: &[String]| names.iter().any(|name| item.matches(name));
             (!is_among(&skipped)).then(|| Collides::default().with_whole_tiles(is_among(&solid)))

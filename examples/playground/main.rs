@@ -2,6 +2,7 @@
 
 mod camera;
 mod content;
+mod picture;
 #[path = "../common/printing.rs"]
 mod printing;
 #[path = "../common/report.rs"]
@@ -19,12 +20,12 @@ use content::{Choice, Content};
 /// The folder of the scenes and levels that come with the project.
 const ASSETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/assets");
 
-/// Opens a scene or a level with the inspector: drag, turn, mirror, add and delete shapes, and see
+/// Opens a scene, a level or an image with the inspector: drag, turn, mirror, add and delete shapes, and see
 /// why they collide. Where there is no display, it prints the scene's contacts instead.
 #[derive(Parser)]
 #[command(name = "playground")]
 struct Arguments {
-    /// A .collision.ron scene, a Tiled map or world, or an LDtk project, anywhere. By default, the showcase scene.
+    /// A .collision.ron scene, a Tiled map or world, an LDtk project, or a PNG to trace, anywhere. By default, the showcase scene.
     file: Option<PathBuf>,
     /// Of a level, leave out the layer, group, class, tag or object of this name, or what has PROPERTY=VALUE.
     #[arg(long, value_name = "NAME")]
@@ -32,14 +33,21 @@ struct Arguments {
     /// Of a level, make solid the tiles with no shape and the LDtk entities that have this name, as for --skip.
     #[arg(long, value_name = "NAME")]
     solid: Vec<String>,
+    /// Of an image, how many pixels the collider may be off.
+    #[arg(long, value_name = "PIXELS", default_value_t = 1.0)]
+    tolerance: f32,
     #[command(flatten)]
     output: printing::Output,
 }
 
 fn main() -> ExitCode {
-    let Arguments { file, skip, solid, output } = Arguments::parse();
+    let Arguments { file, skip, solid, tolerance, output } = Arguments::parse();
     let path = file.unwrap_or_else(|| PathBuf::from(ASSETS).join("scenes/showcase.collision.ron"));
-    let choice = Choice { skipped: skip, solid };
+    let choice = Choice {
+        skipped: skip,
+        solid,
+        tracing: plugin::SpriteCollider::outline().with_tolerance(tolerance),
+    };
     let content = match Content::load(&path) {
         Ok(content) => content,
         Err(error) => {

@@ -8,8 +8,9 @@ use bevy_graze2d::prelude::*;
 use bevy_graze2d_inspector::{CollisionInspector, edit};
 
 use crate::{
-    ASSETS,
+    ASSETS, Choice,
     camera::ShowAll,
+    picture::{self, Traced},
     window::{self, Open},
 };
 
@@ -59,6 +60,8 @@ fn toolbar(
     mut open: ResMut<Open>,
     mut spin: ResMut<Spin>,
     mut inspector: ResMut<CollisionInspector>,
+    picture: Option<Single<Traced>>,
+    mut choice: ResMut<Choice>,
     mut commands: Commands,
 ) -> Result {
     let context = contexts.ctx_mut()?;
@@ -86,6 +89,9 @@ fn toolbar(
                 .on_hover_text("Turns the free shapes, but not the level.");
             ui.checkbox(&mut inspector.is_open, "Inspector");
         });
+        if let Some(picture) = picture {
+            picture::controls(ui, picture.into_inner(), &mut choice.tracing);
+        }
         if let Some(path) = open.waiting.clone() {
             ui.horizontal(|ui| {
                 let news = if path == open.path { "The file has changed. " } else { "" };
@@ -115,11 +121,12 @@ fn toolbar(
 }
 
 fn built_in_scenes() -> Vec<PathBuf> {
-    let folders =
-        ["scenes", "levels"].map(|folder| std::fs::read_dir(Path::new(ASSETS).join(folder)));
+    let folders = ["scenes", "levels", "images"]
+        .map(|folder| std::fs::read_dir(Path::new(ASSETS).join(folder)));
     let files = folders.into_iter().flatten().flatten().flatten().map(|entry| entry.path());
     let is_whole = |path: &PathBuf| {
-        path.extension().is_some_and(|end| ["ron", "tmx", "ldtk"].iter().any(|known| end == *known))
+        path.extension()
+            .is_some_and(|end| ["ron", "tmx", "ldtk", "png"].iter().any(|known| end == *known))
     };
     let mut paths: Vec<PathBuf> = files.filter(is_whole).collect();
     paths.sort();

@@ -78,7 +78,7 @@ fn show(world: &mut World, path: PathBuf, scene: &Content) {
     world.insert_resource(Open { modified: modified(&path), path, warnings, ..default() });
 }
 
-/// A level, or one of the project's own scenes, is saved in the working directory under its name.
+/// A level, an image, or one of the project's own scenes, is saved in the working directory under its name.
 fn save_path(path: &Path, scene: &Content) -> PathBuf {
     let is_built_in = (path.canonicalize().ok())
         .zip(Path::new(ASSETS).canonicalize().ok())
@@ -86,7 +86,7 @@ fn save_path(path: &Path, scene: &Content) -> PathBuf {
     match scene {
         Content::Scene(_) if !is_built_in => path.into(),
         Content::Scene(_) => path.file_name().unwrap_or_default().into(),
-        Content::Level(_) => {
+        Content::Level(_) | Content::Picture(_) => {
             Path::new(path.file_name().unwrap_or_default()).with_extension("collision.ron")
         }
     }

@@ -1,5 +1,5 @@
 //! Any outline with any holes is refused for a true cause, or holds the points that the even-odd rule
-//! gives it. So do its convex pieces.
+//! gives it. So do its convex pieces, and what is left when another outline is cut out of it.
 
 #![no_main]
 
@@ -19,12 +19,22 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
 
     let built = Collider::polygon_with_holes(rings[0].clone(), rings[1..].to_vec());
+    let ground = built.clone().ok();
     let shape = match built.and_then(|collider| collider.at(Vec2::ZERO)) {
         Ok(shape) => Some(shape),
         Err(ShapeError::NoArea) => None,
         Err(_) => return,
     };
     let pieces = shape.as_ref().map_or(Vec::new(), |shape| shape.pieces(Bounds::EVERYWHERE));
+    let cutter = Collider::polygon(source.points(8)).ok().filter(|it| it.at(Vec2::ZERO).is_ok());
+    let left =
+        ground.zip(cutter.as_ref()).map(|(ground, cutter)| ground.subtract(cutter, Vec2::ZERO));
+    let left = left.and_then(|left| left.ok()?.map(|left| left.at(Vec2::ZERO)).transpose().ok());
+    let cut: Vec<_> = cutter
+        .iter()
+        .flat_map(|it| it.at(Vec2::ZERO).unwrap().outlines(8))
+        .map(|it| it.points)
+        .collect();
     let all = rings.concat();
     let margin = 1e-5 * all.iter().map(|point| point.abs().max_element()).fold(1e-9, f32::max);
     for corners in all.windows(3) {
@@ -36,6 +46,18 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let is_in = |ring: &Vec<Vec2>| is_inside(point.into(), ring);
         let expected = is_in(&rings[0]) && !rings[1..].iter().any(is_in);
         assert_eq!(shape.as_ref().is_some_and(|it| it.contains_point(point)), expected, "{point}");
+        let far = 1e-5 * cut.concat().iter().map(|it| it.abs().max_element()).fold(0.0, f32::max);
+        let is_clear = |edge| distance(point.into(), edge) > f64::from(margin.max(far));
+        if let Some(left) = &left
+            && rings.iter().chain(&cut).flat_map(|ring| edges(ring)).all(is_clear)
+        {
+            let is_cut = cut.iter().filter(|ring| is_in(ring)).count() % 2 == 1;
+            assert_eq!(
+                left.as_ref().is_some_and(|it| it.contains_point(point)),
+                expected && !is_cut,
+                "{point}"
+            );
+        }
         // A point can fall into the crack between two pieces.
         if let Ok(ball) = Collider::circle(margin / 2.0).at(point) {
             let meets = |other: &_| ball.contact(other, Touching::Ignored).is_some();

@@ -1,6 +1,7 @@
 //! The questions that the benchmark answers, each with tables of its own.
 
 mod alone;
+mod shapes;
 mod tables;
 
 use std::{error::Error, path::Path};
@@ -45,6 +46,9 @@ pub enum Study {
     Queries3d,
     /// Building, editing and testing meshes and heightfields. It takes no scenes.
     Surfaces,
+    /// Tracing, cutting and editing 2D shapes, at two sizes. It takes no scenes.
+    Shapes,
+
     /// graze's step with each broad phase.
     BroadPhases,
     /// graze's slowest steps.
@@ -85,7 +89,7 @@ impl Study {
             Self::Threads => {
                 (&["swarm swarm:100000 horde bullets row children level"], &[Graze], 100)
             }
-            Self::Surfaces => (&[], &[], 0),
+            Self::Surfaces | Self::Shapes => (&[], &[], 0),
             Self::Alone => (&["swarm"], &[Graze], 40),
         };
         let cases = cases.iter().flat_map(|list| list.split_whitespace());
@@ -101,6 +105,7 @@ impl Study {
             Self::Loading => tables::loading,
             Self::Alone => alone::report,
             Self::Surfaces => |_, plan| three_d::surfaces::study(plan.rounds),
+            Self::Shapes => |_, plan| shapes::study(plan.rounds),
             Self::Memory => return alone::memory(plan),
             Self::Threads => return alone::threads(plan),
         };

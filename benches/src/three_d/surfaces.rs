@@ -1,9 +1,6 @@
 //! What it costs to build a mesh or a heightfield, to edit one, and to test one, at several sizes.
 
-use std::{
-    hint::black_box,
-    time::{Duration, Instant},
-};
+use std::{hint::black_box, time::Duration};
 
 use bevy::prelude::*;
 use bevy_graze3d::prelude::*;
@@ -12,7 +9,7 @@ use bevy_rapier3d::parry::shape::{TriMesh, TriMeshFlags};
 use super::scenes::{height, hills};
 use crate::{
     markdown::{milliseconds, print_table, with_commas},
-    measure::median,
+    measure::{median, timed},
 };
 
 /// How many edits or tests are timed together.
@@ -65,9 +62,4 @@ fn turn(cells: u32) -> [Duration; 6] {
         blocks.iter().filter_map(|block| block.contact(&ground, Touching::Ignored)).count()
     });
     [building, by_parry[0], by_parry[1], sampling, editing, testing]
-}
-
-fn timed<Input, Output>(input: Input, work: impl FnOnce(Input) -> Output) -> (Output, Duration) {
-    let start = Instant::now();
-    (black_box(work(input)), start.elapsed())
 }

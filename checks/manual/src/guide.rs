@@ -27,6 +27,20 @@ fn the_player_collects_two_coins_and_stops_at_the_wall_on_either_timestep() {
 }
 
 #[test]
+fn the_smooth_player_moves_in_every_frame() {
+    let mut app = without_a_window(smooth_game);
+    app.finish();
+    app.insert_resource(bevy::time::TimeUpdateStrategy::ManualDuration(std::time::Duration::from_secs(1) / 144));
+    app.world_mut().resource_mut::<ButtonInput<KeyCode>>().press(KeyCode::ArrowRight);
+    run(&mut app, 10);
+    for _ in 0..100 {
+        let before = place_of::<Player>(&mut app);
+        app.update();
+        assert!((place_of::<Player>(&mut app).x - before.x - 300.0 / 144.0).abs() < 0.01);
+    }
+}
+
+#[test]
 fn the_shapes_have_the_sizes_that_their_comments_give() {
     let [plain, rounded, ball, capsule, ..] =
         shapes().unwrap().map(|shape| shape.at(Vec2::ZERO).unwrap().bounds());

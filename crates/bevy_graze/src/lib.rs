@@ -22,6 +22,7 @@
 //!
 //! - `debug`: the module `debug`, which draws a step with gizmos.
 //! - `inspector`: the module `inspector`, with the window, the panels, undo and saving.
+//! - `interpolation`: systems that work with `bevy_transform_interpolation`.
 //! - `files`: the modules `files` and `spawned`, which read users' files and spawn assets.
 //! - `mesh`: the module `mesh`, which reads the triangles of a `Mesh`.
 //! - `scene`: the module `scene`, which reads scene files and saves them into their own text.
@@ -34,6 +35,8 @@ mod declare;
 pub mod files;
 #[cfg(feature = "inspector")]
 pub mod inspector;
+#[cfg(feature = "interpolation")]
+mod interpolation;
 mod layer_names;
 pub mod live;
 #[cfg(feature = "mesh")]

@@ -40,6 +40,8 @@ pub fn add_step<P: PluginTypes>(app: &mut App, schedule: InternedScheduleLabel) 
     step::register::<P>(app);
     movers::register::<P>(app, schedule);
     projectiles::register::<P>(app, schedule);
+    #[cfg(feature = "interpolation")]
+    crate::interpolation::register::<P>(app, schedule);
 
     let whole_step = whole.after(AnimationSystems).before(TransformSystems::Propagate);
     let phases = (moves, update, broad, narrow, pair_filters, report).chain();

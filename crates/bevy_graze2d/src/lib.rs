@@ -93,6 +93,8 @@
 //! |---|---|
 //! | Give an entity a shape | [`Collider`] |
 //! | Make a level of tiles | [`TileGrid`] |
+//! | Trace an image, or blow holes in the ground | [`Collider::from_mask`], [`Collider::subtract`] |
+//! | Give shapes to a navmesh or to shadows | [`PlacedCollider::outlines`], [`PlacedCollider::triangles`] |
 //! | Ask what collides, by component | [`Collisions`] |
 //! | Read or observe events | [`CollisionStarted`], [`CollisionEnded`] |
 //! | Choose what meets what | [`CollisionLayers`], [`CollisionOwner`], [`PairFilter`] |
@@ -116,9 +118,11 @@
 //! None is on by default, and the plugin then needs no renderer, window or assets.
 //!
 //! - `debug`: `CollisionDebugPlugin`, which draws shapes, contacts and the broad phase with gizmos.
+//! - `interpolation`: jumps, and writes in `Update`, work with `bevy_transform_interpolation`.
 //! - `mesh`: a collider from the outline of a 2D `Mesh`.
 //! - `picking`: a `bevy_picking` backend, so that pointer observers work on colliders.
 //! - `scene`: `.collision.ron` files, and an asset loader for them.
+//! - `sprite`: `SpriteCollider`, which makes a collider from the pixels of a `Sprite`.
 //!
 //! The crate `bevy_graze2d_levels` reads Tiled and LDtk, and `bevy_graze2d_inspector` is an egui inspector.
 
@@ -141,6 +145,8 @@ pub mod projectiles;
 mod refresh;
 #[cfg(feature = "scene")]
 pub mod scene;
+#[cfg(feature = "sprite")]
+pub mod sprite;
 mod state;
 mod types;
 
@@ -156,8 +162,8 @@ pub use explain::{Explanation, Reason, explain_pair};
 pub use graze2d::{
     Bounds, BroadPhase, Collider, CollisionConfig, CollisionCounts, CollisionLayer,
     CollisionLayers, Compound, ConcavePolygon, Contact, ConvexHull, Impact, LayerBits, MoveOptions,
-    Part, PlacedCollider, Polyline, Pose, Separation, Shape, ShapeError, TestedAxis, Tile,
-    TileGrid, Touching, collision_layers, limits,
+    MultiPolygon, Outline, OutlineKind, Part, PlacedCollider, Polyline, Pose, Separation, Shape,
+    ShapeError, TestedAxis, Tile, TileGrid, Touching, collision_layers, limits,
 };
 pub use hits::{Hit, ShapeOverlap};
 
@@ -190,6 +196,9 @@ pub mod prelude {
     #[cfg(feature = "scene")]
     #[doc(no_inline)]
     pub use crate::scene::{CollisionScene, CollisionScenePlugin, CollisionSceneRoot};
+    #[cfg(feature = "sprite")]
+    #[doc(no_inline)]
+    pub use crate::sprite::SpriteCollider;
     #[doc(no_inline)]
     pub use crate::{
         BroadPhase, CandidatePairs, Collider, ColliderDisabled, Collision, CollisionConfig,

@@ -1,6 +1,8 @@
 //! The plugin and its system sets.
 
 bevy_graze::declare_plugin! {
+    also = #[cfg(feature = "sprite")] crate::sprite::register;
+
     CollisionPlugin {
         /// ```
         /// # use bevy::prelude::*;

@@ -51,6 +51,7 @@ fn kind(ui: &mut Ui, shape: &mut Shape) {
         Shape::RegularPolygon { .. } => "Regular polygon",
         Shape::ConvexHull(_) => "Convex hull",
         Shape::Polygon(_) => "Polygon",
+        Shape::MultiPolygon(_) => "Multi-polygon",
         Shape::Polyline(_) => "Polyline",
         Shape::Compound(_) => "Compound",
         Shape::Grid(_) => "Grid",
@@ -162,6 +163,10 @@ fn sizes(ui: &mut Ui, shape: &mut Shape) {
         Shape::Polygon(polygon) => {
             fact_row(ui, "Vertices", count(polygon.outline().len()));
             fact_row(ui, "Holes", count(polygon.holes().len()));
+        }
+        Shape::MultiPolygon(polygon) => {
+            fact_row(ui, "Vertices", count(polygon.rings().iter().map(Vec::len).sum()));
+            fact_row(ui, "Outlines", count(polygon.rings().len()));
         }
         Shape::Polyline(line) => fact_row(ui, "Vertices", count(line.points().len())),
         Shape::Compound(compound) => fact_row(ui, "Parts", count(compound.parts().len())),

@@ -54,6 +54,7 @@
 //! None is on by default, and the plugin then needs no renderer, window or assets.
 //!
 //! - `debug`: `CollisionDebugPlugin`, which draws shapes, contacts and the broad phase with gizmos.
+//! - `interpolation`: jumps, and writes in `Update`, work with `bevy_transform_interpolation`.
 //! - `mesh`: colliders from a `Mesh`, and `MeshColliders`, which gives them to a glTF scene.
 //! - `picking`: `CollisionPickingPlugin`, a backend for `bevy_picking`.
 //! - `scene`: `.collision3d.ron` files, and an asset loader for them.

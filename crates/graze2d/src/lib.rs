@@ -53,8 +53,8 @@ pub use narrow::Contact;
 pub use pose::Pose;
 pub use results::{Impact, Separation};
 pub use shape::{
-    Collider, Compound, ConcavePolygon, ConvexHull, PlacedCollider, Polyline, Shape, ShapeError,
-    Tile, TileGrid,
+    Collider, Compound, ConcavePolygon, ConvexHull, MultiPolygon, Outline, OutlineKind,
+    PlacedCollider, Polyline, Shape, ShapeError, Tile, TileGrid,
 };
 pub use world::{CollisionWorld, Projectile, ProjectileImpact, Slide, Space, StartedPair};
 

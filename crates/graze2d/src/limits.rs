@@ -9,3 +9,6 @@ pub const MAX_CELLS: usize = 1 << 25;
 
 /// The most kinds of tile that can be added to one grid.
 pub const MAX_TILES: usize = 50_000;
+
+/// The most pixels along one side of an image that is traced.
+pub const MAX_MASK_SIDE: u32 = 1 << 14;

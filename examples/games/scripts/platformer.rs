@@ -1,6 +1,7 @@
 //! Plays the platformer.
 
 mod console;
+mod waiting;
 
 use console::Console;
 
@@ -10,19 +11,9 @@ impl Console {
     /// The game once its level has loaded, and the hero has landed.
     fn at_start() -> Self {
         let mut console = Self::new(game);
-        let began = std::time::Instant::now();
-        while console.places::<Player>().is_empty() {
-            assert!(began.elapsed().as_secs() < 60, "the level does not load");
-            console.world_mut().resource_mut::<Time<Virtual>>().pause();
-            console.frame(&[]);
-        }
-        console.world_mut().resource_mut::<Time<Virtual>>().unpause();
+        console.wait_for::<Player>();
         console.hold(&[], 60);
         console
-    }
-
-    fn hold(&mut self, keys: &[KeyCode], frames: u32) {
-        (0..frames).for_each(|_| self.frame(keys));
     }
 
     fn hero(&mut self) -> (Vec2, Moved) {

@@ -1,7 +1,7 @@
 //! Vertices, cells and parts.
 
 use bevy_graze2d::{
-    limits::{MAX_CELLS, MAX_NESTING, MAX_VERTICES},
+    limits::{MAX_CELLS, MAX_MASK_SIDE, MAX_NESTING, MAX_VERTICES},
     prelude::*,
 };
 use bevy_math::{UVec2, Vec2};
@@ -40,6 +40,22 @@ pub(crate) const TRIALS: &[Trial] = &[
     }),
     ("endless outline", 10, || {
         refused(Collider::polygon(std::iter::repeat(Vec2::X)), "more than 1000000 vertices")
+    }),
+    ("image of 16,384 by 16,384", 30, || {
+        let is_solid = |pixel: UVec2| (pixel.x / 64 + pixel.y / 64).is_multiple_of(2);
+        collide(
+            Collider::from_mask(UVec2::splat(MAX_MASK_SIDE), is_solid, 1.0).unwrap(),
+            Collider::circle(6.0),
+            0.0,
+        )
+    }),
+    ("image of noise", 10, || {
+        let is_solid = |pixel: UVec2| (pixel.x * 31 + pixel.y * pixel.y * 17) % 7 < 3;
+        refused(Collider::from_mask(UVec2::splat(4096), is_solid, 1.0), "vertices")
+    }),
+    ("crater in a polygon of 1,000,000 vertices", 30, || {
+        let polygon = Collider::polygon(around(MAX_VERTICES, 1e-5)).unwrap();
+        meet(polygon.subtract(&Collider::circle(90.0), Vec2::Y * RADIUS).map(Option::unwrap))
     }),
     ("compound of 250,000 boxes", 30, || {
         let at = |index: usize| Vec2::new((index % 500) as f32, (index / 500) as f32) * 10.0;

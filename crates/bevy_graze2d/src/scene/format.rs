@@ -44,6 +44,7 @@ impl SceneTypes for Types2d {
             Shape::Polygon(polygon) => {
                 vertices(polygon.outline().len() + polygon.holes().map(<[_]>::len).sum::<usize>())
             }
+            Shape::MultiPolygon(polygon) => vertices(polygon.rings().iter().map(Vec::len).sum()),
             Shape::Polyline(line) => vertices(line.points().len()),
             Shape::Compound(compound) => {
                 compound.parts().map(|(part, _)| vertices(4) + Self::bytes_of(&part.shape)).sum()

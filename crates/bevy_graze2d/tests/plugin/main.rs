@@ -1,6 +1,7 @@
 //! The plugin, in headless apps.
 
 mod collisions;
+mod craters;
 #[cfg(feature = "debug")]
 mod drawing;
 mod events;
@@ -32,5 +33,7 @@ mod scene_files;
 mod scene_saves;
 mod schedule;
 mod spaces;
+#[cfg(feature = "sprite")]
+mod sprites;
 mod swept;
 mod swings;

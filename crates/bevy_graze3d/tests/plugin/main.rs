@@ -5,6 +5,8 @@ mod both;
 mod drawing;
 mod games;
 mod impacts;
+#[cfg(feature = "interpolation")]
+mod interpolation;
 #[cfg(feature = "mesh")]
 mod meshes;
 mod model;

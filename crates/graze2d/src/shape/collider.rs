@@ -4,7 +4,10 @@ use glam::Vec2;
 #[cfg(feature = "bevy")]
 use {bevy_ecs::prelude::*, bevy_reflect::prelude::*, bevy_transform::components::Transform};
 
-use super::{Compound, ConcavePolygon, ConvexHull, PlacedCollider, Polyline, ShapeError, TileGrid};
+use super::{
+    Compound, ConcavePolygon, ConvexHull, MultiPolygon, PlacedCollider, Polyline, ShapeError,
+    TileGrid,
+};
 use crate::Pose;
 
 graze::declare_collider! {
@@ -97,6 +100,8 @@ pub enum Shape {
     Compound(Compound),
     /// A grid of tiles, whose lower left corner is at the origin.
     Grid(TileGrid),
+    /// Any number of islands and holes.
+    MultiPolygon(MultiPolygon),
 }
 
 impl Collider {

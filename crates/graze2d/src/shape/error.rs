@@ -3,7 +3,8 @@
 use glam::{UVec2, Vec2};
 
 use crate::limits::{
-    MAX_CELLS, MAX_GRID_SIDE, MAX_NESTING, MAX_SIZE, MAX_TILES, MAX_VERTICES, MIN_SIZE,
+    MAX_CELLS, MAX_GRID_SIDE, MAX_MASK_SIDE, MAX_NESTING, MAX_SIZE, MAX_TILES, MAX_VERTICES,
+    MIN_SIZE,
 };
 
 /// Why a collider cannot be built, or cannot be placed at a pose.
@@ -86,6 +87,18 @@ pub enum ShapeError {
     /// The entity is its own ancestor, so it has no pose.
     #[error("its ancestors form a loop")]
     AncestorLoop,
+    /// The image that was to be traced is empty.
+    #[error("none of its pixels is solid")]
+    NoSolidPixels,
+    /// The image has more than [`MAX_MASK_SIDE`] pixels along a side.
+    #[error("its image is {} by {}, but a side has at most {MAX_MASK_SIDE} pixels", size.x, size.y)]
+    MaskTooLarge {
+        /// The width and height that were refused.
+        size: UVec2,
+    },
+    /// The shape that was to be cut has lines of no thickness or one-way cells, which a polygon cannot keep.
+    #[error("only a solid shape can be cut, but it has lines of no thickness or one-way cells")]
+    NotSolid,
 }
 
 /// Returns `value` if it is a valid size.

@@ -113,6 +113,7 @@ fn core_and_radius(shape: &Shape, sizes: &mut Sizes) -> Result<(Stretched, f32),
             Some(hull) => core_and_radius(&Shape::ConvexHull(hull.clone()), sizes)?,
             None => box_around(polygon.assembly().bounds, sizes)?,
         },
+        Shape::MultiPolygon(ref polygon) => box_around(polygon.assembly().bounds, sizes)?,
         Shape::Polyline(ref line) => box_around(line.assembly().bounds, sizes)?,
         Shape::Compound(ref compound) => box_around(compound.assembly().bounds, sizes)?,
         Shape::Grid(ref grid) => {

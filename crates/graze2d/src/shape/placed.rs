@@ -127,6 +127,15 @@ impl PlacedCollider {
         Self::piece(core, self.radius + rounding, pose)
     }
 
+    /// The corners of a polygon that holds this convex shape, and lies within 0.25% of its radius.
+    pub(super) fn circumscribed(&self) -> Vec<Vec2> {
+        let core = Stretched { polygon: self.form.core.polygon.clone(), map: self.map };
+        let form = Form::of_piece(core, self.radius);
+        let Stretched { polygon, map } =
+            if self.radius > 0.0 { form.flattened() } else { form }.core;
+        polygon.vertices.iter().map(|&vertex| map.transform_point(vertex)).collect()
+    }
+
     /// Moves the collider, which is cheaper than placing it anew.
     ///
     /// # Errors

@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use glam::Vec2;
 use graze::bvh::{Bvh, MovingBox, Probe, STOP};
 
-use super::{PartId, Surface, fill, rounded};
-use crate::{Bounds, Collider, PlacedCollider, Pose};
+use super::{PartId, Surface, rounded};
+use crate::{Bounds, Collider, PlacedCollider, Pose, shape::rings::fill};
 
 /// A convex piece, in the space of its shape.
 pub(super) struct Piece {
@@ -80,6 +80,18 @@ impl Assembly {
     /// Whether its parts are its edges, and not its pieces.
     pub(super) fn is_polygon(&self) -> bool {
         matches!(self.inside, Inside::Rings(_))
+    }
+
+    /// Those of a polygon.
+    pub(in crate::shape) fn rings(&self) -> &[Vec<Vec2>] {
+        if let Inside::Rings(tidy) = &self.inside { &tidy.rings } else { &[] }
+    }
+
+    /// Its points, if it is a polyline.
+    pub(super) fn polyline(&self) -> Option<Vec<Vec2>> {
+        let first = self.surfaces.first().filter(|_| matches!(self.inside, Inside::Nothing))?;
+        let ends = self.surfaces.iter().step_by(2).map(|line| line.ends[1]);
+        Some([first.ends[0]].into_iter().chain(ends).collect())
     }
 
     /// Visits the surfaces that `probe` reaches within `limit`. `visit` returns the limit from then on.
@@ -194,7 +206,7 @@ const AS_NEAR: f64 = 1e-13;
 
 /// Edges are flush if they are apart by less than this fraction of their coordinates, which is
 /// about eight roundings.
-pub(super) const FLUSH: f32 = 1.0 / (1 << 20) as f32;
+pub(in crate::shape) const FLUSH: f32 = 1.0 / (1 << 20) as f32;
 
 pub(super) fn slack_of(piece: &PlacedCollider) -> f32 {
     FLUSH * piece.bounds().magnitude()

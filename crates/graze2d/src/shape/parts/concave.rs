@@ -10,13 +10,15 @@ use graze::bvh::{Around, Bvh};
 use super::{
     PartId, Surface,
     assembly::{Assembly, Inside},
-    fill,
-    surface::link,
+    surface::link_exactly,
 };
 use crate::{
     Bounds, Collider, ConvexHull, Pose, ShapeError,
     limits::MAX_VERTICES,
-    shape::error::{check_size, checked_points},
+    shape::{
+        error::{check_size, checked_points},
+        rings::{counter_clockwise, edges_of, fill, is_convex, side_of},
+    },
 };
 
 /// The crossings of one edge in this many are counted. A run of edges that falls between two of
@@ -71,16 +73,7 @@ impl ConcavePolygon {
         outline: impl IntoIterator<Item = Vec2>,
         holes: impl IntoIterator<Item = impl IntoIterator<Item = Vec2>>,
     ) -> Result<Self, ShapeError> {
-        let mut rings = vec![checked_points(outline, 3, MAX_VERTICES)?];
-        let mut left = MAX_VERTICES - rings[0].len();
-        for hole in holes {
-            let hole = checked_points(hole, 0, left)?;
-            left = left.checked_sub(hole.len().max(1)).ok_or(ShapeError::TooManyVertices)?;
-            rings.push(hole);
-        }
-        let bounds = Bounds::of_points(rings.iter().flatten().copied());
-        check_size("extent", (bounds.max - bounds.min).max_element())?;
-
+        let rings = checked_rings(vec![checked_points(outline, 3, MAX_VERTICES)?], holes)?;
         let given = Edges::new(rings.iter().flat_map(|ring| edges_of(ring)).collect())?;
         let tidy = fill::tidy(&rings);
         let mut last = 0;
@@ -90,7 +83,7 @@ impl ConcavePolygon {
                 Surface::between(start, end, PartId::index(last))
             })
             .collect();
-        link(&mut surfaces, |_| 0.0);
+        link_exactly(&mut surfaces);
         let convex = match &tidy.rings[..] {
             [] => return Err(ShapeError::NoArea),
             [ring] if is_convex(ring) => Some(ConvexHull::new(ring.iter().copied())?),
@@ -134,8 +127,9 @@ impl Collider {
         let (triangles, _) = corners.as_chunks::<3>();
         Edges::new(triangles.iter().flat_map(|corners| edges_of(corners)).collect())?;
         let polygon = |rings| Ok(crate::Shape::Polygon(ConcavePolygon::try_from(rings)?).into());
+        let rings: Vec<_> = triangles.iter().map(|it| counter_clockwise(it.to_vec())).collect();
         let mut islands: Vec<Self> =
-            fill::islands(triangles).into_iter().map(polygon).collect::<Result<_, _>>()?;
+            fill::union(&rings).into_iter().map(polygon).collect::<Result<_, _>>()?;
         match islands.len() {
             0 | 1 => islands.pop().ok_or(ShapeError::NoArea),
             _ => Self::compound(islands.into_iter().map(|island| (island, Pose::IDENTITY))),
@@ -143,38 +137,36 @@ impl Collider {
     }
 }
 
-fn edges_of(ring: &[Vec2]) -> impl Iterator<Item = [Vec2; 2]> {
-    (0..ring.len()).map(|index| [ring[index], ring[(index + 1) % ring.len()]])
-}
-
-/// Which side of `edge` a point is on. The left is positive.
-fn side_of(edge: [Vec2; 2], point: Vec2) -> f64 {
-    let [start, end] = edge.map(|end| end.as_dvec2());
-    (end - start).perp_dot(point.as_dvec2() - start)
-}
-
-/// Whether a ring only turns left, and goes round once: the tip of a needle passes for a left turn.
-fn is_convex(ring: &[Vec2]) -> bool {
-    let corners = || edges_of(ring).zip(ring.iter().cycle().skip(2));
-    let is_leftmost = |&([before, at], after): &([Vec2; 2], &Vec2)| {
-        at.to_array() < before.to_array() && at.to_array() < after.to_array()
-    };
-    corners().all(|(edge, &next)| side_of(edge, next) >= 0.0)
-        && corners().filter(is_leftmost).count() == 1
+/// `rings` and `more`, which have at most [`MAX_VERTICES`] finite points and a valid extent.
+pub(super) fn checked_rings(
+    mut rings: Vec<Vec<Vec2>>,
+    more: impl IntoIterator<Item = impl IntoIterator<Item = Vec2>>,
+) -> Result<Vec<Vec<Vec2>>, ShapeError> {
+    let mut left = MAX_VERTICES - rings.iter().map(Vec::len).sum::<usize>();
+    for ring in more {
+        let ring = checked_points(ring, 0, left)?;
+        left = left.checked_sub(ring.len().max(1)).ok_or(ShapeError::TooManyVertices)?;
+        rings.push(ring);
+    }
+    let bounds = Bounds::of_points(rings.iter().flatten().copied());
+    check_size("extent", (bounds.max - bounds.min).max_element().max(0.0))?;
+    Ok(rings)
 }
 
 /// The edges as they were given.
-struct Edges {
+pub(super) struct Edges {
     list: Vec<[Vec2; 2]>,
     tree: Bvh<Vec2>,
 }
 
 impl Edges {
     /// Refuses a scribble, which could take all memory or many minutes.
-    fn new(list: Vec<[Vec2; 2]>) -> Result<Self, ShapeError> {
+    pub(super) fn new(list: Vec<[Vec2; 2]>) -> Result<Self, ShapeError> {
         let sides = |bounds: Bounds| bounds.half_size().as_dvec2().max_element();
         let length: f64 = list.iter().map(|&edge| sides(Bounds::of_points(edge))).sum();
-        if length > MOST_LENGTHS * sides(Bounds::of_points(list.as_flattened().iter().copied())) {
+        if length
+            > MOST_LENGTHS * sides(Bounds::of_points(list.as_flattened().iter().copied())).max(0.0)
+        {
             return Err(ShapeError::TooTangled);
         }
 

@@ -8,19 +8,23 @@ mod assembly;
 mod compound;
 mod concave;
 mod exposure;
-mod fill;
+
 mod grid;
+mod multi_polygon;
 
 mod placed;
 mod polyline;
 mod rounded;
 mod surface;
 
+pub(super) use assembly::FLUSH;
 pub use compound::Compound;
 pub use concave::ConcavePolygon;
 use graze::{Part, PartId};
 pub use grid::{Tile, TileGrid};
 
+pub use multi_polygon::MultiPolygon;
 pub(crate) use placed::{MOST_AT_ONCE, PlacedParts};
 pub use polyline::Polyline;
+pub(super) use surface::key_of;
 pub(crate) use surface::{SAME_DIRECTION, Surface};

@@ -74,6 +74,7 @@ impl PlacedParts {
             Shape::Polygon(polygon) if polygon.as_convex().is_none() => {
                 Parts::Assembly(polygon.assembly().clone())
             }
+            Shape::MultiPolygon(polygon) => Parts::Assembly(polygon.assembly().clone()),
             Shape::Polyline(line) => Parts::Assembly(line.assembly().clone()),
             Shape::Compound(compound) => Parts::Assembly(compound.assembly().clone()),
             Shape::Grid(grid) => Parts::Grid(grid.clone()),
@@ -90,6 +91,13 @@ impl PlacedParts {
             least_scale: 1.0,
             is_distorted: false,
         })
+    }
+
+    /// The same in its own space, without the offset.
+    pub(in crate::shape) fn unposed(&self) -> Self {
+        let mut own = Self { offset: Vec2::ZERO, ..self.clone() };
+        own.move_to(&Pose::IDENTITY, false);
+        own
     }
 
     /// Takes a pose that has been checked, and tells whether it is new.
@@ -223,7 +231,7 @@ impl PlacedParts {
         }
     }
 
-    fn local_bounds(&self) -> Bounds {
+    pub(in crate::shape) fn local_bounds(&self) -> Bounds {
         match &self.parts {
             Parts::Assembly(assembly) => assembly.bounds,
             Parts::Grid(grid) => grid.bounds(),
@@ -307,7 +315,7 @@ impl PlacedParts {
         area: Bounds,
         mut visit: impl FnMut(&PlacedCollider, PartId),
     ) {
-        if matches!(&self.parts, Parts::Assembly(assembly) if assembly.is_polygon()) {
+        if self.is_polygon() {
             return self.visit_in(origin, area, |edge| {
                 self.flattened(origin, edge).inspect(|piece| visit(piece, edge.part));
                 0.0
@@ -317,6 +325,27 @@ impl PlacedParts {
             batch.iter().for_each(|(piece, part)| visit(piece, *part));
             false
         });
+    }
+
+    pub(in crate::shape) fn is_polygon(&self) -> bool {
+        matches!(&self.parts, Parts::Assembly(assembly) if assembly.is_polygon())
+    }
+
+    /// Its points in its own space, if it is a polyline with no thickness.
+    pub(in crate::shape) fn polyline(&self) -> Option<Vec<Vec2>> {
+        let Parts::Assembly(assembly) = &self.parts else { return None };
+        assembly.polyline().filter(|_| self.rounding == 0.0)
+    }
+
+    pub(in crate::shape) fn has_one_way_cells(&self) -> bool {
+        let Parts::Grid(grid) = &self.parts else { return false };
+        let mut has_any = false;
+        if grid.tiles().any(|tile| grid.one_way_of(tile).is_some()) {
+            grid.visit_pieces(Bounds::EVERYWHERE, |_, _, part| {
+                has_any |= self.one_way(part).is_some()
+            });
+        }
+        has_any
     }
 
     /// Whether it is a polyline or a compound.
@@ -337,7 +366,7 @@ impl PlacedParts {
     }
 
     /// Every surface, in the world and with no corners, if all are sharp faces.
-    pub(super) fn sharp_faces(&self) -> Option<Vec<Surface>> {
+    pub(in crate::shape) fn sharp_faces(&self) -> Option<Vec<Surface>> {
         let (mut faces, mut is_sharp) = (Vec::new(), self.rounding == 0.0);
         self.visit_in(Vec2::ZERO, Bounds::EVERYWHERE, |surface| {
             is_sharp &= surface.is_sharp_face();

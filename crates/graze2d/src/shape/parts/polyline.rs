@@ -9,7 +9,7 @@ use glam::Vec2;
 use super::{
     PartId, Surface,
     assembly::{Assembly, Inside},
-    surface::link,
+    surface::link_exactly,
 };
 use crate::{
     ShapeError,
@@ -60,7 +60,7 @@ impl Polyline {
         if surfaces.is_empty() {
             return Err(ShapeError::TooFewVertices { found: 1, needed: 2 });
         }
-        link(&mut surfaces, |_| 0.0);
+        link_exactly(&mut surfaces);
         let assembly = Arc::new(Assembly::new(surfaces, Inside::Nothing));
         check_size("extent", (assembly.bounds.max - assembly.bounds.min).max_element())?;
         Ok(Self(Arc::new(Shared { points, assembly })))

@@ -101,27 +101,70 @@ pub(super) fn link(surfaces: &mut [Surface], slack: impl Fn(usize) -> f32) {
         |point: Vec2, index: usize| Bounds::of_point(point).grown(Vec2::splat(slack(index)));
     let starts = Bvh::over(surfaces.len(), |index| around(surfaces[index].ends[0], index));
     for index in 0..surfaces.len() {
-        let Surface { ends: [start, end], normal, .. } = surfaces[index];
-        if !surfaces[index].is_sharp_face() {
-            continue;
-        }
         let (mut best, mut seen) = (None, 0);
-        starts.search(around(end, index), 0.0, |next| {
-            let other = &surfaces[next];
-            // A face shorter than the slack must not be passed over, nor joined to what it follows.
-            let gap = other.ends[0].distance(end);
-            if other.is_sharp_face() && gap < 0.5 * start.distance(end) {
-                let rank = (gap >= other.ends[1].distance(end), turn(normal, other.normal), next);
-                best = best.filter(|&best| best < rank).or(Some(rank));
-            }
+        starts.search(around(surfaces[index].ends[1], index), 0.0, |next| {
+            best = better(best, rank(surfaces, index, next));
             seen += 1;
             if seen < MOST_AT_A_POINT { 0.0 } else { STOP }
         });
-        let Some((_, turn, next)) = best else { continue };
-        surfaces[index].ends[1] = surfaces[next].ends[0];
-        if turn > 0.0 {
-            surfaces[index].limits[1] = surfaces[next].normal;
-            surfaces[next].limits[0] = normal;
-        }
+        join(surfaces, index, best);
+    }
+}
+
+/// The same for faces that start exactly where others end, and are mostly listed in that order.
+pub(super) fn link_exactly(surfaces: &mut [Surface]) {
+    let mut starts: Vec<_> =
+        surfaces.iter().map(|face| key_of(face.ends[0])).zip(0_u32..).collect();
+    // This sort is quick on long runs, which an outline has.
+    starts.sort_by_key(|&(key, _)| key);
+    let mut is_alone = vec![true; surfaces.len()];
+    for group in starts.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() > 1) {
+        group.iter().for_each(|&(_, index)| is_alone[index as usize] = false);
+    }
+    for index in 0..surfaces.len() {
+        let Surface { ends: [_, end], normal, .. } = surfaces[index];
+        let best = match surfaces.get(index + 1) {
+            Some(next) if next.ends[0] == end && is_alone[index + 1] => {
+                Some((false, turn(normal, next.normal), index + 1))
+            }
+            _ => {
+                let from = &starts[starts.partition_point(|&(key, _)| key < key_of(end))..];
+                let group = from.iter().take_while(|&&(key, _)| key == key_of(end));
+                let ranks = group.map(|&(_, next)| rank(surfaces, index, next as usize));
+                ranks.take(MOST_AT_A_POINT).fold(None, better)
+            }
+        };
+        join(surfaces, index, best);
+    }
+}
+
+/// It is the same for equal points, and for no others.
+pub(in crate::shape) fn key_of(point: Vec2) -> u64 {
+    let [x, y] = (point + Vec2::ZERO).to_array().map(|it| u64::from(it.to_bits()));
+    x << 32 | y
+}
+
+/// Whether a face would be passed over, the turn to it, and its index. The least follows.
+type Rank = Option<(bool, f32, usize)>;
+
+fn rank(surfaces: &[Surface], index: usize, next: usize) -> Rank {
+    let (face @ Surface { ends: [start, end], .. }, other) = (&surfaces[index], &surfaces[next]);
+    // A face shorter than the slack must not be passed over, nor joined to what it follows.
+    let gap = other.ends[0].distance(*end);
+    (face.is_sharp_face() && other.is_sharp_face() && gap < 0.5 * start.distance(*end))
+        .then(|| (gap >= other.ends[1].distance(*end), turn(face.normal, other.normal), next))
+}
+
+fn better(best: Rank, other: Rank) -> Rank {
+    other.filter(|&other| best.is_none_or(|best| other <= best)).or(best)
+}
+
+#[inline]
+fn join(surfaces: &mut [Surface], index: usize, best: Rank) {
+    let Some((_, turn, next)) = best else { return };
+    surfaces[index].ends[1] = surfaces[next].ends[0];
+    if turn > 0.0 {
+        surfaces[index].limits[1] = surfaces[next].normal;
+        surfaces[next].limits[0] = surfaces[index].normal;
     }
 }

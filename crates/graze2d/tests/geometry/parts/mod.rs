@@ -1,16 +1,19 @@
 //! Shapes of several parts: polygons, polylines, compounds and grids.
 
+mod boundaries;
 mod buried;
 mod cases;
+mod craters;
 mod grids;
 mod lattice;
 mod limits;
+mod masks;
 mod outlines;
 mod properties;
 mod solids;
 mod ties;
 
-use graze2d::{Bounds, Collider, Contact, Pose, Tile, TileGrid, Touching, UVec2, Vec2};
+use graze2d::{Bounds, Collider, Contact, Pose, Shape, Tile, TileGrid, Touching, UVec2, Vec2};
 
 use crate::v;
 
@@ -59,4 +62,26 @@ fn area_of(collider: &Collider) -> f64 {
 fn shoelace(ring: &[Vec2]) -> f64 {
     let edges = ring.iter().zip(ring.iter().cycle().skip(1));
     edges.map(|(a, b)| 0.5 * a.as_dvec2().perp_dot(b.as_dvec2())).sum()
+}
+
+/// Those of a traced or a cut shape as they are stored, or else its outlines.
+fn rings(collider: &Collider) -> Vec<Vec<Vec2>> {
+    match &collider.shape {
+        Shape::MultiPolygon(polygon) => polygon.rings().to_vec(),
+        _ => {
+            collider.at(Vec2::ZERO).unwrap().outlines(48).into_iter().map(|it| it.points).collect()
+        }
+    }
+}
+
+fn edges(rings: &[Vec<Vec2>]) -> Vec<[Vec2; 2]> {
+    let pairs = rings.iter().flat_map(|ring| ring.iter().zip(ring.iter().cycle().skip(1)));
+    pairs.map(|(&a, &b)| [a, b]).collect()
+}
+
+fn crossings(edges: &[[Vec2; 2]]) -> usize {
+    let straddles =
+        |[a, b]: [Vec2; 2], [c, d]: [Vec2; 2]| shoelace(&[a, b, c]) * shoelace(&[a, b, d]) < 0.0;
+    let pairs = edges.iter().flat_map(|&a| edges.iter().map(move |&b| (a, b)));
+    pairs.filter(|&(a, b)| straddles(a, b) && straddles(b, a)).count()
 }
