@@ -38,7 +38,7 @@ pub enum Scene {
     Children,
     /// The swarm, on 32 layers.
     Layers,
-    /// The swarm, each of them an irregular hull, for which graze2d has no fast path.
+    /// The swarm, each of them an irregular hull.
     Hulls,
     /// The level, with tiles that keep starting to move and coming to rest.
     Waking,

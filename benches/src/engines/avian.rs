@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use super::{Adapter, spawn_with, waiting};
 use crate::{
     queries::{Answers, Batch, CAST_SIZE, LENGTH, OVERLAP_RADIUS, Question, WALKER},
-    scenes::{Body, Shape, corners},
+    scenes::{Body, Shape, corners, hexagon},
 };
 
 pub struct Avian;
@@ -33,12 +33,9 @@ impl Adapter for Avian {
         let collider = match body.shape {
             Shape::Circle { radius } => Collider::circle(radius),
             Shape::Rectangle { width, height } => Collider::rectangle(width, height),
-            Shape::Hexagon { radius } => {
-                let corners = RegularPolygon::new(radius, 6).vertices(0.0).into_iter().collect();
-                Collider::convex_polyline(corners).expect("a hexagon is convex")
-            }
+            Shape::Hexagon { radius } => Collider::convex_hull(hexagon(radius)).expect("it has an area"),
             Shape::Hull { seed } => {
-                Collider::convex_polyline(corners(seed)).expect("the hull is convex")
+                Collider::convex_hull(corners(seed)).expect("the hull is convex")
             }
             Shape::Capsule { radius, length } => Collider::capsule(radius, length),
         };

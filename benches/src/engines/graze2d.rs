@@ -6,7 +6,7 @@ use bevy_graze2d::prelude::*;
 use super::{Adapter, spawn_with, waiting};
 use crate::{
     queries::{Answers, Batch, CAST_SIZE, LENGTH, OVERLAP_RADIUS, Question, WALKER},
-    scenes::{Body, Shape, Terrain, corners},
+    scenes::{Body, Shape, Terrain, corners, hexagon},
 };
 
 pub struct Graze2d(pub BroadPhase);
@@ -27,7 +27,7 @@ impl Adapter for Graze2d {
         let collider = match body.shape {
             Shape::Circle { radius } => Collider::circle(radius),
             Shape::Rectangle { width, height } => Collider::rectangle(width, height),
-            Shape::Hexagon { radius } => Collider::regular_polygon(radius, 6),
+            Shape::Hexagon { radius } => Collider::convex_hull(hexagon(radius)).expect("it has an area"),
             Shape::Hull { seed } => {
                 Collider::convex_hull(corners(seed)).expect("the hull is convex")
             }

@@ -74,3 +74,8 @@ pub fn corners(seed: u64) -> Vec<Vec2> {
     let turns = (0..sides).map(|corner| (f32::from(corner) + 0.6 * rng.f32()) / f32::from(sides));
     turns.map(|turn| Rot2::radians(TAU * turn) * Vec2::X * size).collect()
 }
+
+/// Every engine is given the hull of these, as it would be that of a drawn shape.
+pub fn hexagon(radius: f32) -> Vec<Vec2> {
+    RegularPolygon::new(radius, 6).vertices(0.0).into_iter().collect()
+}

@@ -6,7 +6,7 @@ mod layouts;
 use std::collections::VecDeque;
 
 use bevy::prelude::*;
-pub use bodies::{Body, CHILD_OFFSET, Shape, Terrain, corners};
+pub use bodies::{Body, CHILD_OFFSET, Shape, Terrain, corners, hexagon};
 use fastrand::Rng;
 
 use crate::cases::Scene;

@@ -26,7 +26,7 @@ pub enum Shape {
     Circle,
     Box,
     Regular(u32),
-    /// So many corners, unevenly spaced on an ellipse. It has no fast path.
+    /// So many corners, unevenly spaced on an ellipse. 
     Hull(u32),
     Capsule,
 }
@@ -54,7 +54,11 @@ impl Sample {
         match self.shape {
             Shape::Circle => Collider::circle(self.size.x),
             Shape::Box => Collider::rectangle(2.0 * self.size.x, 2.0 * self.size.y),
-            Shape::Regular(sides) => Collider::regular_polygon(self.size.x, sides),
+            Shape::Regular(sides) => {
+                let turns = (0..sides).map(|corner| corner as f32 / sides as f32);
+                Collider::convex_hull(turns.map(|turn| direction(TAU * turn) * self.size.x))
+                    .expect("the points are finite")
+            }
             Shape::Hull(sides) => {
                 let mut rng = Rng::with_seed(self.size.x.to_bits().into());
                 let turns =

@@ -59,13 +59,14 @@ fn bad_data_is_refused_with_its_cause() {
 fn shapes_of_several_parts_come_back_whole_and_can_be_written_by_hand() {
     let text = r##"(shape: Compound([
         (shape: Polygon([[(0, 0), (9, 0), (9, 9), (0, 9)], [(1, 1), (2, 1), (1, 2)]]), position: (0, -20), degrees: 90),
+        (shape: MultiPolygon([[(40, 0), (49, 0), (40, 9)], [(50, 0), (50, 9), (59, 0)]])),
         (shape: Polyline([(0, 0), (1, 1), (2, 0)]), rounding: 0.5, axes: ((-1, 0), (0, 1))),
         (shape: Grid((cell_size: (2, 2), tiles: {'o': (shape: Circle(radius: 1))}, rows: ["o", "J# L"])), position: (10, 0)),
     ]))"##;
     let collider: Collider = ron::from_str(text).unwrap();
     round_trip(&collider);
     let placed = collider.at(Vec2::ZERO).unwrap();
-    for point in [v(-8.0, -12.0), v(-1.0, 1.4), v(11.0, 3.0), v(11.8, 1.0), v(16.2, 1.0)] {
+    for point in [v(-8.0, -12.0), v(-1.0, 1.4), v(11.0, 3.0), v(11.8, 1.0), v(16.2, 1.0), v(51.0, 1.0)] {
         assert!(placed.contains_point(point), "{point}");
     }
     for point in [v(-1.2, -18.8), v(1.0, 1.0), v(10.1, 2.1), v(10.2, 1.0), v(15.0, 1.0)] {
