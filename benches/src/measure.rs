@@ -36,6 +36,8 @@ pub struct Measured {
     pub warm_ups: Vec<Duration>,
     /// For graze2d, those of each timed step.
     pub stats: Vec<StepStats>,
+    /// For graze2d, the time of each step of the warm-up but the first.
+    pub early_steps: Vec<Duration>,
     /// The pairs that overlap after a turn's last step.
     pub contacts: usize,
     /// What the queries after that step found.
@@ -53,7 +55,10 @@ impl Measured {
         time: Duration,
         stats: Option<StepStats>,
     ) {
-        if step == 0 {
+        if (1..WARM_UP_STEPS).contains(&step) {
+self.early_steps.extend(stats.map(|stats| stats.times.into_iter().sum::<Duration>()));
+}
+if step == 0 {
             self.loads.push(so_far);
         } else if step == WARM_UP_STEPS - 1 {
             self.warm_ups.push(so_far);
@@ -108,7 +113,7 @@ pub fn compare(case: Case, engines: &[Engine], rounds: u32, steps: u32) -> Row {
         frames: Vec::new(),
         loads: Vec::new(),
         warm_ups: Vec::new(),
-        stats: Vec::new(),
+        stats: Vec::new(), early_steps: Vec::new(),
         contacts: 0,
         answers: Answers::default(),
         messages: 0,

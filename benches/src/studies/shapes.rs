@@ -17,6 +17,10 @@ type Job = (&'static str, &'static str, usize, fn(usize) -> Duration);
 const JOBS: &[Job] = &[
     ("Trace an image of caves", "pixels", 2048 * 2048, trace),
     ("Cut a crater", "vertices", 10_000, crater),
+    ("Step two rough polygons that overlap at their rims", "vertices each", 1000, rims),
+    ("Edit a cell of a grid that lies over another, and step", "cells each", 10_000, grids),
+    ("Refresh and query before each spawn", "spawns", 1000, spawns),
+    ("Refuse compounds that are nested past the limit", "parts in each", 10, nested),
 ];
 
 pub fn study(rounds: u32) {
@@ -65,4 +69,86 @@ fn crater(vertices: usize) -> Duration {
         };
         timed(hill(width * rng.f32()), cut).1
     }))
+}
+
+fn new_app() -> App {
+    let mut app = App::new();
+    app.add_plugins((MinimalPlugins, CollisionPlugin)).update();
+    app
+}
+
+/// The median of twenty frames, each after an `edit`. One pair must collide.
+fn frames(app: &mut App, mut edit: impl FnMut(&mut World, u32)) -> Duration {
+    app.update();
+    let time = median((0..20).map(|frame| {
+        timed((), |()| {
+            edit(app.world_mut(), frame);
+            app.update();
+        })
+        .1
+    }));
+    assert_eq!(app.world().resource::<CollisionStats>().counts.contacts, 1);
+    time
+}
+
+/// Discs of radius 1,000 with a tenth of that as random teeth, which overlap by as much. One of them moves.
+fn rims(vertices: usize) -> Duration {
+    let (mut app, mut rng) = (new_app(), Rng::with_seed(1));
+    let [_, moving] = [0.0, 1900.0].map(|x| {
+        let turns = (0..vertices).map(|index| Rot2::turn_fraction(index as f32 / vertices as f32));
+        let rim = turns.map(|turn| turn * Vec2::X * (1000.0 - 100.0 * rng.f32()));
+        let rock = Collider::polygon(rim).expect("the rim is valid");
+        app.world_mut().spawn((rock, Transform::from_xyz(x, 0.0, 0.0))).id()
+    });
+    frames(&mut app, |world, _| {
+        world.get_mut::<Transform>(moving).expect("it has one").translation.x -= 0.1;
+    })
+}
+
+/// Two layers of a map, each with a random quarter of its cells solid.
+fn grids(cells: usize) -> Duration {
+    let (mut app, mut rng, side) = (new_app(), Rng::with_seed(1), cells.isqrt() as u32);
+    let mut anywhere = move || uvec2(rng.u32(..side), rng.u32(..side));
+    let layers = [(); 2].map(|()| {
+        let mut grid = TileGrid::new(UVec2::splat(side), Vec2::splat(16.0)).expect("the size is valid");
+        (0..cells / 4).for_each(|_| grid.set(anywhere(), Tile::SOLID).expect("the cell is in it"));
+        app.world_mut().spawn(Collider::grid(grid)).id()
+    });
+    frames(&mut app, |world, frame| {
+        let mut layer = world.get_mut::<Collider>(layers[frame as usize % 2]).expect("it has one");
+        let (grid, cell) = (layer.as_grid_mut().expect("it is a grid"), anywhere());
+        let tile = if grid.get(cell) == Tile::EMPTY { Tile::SOLID } else { Tile::EMPTY };
+        grid.set(cell, tile).expect("the cell is in it");
+    })
+}
+
+/// Circles are strewn, each only if its place is free.
+fn spawns(count: usize) -> Duration {
+    let (mut rng, side) = (Rng::with_seed(1), 100.0 * (count as f32).sqrt());
+    let is_free = |In(place): In<Vec2>, spatial: SpatialQuery| {
+        spatial.overlapping(&Collider::circle(8.0), place, &SpatialFilter::default()).next().is_none()
+    };
+    let (_, time) = timed(new_app(), |mut app| {
+        let world = app.world_mut();
+        for place in (0..count).map(|_| vec2(rng.f32(), rng.f32()) * side) {
+            refresh_spatial_query(world);
+            if world.run_system_cached_with(is_free, place).expect("the plugin was added") {
+                world.spawn((Collider::circle(8.0), Transform::from_translation(place.extend(0.0))));
+            }
+        }
+        app
+    });
+    time
+}
+
+/// Each compound is a row of so many of the last, until one has too many vertices.
+fn nested(parts: usize) -> Duration {
+    let (refusal, time) = timed((), |()| {
+        (0..16).try_fold((Collider::circle(1.0), 3.0), |(inner, width), _| {
+            let row = (0..parts).map(|index| (inner.clone(), Vec2::X * width * index as f32));
+            Ok((Collider::compound(row)?, width * parts as f32))
+        })
+    });
+    assert_eq!(refusal, Err(ShapeError::TooManyVertices));
+    time
 }

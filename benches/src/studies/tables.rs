@@ -37,7 +37,8 @@ pub fn broad_phases(rows: &[Row], _: &Plan) {
 }
 
 /// Every round plays the same steps. A hitch of graze's is in all of them, and one of the
-/// machine's is not, so each step counts with its median over the rounds.
+/// machine's is not, so each step counts with its median over the rounds. The worst is that of all steps but the first,
+/// which spawns the scene.
 pub fn hitches(rows: &[Row], plan: &Plan) {
     let lines = rows.iter().filter_map(|row| {
         let all: Vec<Duration> = row.result(Engine::Graze)?.steps().collect();
@@ -45,10 +46,14 @@ pub fn hitches(rows: &[Row], plan: &Plan) {
         let usual = |step| median(all.iter().skip(step).step_by(steps).copied());
         let times = [50, 99, 100].map(|percent| percentile((0..steps).map(usual), percent));
         let raw = [50, 99].map(|percent| percentile(all.iter().copied(), percent));
-        let ratios = [ratio(times[1], times[0]), ratio(raw[1], raw[0])];
-        Some(line(row, times.map(milliseconds).into_iter().chain(ratios)))
-    });
-    let titles = ["Scene", "Median", "99th", "Worst", "99th / median", "Unfiltered"];
+        let early = &row.result(Engine::Graze)?.early_steps;
+        let early_steps = early.len() / plan.rounds as usize;
+        let usual = |step| median(early.iter().skip(step).step_by(early_steps).copied());
+        let worst = (0..early_steps).map(usual).fold(times[2], Duration::max);
+        let ratios = [ratio(times[1], times[0]), ratio(worst, times[0]), ratio(raw[1], raw[0])];
+        Some(line(row, [milliseconds(times[0])].into_iter().chain(ratios)))
+ });
+ let titles = ["Scene", "Median", "99th / median", "Worst / median", "99th, unfiltered"];
     print_table("Milliseconds for graze's step", &titles, lines);
 }
 

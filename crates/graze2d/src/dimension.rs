@@ -11,7 +11,7 @@ use crate::{
         cast::{self, CastHit, Path},
         composite::pieces::{self, Convex},
         convex::Core,
-        sat,
+ fast,
     },
     shape::{Kind, PartId},
 };
@@ -48,6 +48,7 @@ impl PlacedShape<Dim2> for PlacedCollider {
     #[inline]
     fn fetch(&self) {
         std::hint::black_box(self.radius);
+self.polygon().fetch();
     }
 
     fn point(point: Vec2) -> Option<Self> {
@@ -161,7 +162,7 @@ impl ConvexCore<Dim2> for Core<'_> {
 
     #[inline]
     fn contact_within(&self, other: &Core, margin: f32) -> Option<Penetration<Vec2>> {
-        let contact = sat::between(self, other, Touching::Counted, margin)?;
+        let contact = fast::between(self, other, Touching::Counted, margin)?;
         Some(Penetration {
             normal: contact.normal,
             depth: contact.depth,

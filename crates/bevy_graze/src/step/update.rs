@@ -14,7 +14,7 @@ use bevy_ecs::{
 use bevy_platform::time::Instant;
 use bevy_time::Time;
 use bevy_transform::components::Transform;
-use graze::Motion;
+use graze::{Dimension, Motion, Pipeline, Slot, StepConfig};
 
 use super::{
     ComputeThreads, Pairs, Step,
@@ -132,9 +132,9 @@ fn update_colliders<P: PluginTypes>(
     launched: Query<(Entity, &P::SweptFrom)>,
 ) {
     let start = Instant::now();
-    read_colliders(&mut step, &mut inputs, &ancestors, (&teleported, &children));
+    read_colliders(&mut step, &mut inputs, &ancestors, (&teleported, &children), Purpose::Step);
 
-    let Step { pipeline, registry, ancestry, stats, jumped, seconds, last_seconds } = &mut *step;
+ let Step { pipeline, registry, ancestry, stats, jumped, seconds, last_seconds } = &mut *step;
     jumped.clear();
     jumped.extend(&teleported);
     for (entity, &from) in &launched {
@@ -158,7 +158,7 @@ pub fn refresh<P: PluginTypes>(world: &mut World) {
     let known = world.get_resource::<Refresher<P>>().map(|refresher| refresher.0);
     let system =
         known.filter(|system| world.get_entity(system.entity()).is_ok()).unwrap_or_else(|| {
-            let system = world.register_system(refresh_system::<P>());
+            let system = world.register_system(reading_system::<P>(Purpose::Queries));
             world.insert_resource(Refresher::<P>(system, PhantomData));
             system
         });
@@ -167,14 +167,26 @@ pub fn refresh<P: PluginTypes>(world: &mut World) {
     }
 }
 
+/// Reads them before movers or projectiles move.
 pub(crate) fn refresh_system<P: PluginTypes>() -> impl System<In = (), Out = ()> {
-    let refresh = |mut step: ResMut<Step<P>>,
+    reading_system::<P>(Purpose::Step)
+}
+
+/// What the colliders are read for.
+#[derive(Clone, Copy)]
+enum Purpose {
+    Step,
+    Queries,
+}
+
+fn reading_system<P: PluginTypes>(purpose: Purpose) -> impl System<In = (), Out = ()> {
+    let refresh = move |mut step: ResMut<Step<P>>,
                    mut inputs: Inputs<P>,
                    ancestors: Ancestors<P>,
                    teleported: Jumps<P>,
                    children: AllChildren| {
         if !step.pipeline.is_stepping() {
-            read_colliders(&mut step, &mut inputs, &ancestors, (&teleported, &children));
+            read_colliders(&mut step, &mut inputs, &ancestors, (&teleported, &children), purpose);
         }
     };
     let parameters =
@@ -189,12 +201,12 @@ fn read_colliders<P: PluginTypes>(
     step: &mut Step<P>,
     inputs: &mut Inputs<P>,
     ancestors: &Ancestors<P>,
-    jumps: (&Jumps<P>, &AllChildren),
+    jumps: (&Jumps<P>, &AllChildren), purpose: Purpose,
 ) {
     if inputs.state.is_kept() || !inputs.movers.is_empty() {
         step.pipeline.store.keep_paths();
     }
-    place_colliders(step, inputs, ancestors);
+    place_colliders(step, inputs, ancestors, purpose);
     let Inputs { memory, pairs, state, warnings, time, entities, .. } = inputs;
     step.seconds = time.as_ref().map_or(0.0, |time| time.delta_secs());
     if step.pipeline.reorder(&mut pairs.0) {
@@ -218,9 +230,9 @@ fn read_colliders<P: PluginTypes>(
 fn place_colliders<P: PluginTypes>(
     step: &mut Step<P>,
     inputs: &mut Inputs<P>,
-    ancestors: &Ancestors<P>,
+    ancestors: &Ancestors<P>, purpose: Purpose,
 ) {
-    let Step { pipeline, registry, .. } = step;
+ let Step { pipeline, registry, .. } = step;
     let Inputs { memory, config, colliders, one_ways, entities, ticks, .. } = inputs;
     let Memory { tables, hierarchy, last_scan, runs, spare_poses } = &mut **memory;
     hierarchy.begin_step();
@@ -231,7 +243,7 @@ fn place_colliders<P: PluginTypes>(
     if let Ok(columns) = colliders.contiguous_iter() {
         let mut poses: Vec<PoseColumns> = std::mem::take(spare_poses);
         scan.tables(columns, entities, &mut poses);
-        pipeline.place(&P::step_config(config), &ComputeThreads, |slot| {
+        purpose.place(pipeline, &P::step_config(config), |slot| {
             let Place { table, row } = tables.place_of(slot);
             let PoseColumns { transforms, parents, .. } = poses[table as usize];
             let node = |parent: &ChildOf| hierarchy.0[share_of(row)].get(parent.parent());
@@ -241,7 +253,7 @@ fn place_colliders<P: PluginTypes>(
         *spare_poses = poses.into_iter().map_while(|_| None).collect();
     } else {
         scan.one_by_one(colliders);
-        pipeline.place(&P::step_config(config), &ComputeThreads, |slot| {
+        purpose.place(pipeline, &P::step_config(config), |slot| {
             let row = colliders.get(registry.get(slot).entity);
             row.map_or(P::Pose::default(), |(_, _, transform, _, parent, _)| {
                 pose_of(&transform, parent.and_then(|parent| hierarchy.get(parent.parent())))
@@ -259,6 +271,15 @@ fn place_colliders<P: PluginTypes>(
     });
     let sides: Vec<_> = sides.collect();
     pipeline.store.set_one_ways(sides.into_iter());
+}
+
+impl Purpose {
+    fn place<D: Dimension>(self, pipeline: &mut Pipeline<D>, config: &StepConfig, pose_of: impl Fn(Slot) -> D::Pose + Sync) {
+        match self {
+            Self::Step => pipeline.place(config, &ComputeThreads, pose_of),
+            Self::Queries => pipeline.refresh(config, &ComputeThreads, pose_of),
+        }
+    }
 }
 
 #[inline(always)]

@@ -20,11 +20,13 @@ use std::sync::atomic::AtomicUsize;
 
 use arrayvec::ArrayVec;
 use classes::Classes;
-use forest::{Forest, SEARCHERS};
+pub(crate) use forest::Forest;
+use forest::SEARCHERS;
 use limit::{PairBudget, Recount};
 pub use proxy::{Pair, Slot};
 pub(crate) use proxy::{Proxies, Proxy, flag};
-use resting::{RestingSet, TreeUse};
+pub(crate) use resting::RestingSet;
+use resting::TreeUse;
 use sample::Sample;
 use strips::Strips;
 use sweep::Sweeper;
@@ -45,7 +47,9 @@ const BATCHES_PER_THREAD: usize = 8;
 
 #[derive(Default)]
 pub(crate) struct Broad<V: Vector> {
-    resting: RestingSet<V>,
+        pub(crate) resting: RestingSet<V>,
+    /// Whether queries have lately been made. They search the trees of what rests, so those are then kept in any case.
+    pub(crate) is_queried: bool,
     strips: Strips<V>,
     sweepers: Vec<Sweeper>,
     batches: Vec<Vec<Pair>>,
@@ -95,7 +99,14 @@ impl<V: Vector> Broad<V> {
             BroadPhase::SweepAndPrune => TreeUse::Never,
             BroadPhase::RTree => TreeUse::Always,
         };
-        self.resting.update(proxies, tree_use);
+        self.resting.begin(proxies, tree_use, self.is_queried);
+        let seen = self.search_changed(kind, proxies, limit, threads);
+        self.resting.finish(proxies, tree_use, self.is_queried);
+        seen
+    }
+
+    fn search_changed(&mut self, kind: BroadPhase, proxies: Proxies<V>, limit: usize, threads: &dyn Threads) -> usize {
+
         self.batches.iter_mut().for_each(Vec::clear);
         let Self { resting, strips, sweepers, batches, index, .. } = self;
         if resting.changed == 0 {
@@ -104,7 +115,7 @@ impl<V: Vector> Broad<V> {
 
         let outside = resting.outside.as_slice();
         let index = &*index.insert(if kind == BroadPhase::RTree {
-            DynamicIndex::Trees(Box::new(Forest::load(outside, proxies, drop)))
+            DynamicIndex::Trees(Box::new(Forest::load(outside, proxies)))
         } else {
             let sample = Sample::new(outside, proxies);
             strips.fill(outside, proxies, &sample, threads);
@@ -171,7 +182,9 @@ impl<V: Vector> Broad<V> {
         chosen: (u32, Option<u32>),
         visit: &mut dyn FnMut(Bounds<V>, usize),
     ) {
-        self.resting.forest.visit_branches(view, chosen, visit);
+        if self.in_tree() > 0 {
+self.resting.forest.visit_branches(view, chosen, visit);
+}
         if let Some(DynamicIndex::Trees(forest)) =
             self.index.as_ref().filter(|_| self.changed() > 0)
         {
@@ -191,7 +204,7 @@ impl<V: Vector> Broad<V> {
 
     /// How many colliders take part.
     pub(crate) fn active(&self) -> usize {
-        self.resting.in_tree() + self.resting.outside.len()
+        self.resting.active
     }
 
     /// How many leaves this step put into those trees or took out.
@@ -218,11 +231,13 @@ fn search_trees<V: Vector>(
     let mut offer = |slot: Slot, other_slot: Slot| {
         budget.add(1);
         let (proxy, other) = (proxies.get(slot), proxies.get(other_slot));
-        if proxy.may_meet(other) & proxy.bounds.intersects(&other.bounds) & !budget.is_spent() {
+        if proxy.may_meet(other) & !budget.is_spent() {
             pairs.push(Pair::new((slot, proxy), (other_slot, other)));
         }
     };
-    resting.search(searchers, proxies, &mut offer);
+    if resting.in_tree() > 0 {
+resting.forest.search(searchers, proxies, &mut offer);
+}
     if let DynamicIndex::Trees(forest) = index {
         // Two that have both changed find each other, and the lower slot takes the pair.
         forest.search(searchers, proxies, |slot, other| {

@@ -39,8 +39,7 @@ pub(crate) mod flag {
     pub(crate) const LEAVING: u8 = 16;
     /// It is tested along its path.
     pub(crate) const SWEPT: u8 = 32;
-    /// It is in the queries' static tree, and has not changed since, unless [`CHANGED`] says so.
-    pub(crate) const INDEXED: u8 = 128;
+    
 
     /// How many slots are ruled out at once.
     pub(crate) const RUN: usize = 64;

@@ -1,14 +1,13 @@
 //! Finds out what rests, and keeps it in R-trees, where it costs nothing until something comes near.
 //!
-//! A collider that has not changed for some steps is *resting*, and goes into a tree. One that changes is
-//! *outside* the trees again at once, but its leaf stays behind, ignored, until there is time to remove it. Each
-//! step edits only a few leaves, so a crowd that wakes or comes to rest causes no hitch. Trees are packed afresh
-//! only when about as much has just been spawned or changed.
+//! A collider that has not changed for some steps is *resting*, and goes into a tree. One that changes comes out at once.
+//! Each step inserts only a few that have moved, so a crowd that comes to rest causes no hitch. A large batch of new
+//! colliders is most likely a level, and goes in during the step that spawns it. Queries search the same trees.
 
 use wide::u8x16;
 
 use super::{
-    forest::{Forest, TreeLeaf},
+    forest::Forest,
     proxy::{Proxies, Slot, flag},
 };
 use crate::{
@@ -30,8 +29,11 @@ const IN_TREE: u8 = 254;
 /// In place of a wait: the slot is empty, or invalid.
 const ABSENT: u8 = 255;
 
-/// A step may edit this many leaves, and one more for so many colliders outside the trees, and for so many that
-/// have changed. An edit costs about what sweeping 40 does, or all the work for 6 that have changed.
+/// So many new colliders at once do not wait.
+const LARGE_BATCH: usize = 1000;
+
+/// A step may insert this many that have moved, and one more for so many colliders outside the trees, and for so many that
+/// have changed.
 const MIN_EDITS: usize = 4;
 const OUTSIDE_PER_EDIT: usize = 128;
 const CHANGED_PER_EDIT: usize = 20;
@@ -46,7 +48,7 @@ const RESTING_PER_SEARCH: usize = 4;
 /// The peak of how many colliders move loses one part in this many with each calmer step.
 const PEAK_DECAY: usize = 32;
 
-/// When resting colliders go into the trees.
+/// When the broad phase searches the trees.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum TreeUse {
     Never,
@@ -55,62 +57,104 @@ pub(super) enum TreeUse {
 }
 
 #[derive(Default)]
-pub(super) struct RestingSet<V: Vector> {
+pub(crate) struct RestingSet<V: Vector> {
     /// For each slot, the steps left until it is resting, or [`IN_TREE`], or [`ABSENT`].
     waits: Vec<u8>,
-    /// The colliders that are in no tree, by slot.
+    /// The colliders that the broad phase does not look for in a tree, by slot.
     pub(super) outside: Vec<Slot>,
-    /// How many colliders, all of them outside the trees, have changed in this step.
+    /// How many colliders take part.
+    pub(super) active: usize,
+    /// How many of them have changed in this step. All those are outside the trees.
     pub(super) changed: usize,
     /// How many leaves this step inserted or removed.
     pub(super) edits: usize,
-    /// How many colliders outside the trees are resting.
+    /// How many colliders outside the trees are resting, and how many are new.
     resting: usize,
+    new: usize,
     /// About the most that have lately moved in one step. A frame between two fixed ticks moves
     /// nothing, and must not be taken for calm.
     peak_moved: usize,
-    pub(super) forest: Forest<V>,
-    /// The leaf of each slot that has one.
-    leaves: Vec<Option<TreeLeaf<V>>>,
-    /// Leaves whose colliders have changed. They go before any is inserted, so no slot has two.
-    outdated: Vec<TreeLeaf<V>>,
-    /// How many that have never moved have come to rest, in the unbroken run of steps in which some did.
-    arrivals: usize,
+    pub(crate) forest: Forest<V>,
+    /// Whether the broad phase searches the trees. If not, they are there for queries, or are empty.
+    is_searched: bool,
+    /// Those in a tree that have changed in this step, and those that have come to rest without ever moving.
+    woken: Vec<Slot>,
+    arrived: Vec<Slot>,
 }
 
 impl<V: Vector> RestingSet<V> {
-    pub(super) fn update(&mut self, proxies: Proxies<V>, tree_use: TreeUse) {
-        self.edits = 0;
+    /// Takes what has changed out of the trees. It comes before they are searched.
+    pub(super) fn begin(&mut self, proxies: Proxies<V>, tree_use: TreeUse, is_queried: bool) {
         self.take_stock(proxies.flags);
-
-        let (in_tree, leaves) = (self.in_tree(), self.forest.len());
+        let (in_tree, batch) = (self.forest.len() - self.woken.len(), self.large_batch());
         // Trees are given up at a quarter of the size that starts them, so as not to waver.
-        let per_search = if leaves == 0 { RESTING_PER_SEARCH } else { RESTING_PER_SEARCH / 4 };
-        let wants_trees = match tree_use {
+        let per_search = RESTING_PER_SEARCH / if self.is_searched && in_tree > 0 { 4 } else { 1 };
+        self.is_searched = match tree_use {
             TreeUse::Never => false,
             TreeUse::WhenItPays => {
-                in_tree + self.resting >= per_search * self.changed.max(self.peak_moved)
+                in_tree + self.resting + batch >= per_search * (self.changed - batch).max(self.peak_moved)
             }
             TreeUse::Always => true,
         };
-        let backlog = self.resting + self.outdated.len();
-        let may_load = tree_use == TreeUse::Always || leaves + self.resting <= FEW_LEAVES;
-        let due = if may_load { backlog } else { self.arrivals + self.outdated.len() };
-        if !wants_trees {
-            self.empty_trees();
-        } else if due > leaves / 2 && (may_load || due > self.resting / 2) {
+        (self.active, self.edits) = (in_tree + self.outside.len(), self.woken.len());
+        let is_wanted = self.is_searched || is_queried;
+        if self.forest.len() > 0 && !is_wanted {
+            self.waits.iter_mut().filter(|wait| **wait == IN_TREE).for_each(|wait| *wait = 0);
+            (self.forest, self.edits) = (Forest::default(), self.forest.len());
+        } else if self.woken.len() > in_tree {
             self.reload(proxies);
-        } else if backlog > 0 {
-            self.edit(proxies);
+        } else {
+            self.forest.remove(&self.woken);
         }
-        if self.edits > 0 {
-            self.list_outside();
+        self.woken.clear();
+        self.woken.shrink_to(LARGE_BATCH);
+        if in_tree > 0 && !self.is_searched {
+            self.outside.clear();
+            self.outside.extend(proxies.active());
         }
     }
 
-    /// How many colliders are in the trees.
+    /// Puts what rests into the trees, after they have been searched.
+    pub(super) fn finish(&mut self, proxies: Proxies<V>, tree_use: TreeUse, is_queried: bool) {
+        if self.resting + self.large_batch() == 0 || !(self.is_searched || is_queried) {
+            return;
+        }
+        let (mut due, leaves) = (std::mem::take(&mut self.arrived), self.forest.len());
+        // Where the trees do not pay for the broad phase, so much moves that packing them is no hitch.
+        let may_load = tree_use == TreeUse::Always
+            || leaves + self.resting <= FEW_LEAVES
+            || (leaves == 0 && !self.is_searched);
+        let budget = MIN_EDITS + self.outside.len() / OUTSIDE_PER_EDIT + self.changed / CHANGED_PER_EDIT;
+        due.iter().for_each(|&slot| self.waits[slot as usize] = IN_TREE);
+        let waiting = |wait: u8| {
+            let waits = &self.waits;
+            self.outside.iter().copied().filter(move |&slot| waits[slot as usize] == wait)
+        };
+        due.extend(waiting(WAIT_WHEN_NEW).take(self.large_batch()));
+        due.extend(waiting(0).take(if may_load { self.resting } else { budget }));
+        due.iter().for_each(|&slot| self.waits[slot as usize] = IN_TREE);
+        self.edits += due.len();
+        // Packing is quicker than inserting as many, and gives better trees.
+        let is_many = due.len() > leaves / 2 && (due.len() > budget || may_load);
+        if !is_many {
+            self.forest.expect(if due.len() > budget { &due } else { &self.outside }, proxies);
+            due.iter().for_each(|&slot| self.forest.insert(slot, proxies));
+        }
+        if is_many || self.forest.is_too_deep() {
+            self.reload(proxies);
+        }
+        due.clear();
+        due.shrink_to(LARGE_BATCH);
+        self.arrived = due;
+    }
+
+    fn large_batch(&self) -> usize {
+        if self.new >= LARGE_BATCH { self.new } else { 0 }
+    }
+
+    /// How many colliders the broad phase has in the trees.
     pub(super) fn in_tree(&self) -> usize {
-        self.forest.len() - self.outdated.len()
+        if self.is_searched { self.forest.len() } else { 0 }
     }
 
     /// Whether the collider in `slot` has been still for long enough to go into a tree.
@@ -118,26 +162,24 @@ impl<V: Vector> RestingSet<V> {
         matches!(self.waits.get(slot as usize), Some(&(0 | IN_TREE)))
     }
 
-    /// As [`Forest::search`], for the colliders in the trees.
+    /// The colliders that are in no tree, or have changed since they went in.
     #[inline]
-    pub(super) fn search(
-        &self,
-        searchers: &[Slot],
-        proxies: Proxies<V>,
-        mut visit: impl FnMut(Slot, Slot),
-    ) {
-        self.forest.search(searchers, proxies, |searcher, slot| {
-            if self.waits[slot as usize] == IN_TREE {
-                visit(searcher, slot);
-            }
-        });
+    pub(crate) fn dynamic_slots(&self, flags: &[u8]) -> impl Iterator<Item = Slot> {
+        let waits = self.waits.chunks(flag::RUN).chain(std::iter::repeat(&[][..]));
+        let runs = (0..).step_by(flag::RUN).zip(flags.chunks(flag::RUN).zip(waits));
+        runs.flat_map(|(first, (flags, waits))| {
+            let in_tree = bits_where(waits, |waits| waits.simd_eq(u8x16::splat(IN_TREE)));
+            let dynamic = flag::which(flags, flag::ACTIVE) & (flag::which(flags, flag::CHANGED) | !in_tree);
+            ones(dynamic).map(move |index| first + index as Slot)
+        })
     }
 
     /// Restarts the wait of what has changed, shortens that of the rest, and lists what is outside the trees.
     fn take_stock(&mut self, flags: &[u8]) {
         self.waits.resize(flags.len(), ABSENT);
         self.outside.clear();
-        let (mut changed, mut moved, mut resting, mut arrived) = (0, 0, 0, 0);
+self.arrived.clear();
+let (mut changed, mut moved, mut resting) = (0, 0, 0);
         let runs = self.waits.chunks_mut(flag::RUN).zip(flags.chunks(flag::RUN));
         for (first, (waits, flags)) in (0..).step_by(flag::RUN).zip(runs) {
             let outside = outside_among(waits);
@@ -152,7 +194,7 @@ impl<V: Vector> RestingSet<V> {
                 let (slot, wait, flags) = (first + index as Slot, &mut waits[index], flags[index]);
                 if flags & flag::CHANGED != 0 {
                     if *wait == IN_TREE {
-                        self.outdated.extend(self.leaves[slot as usize].take());
+                        self.woken.push(slot);
                     }
                     *wait = match (flags & flag::ACTIVE != 0, *wait) {
                         (false, _) => ABSENT,
@@ -164,7 +206,7 @@ impl<V: Vector> RestingSet<V> {
                 } else {
                     let arrives = *wait == ARRIVED + 1;
                     *wait = if arrives { 0 } else { wait.saturating_sub(1) };
-                    arrived += usize::from(arrives);
+                    self.arrived.extend(arrives.then_some(slot));
                     resting += usize::from(*wait == 0);
                 }
                 if *wait < IN_TREE {
@@ -172,63 +214,16 @@ impl<V: Vector> RestingSet<V> {
                 }
             }
         }
-        (self.changed, self.resting) = (changed, resting);
-        self.arrivals = if arrived > 0 { resting.min(self.arrivals + arrived) } else { 0 };
+        (self.changed, self.resting, self.new) = (changed, resting, changed - moved);
+        
         self.peak_moved = moved.max(self.peak_moved - self.peak_moved.div_ceil(PEAK_DECAY));
     }
 
-    fn list_outside(&mut self) {
-        self.outside.clear();
-        for (first, waits) in (0..).step_by(flag::RUN).zip(self.waits.chunks(flag::RUN)) {
-            self.outside.extend(ones(outside_among(waits)).map(|index| first + index as Slot));
-        }
-    }
-
-    fn empty_trees(&mut self) {
-        if self.forest.len() > 0 {
-            self.edits += self.forest.len();
-            self.waits.iter_mut().filter(|wait| **wait == IN_TREE).for_each(|wait| *wait = 0);
-            self.forest = Forest::default();
-            self.leaves.clear();
-            self.outdated.clear();
-        }
-    }
-
-    /// Packs all that is resting into new trees, which is quicker than inserting as many.
+    /// Packs new trees over all that belongs in them.
     fn reload(&mut self, proxies: Proxies<V>) {
-        self.empty_trees();
-        self.leaves.resize(self.waits.len(), None);
-        let resting = (0..).zip(&self.waits).filter(|&(_, &wait)| wait == 0);
-        let resting: Vec<Slot> = resting.map(|(slot, _)| slot).collect();
-        self.forest = Forest::load(&resting, proxies, |leaf| {
-            self.waits[leaf.slot as usize] = IN_TREE;
-            self.leaves[leaf.slot as usize] = Some(leaf);
-        });
-        self.edits += resting.len();
-        self.arrivals = 0;
-    }
-
-    fn edit(&mut self, proxies: Proxies<V>) {
-        let budget =
-            MIN_EDITS + self.outside.len() / OUTSIDE_PER_EDIT + self.changed / CHANGED_PER_EDIT;
-        for leaf in self.outdated.drain(self.outdated.len().saturating_sub(budget)..) {
-            self.forest.remove(&leaf);
-            self.edits += 1;
-        }
-        self.leaves.resize(self.waits.len(), None);
-        if self.resting > budget {
-            self.forest.expect(&self.outside, proxies);
-        }
-        for &slot in &self.outside {
-            if self.edits == budget {
-                break;
-            }
-            if self.waits[slot as usize] == 0 {
-                self.waits[slot as usize] = IN_TREE;
-                self.leaves[slot as usize] = Some(self.forest.insert(slot, proxies));
-                self.edits += 1;
-            }
-        }
+        let members = (0..).zip(&self.waits).filter(|&(_, &wait)| wait == IN_TREE);
+        self.forest = Forest::default();
+        self.forest = Forest::load(&Vec::from_iter(members.map(|(slot, _)| slot)), proxies);
     }
 }
 

@@ -1,7 +1,7 @@
 //! A tree whose items' bounds can grow, for the short time in which they are moved one by one.
 
-use super::{Bvh, LEAF, Leaf, WIDTH};
-use crate::{Bounds, Vector};
+use super::{Bvh, LEAF, Leaf};
+use crate::{Bounds, Vector, math::ones};
 
 #[derive(Default)]
 pub(crate) struct GrowingBvh<V: Vector> {
@@ -19,8 +19,7 @@ impl<V: Vector> GrowingBvh<V> {
         self.nodes.clear();
         self.nodes.resize(self.tree.nodes.len(), None);
         for (index, node) in self.tree.nodes.iter().enumerate() {
-            let [left, right] = node.sides[0].map(|side| side.to_array());
-            for lane in (0..WIDTH).filter(|&lane| left[lane] <= right[lane]) {
+            for lane in ones(node.used_lanes().into()) {
                 let child = node.children[lane];
                 let places = if child & LEAF == 0 { &mut self.nodes } else { &mut self.items };
                 places[(child & !LEAF) as usize] = Some((index, lane));

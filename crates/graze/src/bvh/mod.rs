@@ -1,15 +1,16 @@
 //! A packed bounding volume hierarchy, or BVH, with four children to a node, which are tested at once.
 //!
-//! It is built in one go and never gains or loses an item, which makes it several times quicker than
-//! an R-tree both to build and to search. Each collision space has a root of its own.
+//! It is built in one go and never gains or loses an item, unlike an [`rtree`]. Each collision space has a root of its own.
 
 mod growing;
 mod moving;
 mod probe;
+mod rtree;
 
 pub(crate) use growing::GrowingBvh;
 pub(crate) use moving::MovingBvh;
 pub use probe::{Around, MovingBox, Probe};
+pub(crate) use rtree::RTrees;
 use wide::f32x4;
 
 use crate::{
@@ -22,11 +23,14 @@ pub(crate) const WIDTH: usize = 4;
 /// A limit that ends a search, since no distance is negative.
 pub const STOP: f32 = -1.0;
 
-/// Each level leaves at most three children waiting, and 2³² items make 16 levels.
-const MOST_WAITING: usize = 3 * 16 + 1;
+/// A packed tree of 2³² items has so many.
+const MOST_LEVELS: usize = 16;
+
+/// Each level leaves at most three children waiting.
+const MOST_WAITING: usize = 3 * MOST_LEVELS + 1;
 
 /// A child with this bit is an item, and one without it a node.
-const LEAF: u32 = 1 << 31;
+pub(crate) const LEAF: u32 = 1 << 31;
 
 /// What a tree knows of an item.
 pub struct Leaf<V: Vector> {
@@ -108,8 +112,24 @@ impl<V: Vector> Node<V> {
         (self.children[lane], self.layers[lane]) = (child, layers);
     }
 
+    /// One bit for each lane that has a child.
     #[inline]
-    fn fetch(&self) {
+    pub(crate) fn used_lanes(&self) -> u32 {
+        self.sides[0][0].simd_le(self.sides[0][1]).to_bitmask()
+    }
+
+    #[inline]
+    pub(crate) fn children(&self) -> &[u32; WIDTH] {
+        &self.children
+    }
+
+    #[inline]
+    fn all_layers(&self) -> u32 {
+        self.layers.iter().fold(0, |all, layers| all | layers)
+    }
+
+    #[inline]
+    pub(crate) fn fetch(&self) {
         std::hint::black_box(self.sides[0][0].as_array()[0].to_bits() | self.children[0]);
     }
 
@@ -124,7 +144,7 @@ impl<V: Vector> Node<V> {
             lane,
             index,
             child.corners(),
-            child.layers.iter().fold(0, |all, layers| all | layers),
+            child.all_layers()
         );
     }
 }
@@ -240,6 +260,11 @@ struct Item<V: Vector> {
 }
 
 impl<V: Vector> Item<V> {
+    #[inline]
+    fn new(item: u32, center: V) -> Self {
+        Self { center: V::array(|axis| ordered(center[axis])), item }
+    }
+
     fn center(&self) -> V {
         let restore = |key: i32| ordered(f32::from_bits(key.cast_unsigned())).cast_unsigned();
         V::from_fn(|axis| f32::from_bits(restore(self.center[axis])))
@@ -262,11 +287,8 @@ impl<V: Vector> Bvh<V> {
                 halve(items).into_iter().for_each(sort);
             }
         }
-        let item = |(item, center): (u32, V)| Item::<V> {
-            center: V::array(|axis| ordered(center[axis])),
-            item,
-        };
-        let mut items: Vec<Item<V>> = items.map(item).collect();
+        
+        let mut items: Vec<Item<V>> = items.map(|(item, center)| Item::new(item, center)).collect();
         sort(&mut items);
         items.into_iter().map(|item| item.item)
     }
@@ -287,10 +309,10 @@ impl<V: Vector> Bvh<V> {
         let mut has_spaces = false;
         self.items.extend(items.map(|item| {
             let Leaf { bounds, space, .. } = leaf_of(item);
-            let center = bounds.center();
+            
             has_spaces |= space != Some(0);
-            Item { center: V::array(|axis| ordered(center[axis])), item }
-        }));
+            Item::new(item, bounds.center())
+}));
         if has_spaces {
             let space_of = |item: &Item<V>| leaf_of(item.item).space;
             self.items.sort_unstable_by_key(space_of);
@@ -330,9 +352,7 @@ impl<V: Vector> Bvh<V> {
         Search { probe: area, layers, limit: 0.0, visit }.run_in(self, space, |_| true);
     }
 
-    pub(crate) fn len(&self) -> usize {
-        self.items.len()
-    }
+    
 }
 
 /// Adds the nodes over `items`, their root last.

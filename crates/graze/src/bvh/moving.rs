@@ -45,11 +45,7 @@ impl<V: Vector> MovingBvh<V> {
         let (nodes, mut growth) = (&mut self.tree.nodes, 0.0);
         for (index, &built) in self.half_perimeters.iter().enumerate() {
             let (before, [node, ..]) = nodes.split_at_mut(index) else { break };
-            let [left, right] = node.sides[0];
-            let children = node
-                .children
-                .into_iter()
-                .take(left.simd_le(right).to_bitmask().count_ones() as usize);
+            let children = node.children.into_iter().take(node.used_lanes().count_ones() as usize);
             if node.children[0] & LEAF != 0 {
                 *node = Node::over(children.map(|child| child ^ LEAF), leaf_of);
             } else {

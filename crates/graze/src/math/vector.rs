@@ -61,7 +61,6 @@ macro_rules! forward {
 
         type Array<T: Copy + Send + Sync> = [T; <Self as Vector>::AXES];
         type Across<T: Copy + Send + Sync> = [T; <Self as Vector>::AXES - 1];
-        type Point = [f32; <Self as Vector>::AXES];
 
         #[inline(always)]
         fn all_le(self, other: Self) -> bool {
@@ -108,8 +107,6 @@ pub trait Vector:
         + Index<usize, Output = T>
         + IntoIterator<Item = T>;
 
-    /// The point of an R-tree.
-    type Point: rstar::Point<Scalar = f32> + Copy + Send + Sync + From<Self> + Into<Self>;
 
     /// An empty type whose alignment suits a box with 16 more bytes, and wastes none.
     type ProxyAlignment: Copy + Default + Debug + Send + Sync;

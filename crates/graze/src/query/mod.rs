@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 
 use crate::{
     Bounds, CastHit, CollisionLayers, Dimension, Path, PlacedShape, Touching, Vector,
-    broad::Slot,
+    broad::{RestingSet, Slot},
     bvh::{Around, MovingBox, Probe, Search},
     limits::MIN_SIZE,
     store::Store,
@@ -25,7 +25,8 @@ use crate::{
 pub struct Query<'a, D: Dimension, F> {
     pub(crate) store: &'a Store<D>,
     pub(crate) index: &'a Index<D::Vector>,
-    pub(crate) touching: Touching,
+    pub(crate) resting: &'a RestingSet<D::Vector>,
+pub(crate) touching: Touching,
     /// Unless it is `None`, only colliders on one of these layers count.
     pub(crate) layers: Option<u32>,
     /// Unless it is `None`, only colliders in this space count.
@@ -52,8 +53,8 @@ struct Ranked<D: Dimension> {
 impl<'a, D: Dimension, F: Fn(Slot, CollisionLayers) -> bool> Query<'a, D, F> {
     /// The same query, of a type that does not depend on the predicate's.
     pub(crate) fn erased(&self) -> Query<'_, D, &dyn Fn(Slot, CollisionLayers) -> bool> {
-        let Self { store, index, touching, layers, space, .. } = *self;
-        Query { store, index, touching, layers, space, admits: &self.admits }
+        let Self { store, index, resting, touching, layers, space, .. } = *self;
+        Query { store, index, resting, touching, layers, space, admits: &self.admits }
     }
 
     /// The first collider that `cast` meets.
@@ -255,8 +256,7 @@ impl<'a, D: Dimension, F: Fn(Slot, CollisionLayers) -> bool> Query<'a, D, F> {
         limit: f32,
         visit: impl FnMut(Slot, f32) -> f32,
     ) {
-        self.index.search(
-            self.store.proxies(),
+        self.index.search((self.store.proxies(), self.resting),
             self.space,
             Search { probe, layers: self.layers, limit, visit },
         );

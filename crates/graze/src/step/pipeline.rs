@@ -10,6 +10,9 @@ use crate::{
     threads::Threads,
 };
 
+/// Up to this many colliders are inserted into the queries' trees one by one.
+const FEW_CHANGES: usize = 64;
+
 /// The last phase that has run.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Phase {
@@ -56,12 +59,18 @@ impl<D: Dimension> Pipeline<D> {
         }
         self.config = *config;
         self.store.place(threads, pose_of);
-        let has_new_spaces = std::mem::take(&mut self.store.has_new_spaces);
-        if let Some(slots) = self
-            .index
-            .outdate(self.store.proxies(), has_new_spaces, |slot| self.broad.is_resting(slot))
-        {
-            self.store.mark_indexed(&slots);
+        self.index.outdate(std::mem::take(&mut self.store.has_new_spaces));
+    }
+
+    /// The same, but only for queries. It costs those nothing if few colliders have changed. No path may be
+    /// [traced](Store::trace) until the next [`Self::place`].
+    pub fn refresh(&mut self, config: &StepConfig, threads: &dyn Threads, pose_of: impl Fn(Slot) -> D::Pose + Sync) {
+        match self.store.few_stale(FEW_CHANGES).filter(|_| *config == self.config && !self.store.has_new_spaces) {
+            Some(slots) => {
+                self.store.place(threads, pose_of);
+                self.index.amend(&slots, self.store.proxies());
+            }
+            None => self.place(config, threads, pose_of),
         }
     }
 
@@ -95,6 +104,7 @@ impl<D: Dimension> Pipeline<D> {
         Query {
             store: &self.store,
             index: &self.index,
+resting: &self.broad.resting,
             touching: self.config.touching,
             layers,
             space,
@@ -111,8 +121,9 @@ impl<D: Dimension> Pipeline<D> {
         if self.advance(Phase::Update, Phase::Broad) {
             let last = tracker.overlaps();
             let last = (last.count(), last.iter().map(|overlap| &overlap.pair));
-            self.broad.find_candidates(&self.config, self.store.proxies(), last, threads);
-            self.retry_over_limit();
+            self.broad.is_queried = self.index.is_in_use();
+self.broad.find_candidates(&self.config, self.store.proxies(), last, threads);
+            self.note_broad_phase();
         }
     }
 
@@ -178,7 +189,7 @@ impl<D: Dimension> Pipeline<D> {
             self.store.impact(pair, last)
         });
         self.store.end_step();
-        self.retry_over_limit();
+        self.note_broad_phase();
         Some(CollisionCounts {
             colliders: self.broad.active(),
             changed: self.broad.changed(),
@@ -198,8 +209,12 @@ impl<D: Dimension> Pipeline<D> {
     }
 
     /// What is over the limit keeps no pair from the last step, and has all of them tried again in the next.
-    fn retry_over_limit(&mut self) {
+    /// That, like an edit of the trees, changes which colliders queries find there.
+    fn note_broad_phase(&mut self) {
         self.broad.over_limit().iter().for_each(|&slot| self.store.mark_changed(slot));
+        if self.broad.tree_edits() + self.over_limit().len() > 0 {
+            self.index.forget_dynamic();
+        }
     }
 
     fn advance(&mut self, from: Phase, to: Phase) -> bool {

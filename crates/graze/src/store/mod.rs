@@ -204,6 +204,13 @@ impl<D: Dimension> Store<D> {
         &self.new_faults
     }
 
+    /// The colliders whose pose is stale, unless there may be more than `most`.
+    pub(crate) fn few_stale(&self, most: usize) -> Option<Vec<Slot>> {
+        let runs = (0..).step_by(flag::RUN).zip(self.flags.chunks(flag::RUN));
+        let stale = runs.flat_map(|(first, run)| ones(flag::which(run, flag::STALE)).map(move |at| first + at as Slot));
+        (self.stale <= most).then(|| stale.collect())
+    }
+
     /// Places each collider whose pose is stale.
     pub(crate) fn place(
         &mut self,
@@ -304,18 +311,9 @@ impl<D: Dimension> Store<D> {
         self.flags.iter_mut().for_each(|flags| *flags |= flag::CHANGED);
     }
 
-    /// Notes that the queries' static tree holds exactly `slots`.
-    pub(crate) fn mark_indexed(&mut self, slots: &[Slot]) {
-        self.flags.iter_mut().for_each(|flags| *flags &= !flag::INDEXED);
-        slots.iter().for_each(|&slot| self.flags[slot as usize] |= flag::INDEXED);
-    }
-
     pub(crate) fn end_step(&mut self) {
         self.histories.has_ended = true;
-        for flags in &mut self.flags {
-            let outdated = if *flags & flag::CHANGED != 0 { flag::INDEXED } else { 0 };
-            *flags &= !(flag::CHANGED | outdated);
-        }
+        self.flags.iter_mut().for_each(|flags| *flags &= !flag::CHANGED);
         for slot in self.leaving.drain(..) {
             if self.flags[slot as usize] & flag::LEAVING != 0 {
                 self.flags[slot as usize] = 0;
@@ -335,7 +333,7 @@ fn place_one<D: Dimension>(
     pose: &mut D::Pose,
 ) -> Option<D::Fault> {
     let was = *flags;
-    let kept = was & (flag::SWEPT | flag::INDEXED);
+    let kept = was & flag::SWEPT;
     match shape.move_to(pose) {
         Ok(has_moved) => {
             proxy.bounds = shape.bounds();

@@ -12,7 +12,7 @@ use wide::f32x4;
 
 use super::{
     convex::{Core, Vectors},
-    sat::{self, TOLERANCE},
+    fast, sat::TOLERANCE,
 };
 use crate::{
     Dim2, PlacedCollider, Touching,
@@ -141,7 +141,7 @@ impl<'a> Cast<'a> {
         for looks_left in (0..MOST_LOOKS).rev() {
             let mut moved = self.body;
             moved.map.translation = self.direction * distance;
-            let contact = sat::between(&moved, &self.target, Touching::Counted, f32::INFINITY)?;
+            let contact = fast::between(&moved, &self.target, Touching::Counted, f32::INFINITY)?;
             let (gap, normal, point) = (-contact.depth, contact.normal, contact.points()[0]);
             let (tolerance, closing) = (self.tolerance(normal), normal.dot(self.direction));
             if distance == 0.0 && gap < -tolerance {
@@ -201,11 +201,11 @@ impl<'a> Cast<'a> {
         for (core, other, sign) in
             [(&self.body, &self.target, 1.0), (&self.target, &self.body, -1.0)]
         {
-            for edges in &core.polygon.edges {
-                let normals = core.normals(edges);
+            for edges in core.polygon.edges() {
+                let normals = core.normals(&edges);
                 let (x, y) = (normals.x * sign, normals.y * sign);
                 let closing = x * self.direction.x + y * self.direction.y;
-                let entry = (core.separations(edges, normals, other) - self.reach()) / closing;
+                let entry = (core.separations(&edges, normals, other) - self.reach()) / closing;
                 // An edge along the path is left to the projections: its entry would be mere rounding.
                 let rounding = x.abs() * self.rounding.x + y.abs() * self.rounding.y;
                 let is_ahead = closing.simd_gt(STEEP) | (closing * longest_edge).simd_gt(rounding);

@@ -7,7 +7,7 @@ use super::{
     composite,
     contact::Contact,
     convex::{Core, Ordered},
-    distance, fast, sat,
+    distance, fast,
 };
 use crate::{
     Impact, Part, PlacedCollider, Separation, Touching,
@@ -126,7 +126,7 @@ impl PlacedCollider {
     /// Whether `point` is no further than `margin` from a convex shape.
     pub(crate) fn is_within(&self, point: Vec2, margin: f32) -> bool {
         let (point, shape) = (Core::point(Vec2::ZERO), Core::new(self, point));
-        sat::between(&shape, &point, Touching::Counted, margin).is_some()
+        fast::between(&shape, &point, Touching::Counted, margin).is_some()
     }
 
     #[inline]

@@ -7,7 +7,7 @@
 //! | [`contact`] | The answer: a normal, a depth and a manifold of one or two points |
 //! | [`convex`] | The one convex form, and the order of a pair |
 //! | [`sat`] | The separating axis test, for any two convex shapes |
-//! | [`fast`] | The same answers sooner, for circles, boxes and capsules |
+//! | [`fast`] | The same answers sooner, for circles, boxes, capsules and small polygons |
 //! | [`cast`] | Rays and shape casts against a convex shape |
 //! | [`composite`] | All of that for shapes with parts: polygons, polylines, compounds and grids |
 //! | [`distance`] | Distances and closest points |
@@ -19,7 +19,7 @@ mod contact;
 pub(crate) mod convex;
 pub(crate) mod dispatch;
 mod distance;
-mod fast;
+pub(crate) mod fast;
 pub(crate) mod sat;
 
 pub use contact::Contact;

@@ -5,8 +5,8 @@ use glam::Vec2;
 use super::{
     Collider, Kind, Shape, ShapeError,
     error::check_size,
-    hull::{fit_to_unit, hull_of},
-    polygon::{Stretched, disc},
+    hull::hull_of,
+    polygon::{Polygon, Stretched, disc},
 };
 use crate::Bounds;
 use crate::limits::{MAX_SIZE, MAX_VERTICES, MIN_SIZE};
@@ -40,30 +40,30 @@ impl Form {
     /// Its kind, unless it is an axis-aligned box or has parts.
     #[inline]
     pub(super) fn kind(&self) -> Kind {
-        if self.core.polygon.edges.is_empty() { Kind::Circle } else { Kind::Polygon }
+        if self.core.polygon.has_edges() { Kind::Polygon } else { Kind::Circle }
     }
 
     /// A polygon with no radius that follows this form's outline, for poses under which a circle
     /// is no longer a circle. The sides of a capsule or a rounded box stay exact.
     pub(super) fn flattened(&self) -> Self {
         let Stretched { polygon, map } = &self.core;
-        let mut core = if polygon.edges.is_empty() {
+        let mut core = if !polygon.has_edges() {
             Stretched::ellipse(Vec2::splat(self.radius))
         } else {
             let vertex = |index: usize| {
-                map.transform_vector(polygon.vertices[index % polygon.vertices.len()])
+                map.transform_vector(polygon.vertex(index % polygon.len()))
             };
-            let corners = disc().vertices.iter().map(|&outward| {
+            let corners = disc().vertices().map(|outward| {
                 let axis = Vec2::new(map.x_axis.dot(outward), map.y_axis.dot(outward));
                 vertex(polygon.lowest_vertex(-axis)) + outward * self.radius
             });
-            let sides = (0..polygon.vertices.len()).flat_map(|edge| {
+            let sides = (0..polygon.len()).flat_map(|edge| {
                 let (start, end) = (vertex(edge), vertex(edge + 1));
                 let shift =
                     (start - end).perp().normalize_or_zero() * (self.radius * map.winding());
                 [start + shift, end + shift]
             });
-            fit_to_unit(&hull_of(corners.chain(sides).collect()))
+            Stretched::restored(Polygon::fitted(&hull_of(corners.chain(sides).collect())).into())
         };
         core.map.translation += map.translation;
         Self { core, radius: 0.0, scale_squared: self.scale_squared }

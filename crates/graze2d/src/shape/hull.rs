@@ -10,7 +10,7 @@ use super::{
     Polygon, ShapeError,
     error::{check_size, checked_points},
     points::known_by_points,
-    polygon::{PolygonRef, Stretched},
+    polygon::Stretched,
 };
 use crate::{Bounds, limits::MAX_VERTICES};
 
@@ -30,13 +30,7 @@ use crate::{Bounds, limits::MAX_VERTICES};
     reflect(opaque, Clone, Debug, PartialEq, Serialize, Deserialize),
     type_path = "graze2d"
 )]
-pub struct ConvexHull(Arc<Shared>);
-
-struct Shared {
-    vertices: Vec<Vec2>,
-    size: f32,
-    core: Stretched,
-}
+pub struct ConvexHull(Arc<Polygon>);
 
 impl ConvexHull {
     /// The hull of the points, which may repeat, be collinear, and come in any order.
@@ -48,24 +42,24 @@ impl ConvexHull {
     pub fn new(points: impl IntoIterator<Item = Vec2>) -> Result<Self, ShapeError> {
         let points = checked_points(points, 1, MAX_VERTICES)?;
         let vertices = hull_of(points);
-        let Bounds { min, max } = Bounds::of_points(vertices.iter().copied());
-        let size = check_size("extent", (max - min).max_element())?;
-        let core = fit_to_unit(&vertices);
-        Ok(Self(Arc::new(Shared { vertices, size, core })))
-    }
+        check_size("extent", size_of(&vertices))?;
+Ok(Self(Arc::new(Polygon::fitted(&vertices))))
+}
 
-    /// The corners, counter-clockwise from the leftmost, without repeated or collinear ones.
+/// The corners, counter-clockwise from the leftmost, without repeated or collinear ones.
     pub fn vertices(&self) -> &[Vec2] {
-        &self.0.vertices
+        self.0.points()
     }
 
     /// The longer side of the hull's bounds.
     pub(super) fn size(&self) -> f32 {
-        self.0.size
+        let ends = Vec2::AXES.map(|axis| [axis, -axis].map(|way| self.vertices()[self.0.lowest_vertex(way)]));
+size_of(ends.as_flattened())
+
     }
 
     pub(super) fn core(&self) -> Stretched {
-        self.0.core.clone()
+        Stretched::restored(self.0.clone())
     }
 }
 
@@ -83,7 +77,7 @@ pub(super) fn hull_of(mut points: Vec<Vec2>) -> Vec<Vec2> {
     if points.len() <= 2 {
         return points;
     }
-    let mut hull = Vec::new();
+    let mut hull = Vec::with_capacity(points.len() + 1);
     append_chain(&mut hull, points.iter().copied());
     append_chain(&mut hull, points.iter().rev().copied());
     hull
@@ -105,17 +99,8 @@ fn append_chain(hull: &mut Vec<Vec2>, points: impl Iterator<Item = Vec2>) {
     hull.pop();
 }
 
-/// Splits a hull into a polygon within the unit square, and the map that restores it.
-///
-/// The scale is a power of two, so whole coordinates come back exactly.
-pub(super) fn fit_to_unit(vertices: &[Vec2]) -> Stretched {
-    let Bounds { min, max } = Bounds::of_points(vertices.iter().copied());
-    let center = min * 0.5 + max * 0.5;
-    if vertices.len() == 1 {
-        return Stretched::point(vertices[0]);
-    }
-    let (_, exponent) = libm::frexpf((max - center).max(center - min).max_element());
-    let scale = libm::ldexpf(1.0, exponent);
-    let polygon = Polygon::new(vertices, center, scale);
-    Stretched::new(PolygonRef::Shared(Arc::new(polygon)), Vec2::splat(scale), center)
+/// The longer side of the bounds of `points`.
+fn size_of(points: &[Vec2]) -> f32 {
+    let Bounds { min, max } = Bounds::of_points(points.iter().copied());
+    (max - min).max_element()
 }

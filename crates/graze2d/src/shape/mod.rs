@@ -7,8 +7,9 @@
 mod collider;
 mod error;
 mod form;
-mod halves;
+
 mod hull;
+mod lanes;
 mod mask;
 mod parts;
 mod placed;
@@ -22,11 +23,11 @@ pub use error::ShapeError;
 #[cfg(feature = "bevy")]
 pub(crate) use error::check_size;
 pub(crate) use graze::PartId;
-pub(crate) use halves::Symmetric;
+pub(crate) use lanes::{LANES, Vectors};
 pub use hull::ConvexHull;
 pub use parts::{Compound, ConcavePolygon, MultiPolygon, Polyline, Tile, TileGrid};
 pub(crate) use parts::{MOST_AT_ONCE, PlacedParts, SAME_DIRECTION, Surface};
 pub(crate) use placed::Kind;
 pub use placed::PlacedCollider;
-pub(crate) use polygon::{Edges, LANES, Polygon};
+pub(crate) use polygon::{Edges, Polygon};
 pub use rings::{Outline, OutlineKind};

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec4, Vec4Swizzles};
 use graze::Affine;
 
 use super::{
-    Collider, PlacedParts, Polygon, Shape, ShapeError, Symmetric, form::Form, polygon::Stretched,
+    Collider, PlacedParts, Polygon, Shape, ShapeError, form::Form, polygon::Stretched,
 };
 use crate::{Bounds, Pose};
 
@@ -60,7 +60,7 @@ pub struct PlacedCollider {
     pub(crate) map: Pose,
     pub(crate) radius: f32,
     pub(crate) kind: Kind,
-    pub(crate) symmetric: Option<Symmetric>,
+    
     is_sharp_rectangle: bool,
     /// Whether `form` is the flattened one, and the spare the exact one.
     is_flattened: bool,
@@ -82,7 +82,7 @@ impl PlacedCollider {
     pub(crate) fn unplaced(collider: &Collider) -> Result<Self, ShapeError> {
         let form = Form::new(collider)?;
         let is_rectangle = matches!(collider.shape, Shape::Rectangle { .. })
-            && form.core.polygon.vertices.len() == 4;
+            && form.core.polygon.len() == 4;
         let is_sharp_rectangle = is_rectangle && form.radius == 0.0;
         let parts = PlacedParts::unplaced(collider);
         Ok(Self {
@@ -107,7 +107,7 @@ impl PlacedCollider {
             map: form.core.map,
             radius: form.radius,
             kind: form.kind(),
-            symmetric: form.core.polygon.symmetric,
+            
             is_sharp_rectangle: false,
             is_flattened: false,
             form,
@@ -133,7 +133,7 @@ impl PlacedCollider {
         let form = Form::of_piece(core, self.radius);
         let Stretched { polygon, map } =
             if self.radius > 0.0 { form.flattened() } else { form }.core;
-        polygon.vertices.iter().map(|&vertex| map.transform_point(vertex)).collect()
+        polygon.vertices().map(|vertex| map.transform_point(vertex)).collect()
     }
 
     /// Moves the collider, which is cheaper than placing it anew.
@@ -213,7 +213,7 @@ impl PlacedCollider {
         if self.kind != Kind::Parts {
             self.kind = self.form.kind();
         }
-        self.symmetric = self.form.core.polygon.symmetric;
+        
     }
 
     /// An axis-aligned box that holds the shape. It is tight for circles, capsules and rectangles.
@@ -250,13 +250,19 @@ impl PlacedCollider {
     ///
     /// There are none unless it [is convex](Self::is_convex).
     pub fn vertices(&self) -> impl ExactSizeIterator<Item = Vec2> + Clone + '_ {
-        let vertices = if self.is_convex() { &self.polygon().vertices[..] } else { &[] };
-        vertices.iter().map(|&vertex| self.map.transform_point(vertex))
+        let vertices = self.polygon().vertices().take(if self.is_convex() { usize::MAX } else { 0 });
+        vertices.map(|vertex| self.map.transform_point(vertex))
     }
 
     /// How far the shape extends beyond its core, in world space.
     pub fn radius(&self) -> f32 {
         self.radius
+    }
+
+    /// Whether its core is the built-in segment.
+    #[inline]
+    pub(crate) fn is_capsule(&self) -> bool {
+        std::ptr::eq(self.polygon(), Polygon::segment())
     }
 
     /// The point of local space that `map` puts at its origin.

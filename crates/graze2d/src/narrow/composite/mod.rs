@@ -43,12 +43,12 @@ impl Body<'_> {
     /// Whether it is a point or a line.
     #[inline]
     fn is_thin(&self) -> bool {
-        self.core.polygon.vertices.len() < 3 && self.core.radius == 0.0
+        self.core.polygon.len() < 3 && self.core.radius == 0.0
     }
 
     #[inline]
     fn is_line(&self) -> bool {
-        self.is_thin() && !self.core.polygon.edges.is_empty()
+        self.is_thin() && self.core.polygon.has_edges()
     }
 
     fn point() -> Self {

@@ -7,7 +7,7 @@ use super::{
     super::{
         contact::Contact,
         convex::Core,
-        sat::{self, FAR},
+        fast, sat::FAR,
     },
     Body, Meeting, Solid,
     pieces::Convex,
@@ -33,7 +33,7 @@ impl Solid<'_> {
         let mut found = SmallVec::<[Near; 4]>::new();
         self.parts.visit_around(self.origin, bounds, reach, |&surface| {
             if let Some(edge) = self.edge(&surface)
-                && let Some(gap) = sat::between(&edge.core(), body, Touching::Counted, FAR)
+                && let Some(gap) = fast::between(&edge.core(), body, Touching::Counted, FAR)
                     .filter(|gap| -gap.depth <= reach)
             {
                 let within = self.tolerance(&edge.core(), body, gap.normal) - gap.depth;
@@ -90,7 +90,7 @@ impl Meeting<'_> {
                 !is_behind || (edge.core().radius > 0.0 && self.solid.admits(&surface, gap.normal));
             // Only the end of a line may be on it, so it is a point within that must be.
             let is_on_it = || {
-                sat::between(
+                fast::between(
                     &edge.core(),
                     &Core::point(body.core.inner_point()),
                     Touching::Counted,

@@ -13,7 +13,7 @@ use super::{
     super::{
         contact::Contact,
         convex::Core,
-        sat::{self, Face, clip::FacingEdges},
+        fast, sat::{self, Face, clip::FacingEdges},
     },
     Contacts, Meeting,
     touch::{Exit, Touch},
@@ -102,7 +102,7 @@ impl Meeting<'_> {
         // A push of no length frees nothing, and nor does one that leaves the body inside.
         let mut body = self.bodies[touch.body].core;
         body.map.translation += exit.normal * exit.depth;
-        let left = sat::between(&touch.edge.core(), &body, Touching::Ignored, 0.0);
+        let left = fast::between(&touch.edge.core(), &body, Touching::Ignored, 0.0);
         let tolerance = exit.tolerance + touch.exit.tolerance;
         // A point on the surface may pass for inside, though.
         let is_on_surface = self.bodies[touch.body].is_thin() && exit.depth <= tolerance;

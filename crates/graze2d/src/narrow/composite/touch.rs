@@ -5,7 +5,7 @@ use graze::bvh::STOP;
 use smallvec::SmallVec;
 
 use super::{
-    super::{contact::Contact, convex::Core, sat},
+    super::{contact::Contact, convex::Core, fast},
     Body, Meeting,
     pieces::Convex,
 };
@@ -91,7 +91,7 @@ impl Meeting<'_> {
         touching: Touching,
     ) -> Option<Contact> {
         if !body.is_thin() || touching == Touching::Counted {
-            return sat::between(edge, &body.core, touching, 0.0);
+            return fast::between(edge, &body.core, touching, 0.0);
         }
         // A line that goes in exactly where two edges meet only touches the end of each.
         let goes_in = |contact: &Contact| {
@@ -103,7 +103,7 @@ impl Meeting<'_> {
             low < level && level < high && along.dot(face) * along.dot(limit) > 0.0
         };
         let slack = self.solid.tolerance(edge, &body.core, Vec2::ONE);
-        let contact = sat::between(edge, &body.core, Touching::Counted, slack)?;
+        let contact = fast::between(edge, &body.core, Touching::Counted, slack)?;
         (contact.depth > slack || (!surface.is_arc() && edge.radius == 0.0 && goes_in(&contact)))
             .then_some(contact)
     }

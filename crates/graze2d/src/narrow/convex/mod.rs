@@ -3,5 +3,6 @@
 mod core;
 mod order;
 
-pub(crate) use self::core::{Core, Vectors};
+pub(crate) use self::core::Core;
+pub(crate) use crate::shape::Vectors;
 pub(crate) use order::{Ordered, numbers_of};

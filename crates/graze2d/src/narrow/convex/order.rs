@@ -35,6 +35,6 @@ impl<'a> Ordered<'a> {
 /// Every number that tells two shapes at one X apart.
 pub(crate) fn numbers_of(shape: &PlacedCollider) -> impl Iterator<Item = f32> {
     let vectors = [shape.map.x_axis, shape.map.y_axis].into_iter();
-    let vectors = vectors.chain(shape.polygon().vertices.iter().copied());
+    let vectors = vectors.chain(shape.polygon().vertices());
     [shape.map.translation.y, shape.radius].into_iter().chain(vectors.flat_map(<[f32; 2]>::from))
 }

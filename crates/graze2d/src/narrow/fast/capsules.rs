@@ -6,7 +6,7 @@
 use glam::Vec2;
 use wide::f32x4;
 
-use super::symmetric;
+use super::{are_within, by_axes};
 use crate::{
     Contact, Touching,
     narrow::{
@@ -17,7 +17,7 @@ use crate::{
             clip::Clipper,
         },
     },
-    shape::{LANES, Symmetric},
+    shape::LANES,
 };
 
 /// The contact of two segments with their radii. Those up to `margin` apart have one too.
@@ -41,7 +41,7 @@ pub(super) fn contact(pair: Ordered, touching: Touching, margin: f32) -> Option<
     let beyond = x.abs() - halves;
     let beyond = beyond & beyond.simd_gt(0.0) & !cross;
     let squared = beyond * beyond + y * y;
-    if !(symmetric::are_within(squared, reach * reach, touching) | cross).any() {
+    if !(are_within(squared, reach * reach, touching) | cross).any() {
         return None;
     }
 
@@ -50,7 +50,7 @@ pub(super) fn contact(pair: Ordered, touching: Touching, margin: f32) -> Option<
     let squared = squared + (squared & !is_sure);
 
     // An end that is within rounding of a segment is on neither side, and ties have their own rule.
-    let by_axes = || symmetric::contact(pair, [Symmetric::Segment; 2], touching, margin);
+    let by_axes = || by_axes(pair, touching, margin);
     let least = squared.fast_reduce_min();
     let tolerance = TOLERANCE * (arm.abs() + other_arm.abs() + between.abs()).max_element();
     let nearest = squared.simd_eq(least).to_bitmask();

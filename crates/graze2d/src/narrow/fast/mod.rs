@@ -2,18 +2,20 @@
 
 mod boxes;
 mod capsules;
-mod symmetric;
+mod small;
 #[cfg(test)]
 mod tests;
 
+use wide::f32x4;
+
 use super::{
     contact::Contact,
-    convex::Ordered,
-    sat::{self, circles},
+    convex::{Core, Ordered},
+    sat::{self, circles::{self, Circle}},
 };
 use crate::{
     Touching,
-    shape::{Kind, Symmetric},
+    shape::Kind,
 };
 
 /// The contact of two convex shapes, from the side that asks.
@@ -44,14 +46,44 @@ pub(super) fn overlaps(pair: Ordered, touching: Touching) -> bool {
 /// The contact of two convex shapes that are not both circles. Those up to `margin` apart have one too.
 #[inline]
 pub(super) fn polygon_contact(pair: Ordered, touching: Touching, margin: f32) -> Option<Contact> {
-    match (pair.a.symmetric, pair.b.symmetric) {
-        (Some(Symmetric::Segment), Some(Symmetric::Segment)) => {
-            capsules::contact(pair, touching, margin)
-        }
-        (Some(a), Some(b)) => symmetric::contact(pair, [a, b], touching, margin),
-        (Some(a), None) if pair.b.kind == Kind::Circle => {
-            symmetric::circle_contact(pair, a, touching, margin)
-        }
-        _ => sat::ordered_contact(pair, touching, margin),
+    if pair.a.is_capsule() & pair.b.is_capsule() {
+        capsules::contact(pair, touching, margin)
+    } else {
+        by_axes(pair, touching, margin)
+    }
+}
+
+#[inline]
+fn by_axes(Ordered { a, b, is_swapped }: Ordered, touching: Touching, margin: f32) -> Option<Contact> {
+    let origin = a.map.translation;
+    let contact = with_edges(&Core::new(a, origin), &Core::new(b, origin), touching, margin)?;
+    Some(contact.flipped_if(is_swapped).translated(origin))
+}
+
+/// The contact of two cores in one frame. Those up to `margin` apart have one too, whose depth is negative.
+#[inline]
+pub(crate) fn between(a: &Core, b: &Core, touching: Touching, margin: f32) -> Option<Contact> {
+    let circle = |core: &Core| Circle { center: core.map.translation, radius: core.radius };
+    match (a.polygon.has_edges(), b.polygon.has_edges()) {
+        (false, false) => circles::contact(circle(a), circle(b), touching, margin),
+        (false, true) => Some(with_edges(b, a, touching, margin)?.flipped_if(true)),
+        _ => with_edges(a, b, touching, margin),
+    }
+}
+
+/// The first has edges.
+#[inline(always)]
+fn with_edges(a: &Core, b: &Core, touching: Touching, margin: f32) -> Option<Contact> {
+    let are_small = a.polygon.is_small() & b.polygon.is_small();
+    let verdict = are_small.then(|| small::contact(a, b, touching, margin)).flatten();
+    verdict.unwrap_or_else(|| sat::contact(a, b, touching, margin))
+}
+
+/// Shapes too far apart to subtract give a NaN, which is not within reach either.
+#[inline(always)]
+fn are_within(separations: f32x4, reach: f32, touching: Touching) -> f32x4 {
+    match touching {
+        Touching::Counted => separations.simd_le(reach),
+        Touching::Ignored => separations.simd_lt(reach),
     }
 }

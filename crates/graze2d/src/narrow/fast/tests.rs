@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use glam::Vec2;
 
-use crate::narrow::{convex::Ordered, sat};
+use crate::narrow::{Contact, convex::{Core, Ordered}, sat};
 use crate::{Collider, PlacedCollider, Pose, Touching, shape::Kind};
 
 /// Whole numbers make exact ties and touches common, and fractions make rounding matter.
@@ -23,6 +23,11 @@ fn placed(rng: &mut Rng, kind: Kind, is_whole: bool) -> PlacedCollider {
     placed
 }
 
+fn general(a: &PlacedCollider, b: &PlacedCollider, touching: Touching, margin: f32) -> Option<Contact> {
+    let origin = a.map.translation;
+    Some(sat::contact(&Core::new(a, origin), &Core::new(b, origin), touching, margin)?.translated(origin))
+}
+
 fn check(first: Kind, second: Kind) {
     let mut rng = Rng::with_seed(1);
     let mut hits = 0;
@@ -36,7 +41,7 @@ fn check(first: Kind, second: Kind) {
             let dot = Collider::segment(Vec2::new(-1e-9, 0.0), Vec2::new(1e-9, 0.0));
             general_a = dot.rounded(a.radius).at(a.map.translation).unwrap();
         }
-        let (fast, general) = (a.contact(b, touching), sat::contact(&general_a, b, touching, 0.0));
+        let (fast, general) = (a.contact(b, touching), general(&general_a, b, touching, 0.0));
         let case = || format!("{fast:?} {general:?}\n{a:?}\n{b:?}");
         assert_eq!(fast.is_some(), general.is_some(), "{}", case());
         assert_eq!(a.overlaps(b, touching), general.is_some(), "{}", case());
@@ -82,8 +87,8 @@ fn a_polygon_and_a_circle_equal_the_general_test() {
             Pose::new(Vec2::new(x, y), rng.f32() * 7.0, Vec2::new([1.0, -1.0][round % 2], 1.0));
         let (polygon, circle) =
             (shapes[round % 3].at(pose).unwrap(), placed(&mut rng, Kind::Circle, false));
-        // The fast path is taken only when the circle comes second.
-        let general = sat::contact(&circle, &polygon, Touching::Ignored, 0.0)
+        
+        let general = general(&circle, &polygon, Touching::Ignored, 0.0)
             .map(|contact| contact.flipped());
         let fast = polygon.contact(&circle, Touching::Ignored);
         assert_eq!(fast.is_some(), general.is_some());
@@ -99,7 +104,7 @@ fn a_polygon_and_a_circle_equal_the_general_test() {
 }
 
 #[test]
-fn symmetric_shapes_equal_the_general_test() {
+fn small_shapes_equal_the_general_test() {
     let (mut rng, mut hits, mut unlike) = (Rng::with_seed(3), 0, 0);
     for round in 0..40_000 {
         let is_whole = round % 2 == 0;
@@ -108,7 +113,11 @@ fn symmetric_shapes_equal_the_general_test() {
             let collider = match rng.u32(..kinds) {
                 0 => Collider::capsule(a / 4.0, b),
                 1 => Collider::rectangle(a, b).rounded(0.5 * f32::from(rng.u8(..2))),
-                half @ 2..=4 => Collider::regular_polygon(a / 2.0, 2 * half),
+                2 | 3 => Collider::regular_polygon(a / 2.0, rng.u32(3..9)),
+                4 => {
+                    let points = [(); 9].map(|()| Vec2::from([(); 2].map(|()| number(&mut rng, is_whole) - 3.0)));
+                    Collider::convex_hull(points).unwrap().rounded(0.5 * f32::from(rng.u8(..2)))
+                }
                 _ => Collider::circle(a / 2.0),
             };
             let angle = if is_whole { 0.0 } else { 7.0 * rng.f32() };
@@ -118,7 +127,7 @@ fn symmetric_shapes_equal_the_general_test() {
         let (a, b) = (shape(5), shape(6));
         let (pair, margin) = (Ordered::new(&a, &b), [0.0, 0.0, 9.0][round % 3]);
         let fast = super::polygon_contact(pair, Touching::Counted, margin);
-        let general = sat::ordered_contact(pair, Touching::Counted, margin);
+        let general = general(pair.a, pair.b, Touching::Counted, margin).map(|it| it.flipped_if(pair.is_swapped));
         let case = || format!("{fast:?} {general:?}\n{a:?}\n{b:?}");
         let depths = [fast, general].map(|found| found.map_or(0.0, |contact| contact.depth));
         assert!((depths[0] - depths[1]).abs() < 1e-5, "{}", case());

@@ -103,7 +103,7 @@ impl Clipper {
             ((point - self.start).dot(self.tangent), (point - outermost).dot(inwards))
         };
         let mut range = [locate(outermost).0; 2];
-        for index in 0..core.polygon.vertices.len() {
+        for index in 0..core.polygon.len() {
             let (x, depth) = locate(core.vertex(index));
             if depth > tolerance {
                 continue;

@@ -11,12 +11,9 @@
 pub(crate) mod circles;
 pub(crate) mod clip;
 mod corner;
-mod polygon_circle;
 
-use std::{
-    hint::select_unpredictable,
-    ops::{Add, Mul},
-};
+
+use std::{hint::select_unpredictable, ops::{Add, Mul}};
 
 use circles::Circle;
 use clip::FacingEdges;
@@ -25,9 +22,9 @@ use wide::f32x4;
 
 use super::{
     contact::Contact,
-    convex::{Core, Ordered, Vectors},
+    convex::{Core, Vectors},
 };
-use crate::{PlacedCollider, Touching, shape::LANES};
+use crate::{Touching, shape::LANES};
 
 /// Two distances count as equal within this fraction of the pair's coordinates. That is about
 /// eight roundings, and well below the 1e-5 promised for depths.
@@ -47,39 +44,12 @@ pub(crate) struct Face {
     pub(crate) separation: f32,
 }
 
-/// The contact of `a` and `b`, of which at least one has an edge.
+/// The contact of two cores in one frame, of which at least one has an edge.
 ///
-/// Shapes up to `margin` apart have one too, whose depth is negative.
-pub(crate) fn contact(
-    a: &PlacedCollider,
-    b: &PlacedCollider,
-    touching: Touching,
-    margin: f32,
-) -> Option<Contact> {
-    let origin = a.map.translation;
-    Some(test(&Core::new(a, origin), &Core::new(b, origin), touching, margin)?.translated(origin))
-}
-
-/// The same from the side of `pair` that asks.
+/// Those up to `margin` apart have one too, whose depth is negative.
 #[inline(never)]
-pub(crate) fn ordered_contact(pair: Ordered, touching: Touching, margin: f32) -> Option<Contact> {
-    Some(contact(pair.a, pair.b, touching, margin)?.flipped_if(pair.is_swapped))
-}
-
-/// The same for two cores in one frame, which may both be points.
-pub(crate) fn between(a: &Core, b: &Core, touching: Touching, margin: f32) -> Option<Contact> {
-    if a.polygon.edges.is_empty() && b.polygon.edges.is_empty() {
-        let [a, b] =
-            [a, b].map(|core| Circle { center: core.map.translation, radius: core.radius });
-        return circles::contact(a, b, touching, margin);
-    }
-    test(a, b, touching, margin)
-}
-
-/// At least one of the two has an edge.
-#[inline(always)]
-fn test(a: &Core, b: &Core, touching: Touching, margin: f32) -> Option<Contact> {
-    let reach = a.radius + b.radius + margin;
+pub(crate) fn contact(a: &Core, b: &Core, touching: Touching, margin: f32) -> Option<Contact> {
+let reach = a.radius + b.radius + margin;
 
     let mut best = BestAxes::new();
     best.try_edges(a, b, false, reach)?;
@@ -89,11 +59,6 @@ fn test(a: &Core, b: &Core, touching: Touching, margin: f32) -> Option<Contact> 
         return None;
     }
 
-    if b.polygon.edges.is_empty()
-        && let Some(contact) = polygon_circle::contact(a, face, b, touching, margin)
-    {
-        return contact;
-    }
     clip_or_corner(a, b, (face, is_on_b), touching, margin)
 }
 
@@ -155,9 +120,9 @@ impl BestAxes {
     #[inline(always)]
     fn try_edges(&mut self, core: &Core, other: &Core, is_second: bool, reach: f32) -> Option<()> {
         let mut label = f32x4::from_array([0.0, 2.0, 4.0, 6.0]) + f32::from(u8::from(is_second));
-        for edges in &core.polygon.edges {
-            let normals = core.normals(edges);
-            let separation = core.separations(edges, normals, other);
+        for edges in core.polygon.edges() {
+            let normals = core.normals(&edges);
+            let separation = core.separations(&edges, normals, other);
             // Shapes too far apart to subtract give a NaN, which is not within reach either.
             if !separation.simd_le(reach).all() {
                 return None;
@@ -197,6 +162,7 @@ pub(crate) fn preference(normals: Vectors, is_second: bool) -> f32x4 {
     let lean = lean(normals.x, normals.y);
     normals.y.abs() + if is_second { -lean } else { lean }
 }
+
 
 /// The part of that preference that tells a normal from its opposite.
 #[inline]
