@@ -31,7 +31,7 @@ struct Arguments {
     #[arg(long, value_delimiter = ',')]
     engines: Vec<Engine>,
     /// How many times each engine takes its turn.
-    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..))]
     rounds: u32,
     /// Timed steps in each turn.
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]

@@ -1,6 +1,6 @@
 //! Prints tables as Markdown.
 
-use std::time::Duration;
+use std::{cmp::Ordering, time::Duration};
 
 /// Prints a table under its caption, unless it has no rows.
 pub fn print_table(caption: &str, titles: &[&str], rows: impl Iterator<Item = Vec<String>>) {
@@ -10,8 +10,8 @@ pub fn print_table(caption: &str, titles: &[&str], rows: impl Iterator<Item = Ve
     }
     println!("\n{caption}:\n");
     print_cells(titles);
-    println!("|{}|{}", "-".repeat(25), "-----------:|".repeat(titles.len() - 1));
-    rows.for_each(|cells| print_cells(&cells));
+    println!("|---|{}", "---:|".repeat(titles.len() - 1));
+rows.for_each(|cells| print_cells(&cells));
 }
 
 pub fn milliseconds(time: Duration) -> String {
@@ -27,13 +27,26 @@ pub fn with_commas(number: usize) -> String {
     }
 }
 
+/// The median of one figure from each round, and their range.
+pub fn spread<T: Copy + PartialOrd>(rounds: impl IntoIterator<Item = T>, show: impl Fn(T) -> String) -> String {
+    let mut all = Vec::from_iter(rounds);
+    all.sort_by(|a, b| a.partial_cmp(b).unwrap_or(Ordering::Equal));
+    match all[..] {
+        [] => "-".into(),
+        [only] => show(only),
+        [least, .., most] => format!("{} ({}–{})", show(all[all.len() / 2]), show(least), show(most)),
+    }
+}
+
+pub fn ratio(ratio: f64) -> String {
+    format!("{ratio:.1}×")
+}
+
 /// A cell that is a dash where there is nothing to show.
 pub fn cell<T>(value: Option<T>, show: impl Fn(T) -> String) -> String {
     value.map_or("-".into(), show)
 }
 
 fn print_cells(cells: &[impl AsRef<str>]) {
-    let numbers: String =
-        cells[1..].iter().map(|cell| format!(" {:>10} |", cell.as_ref())).collect();
-    println!("| {:23} |{numbers}", cells[0].as_ref());
+    println!("| {} |", Vec::from_iter(cells.iter().map(AsRef::as_ref)).join(" | "));
 }

@@ -68,10 +68,21 @@ if step == 0 {
         }
     }
 
-    /// The median time of a frame, or of a batch of queries.
-    pub fn frame(&self) -> Duration {
-        median(self.frames.iter().copied())
-    }
+    /// For each turn, the median of those of `times` that it took.
+pub fn by_turn(&self, times: impl Iterator<Item = Duration>) -> Vec<Duration> {
+let times = Vec::from_iter(times);
+times.chunks((times.len() / self.loads.len()).max(1)).map(|turn| median(turn.iter().copied())).collect()
+}
+
+/// For each turn, the median time of a frame, or of a batch of queries.
+pub fn turns(&self) -> Vec<Duration> {
+self.by_turn(self.frames.iter().copied())
+}
+
+/// The median of those.
+pub fn frame(&self) -> Duration {
+median(self.turns().into_iter())
+}
 
     /// For graze2d, the time of its four phases in each timed step.
     pub fn steps(&self) -> impl Iterator<Item = Duration> {
@@ -80,18 +91,19 @@ if step == 0 {
 }
 
 impl Row {
-    /// The time of the faster peer that gives normals.
-    pub fn peer(&self) -> Option<Duration> {
-        let peers = [Engine::Rapier, Engine::Avian].into_iter();
-        peers.filter_map(|engine| Some(self.result(engine)?.frame())).min()
-    }
+    /// The faster peer that gives normals.
+pub fn peer(&self) -> Option<&Measured> {
+let peers = [Engine::Rapier, Engine::Avian].into_iter();
+peers.filter_map(|engine| self.result(engine)).min_by_key(|peer| peer.frame())
+}
 
-    /// That time over graze's.
-    pub fn speed_up(&self) -> Option<f64> {
-        Some(self.peer()?.div_duration_f64(self.result(Engine::Graze)?.frame()))
-    }
+/// Its time over graze's, in each round.
+pub fn speed_ups(&self) -> Vec<f64> {
+let [peer, ours] = [self.peer(), self.result(Engine::Graze)].map(|it| it.map(Measured::turns).unwrap_or_default());
+peer.iter().zip(ours).map(|(peer, ours)| peer.div_duration_f64(ours)).collect()
+}
 
-    pub fn result(&self, engine: Engine) -> Option<&Measured> {
+pub fn result(&self, engine: Engine) -> Option<&Measured> {
         self.results.iter().find(|result| result.engine == engine)
     }
 }

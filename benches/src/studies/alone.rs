@@ -9,7 +9,7 @@ use super::{Outcome, Plan, tables::titles};
 use crate::{
     cases::Case,
     engines::Engine,
-    markdown::{milliseconds, print_table, with_commas},
+    markdown::{milliseconds, print_table, spread, with_commas},
     measure::{Row, median},
 };
 
@@ -42,8 +42,8 @@ pub fn memory(plan: &Plan) -> Outcome {
         }
         let mut line = vec![case.to_string(), (floor / 1_000_000).to_string()];
         for &engine in &engines {
-            let above = take_turn(case, engine, plan, false)?.peak_bytes.saturating_sub(floor);
-            line.push(with_commas(above as usize / case.count));
+            let above = |_| Ok(take_turn(case, engine, plan, false)?.peak_bytes.saturating_sub(floor) as usize / case.count);
+line.push(spread((0..plan.rounds).map(above).collect::<Outcome<Vec<_>>>()?, with_commas));
         }
         lines.push(line);
     }
@@ -64,7 +64,8 @@ pub fn threads(plan: &Plan) -> Outcome {
         };
         let (frames, steps) = (both(|turn| turn.frame), both(|turn| turn.step));
         let times = frames.into_iter().chain(steps).map(milliseconds);
-        let gain = format!("{:.2}×", steps[0].div_duration_f64(steps[1]));
+        let gains = rounds.iter().map(|[one, all]| one.step.div_duration_f64(all.step));
+let gain = spread(gains, |gain| format!("{gain:.2}×"));
         lines.push([case.to_string()].into_iter().chain(times).chain([gain]).collect());
     }
     let [frame, step] = ["Frame", "Step"].map(|what| format!("{what}, {cores}"));

@@ -28,8 +28,14 @@ const OUR_OWN: &str = "strays crowd walkers jostle swept projectiles matches spa
 const IN_3D: &str = "swarm3d:1000 swarm3d swarm3d:100000 boxes3d horde3d bullets3d tower3d sheet3d clusters3d level3d \
     terrain3d heightfield3d";
 
+/// The scenes whose mean speed-up is the headline, in 2D and in 3D.
+const HEADLINES: [&str; 2] = ["swarm swarm:100000 horde bullets churn sizes column", "swarm3d swarm3d:100000 boxes3d horde3d bullets3d terrain3d"];
+
 const QUERIES: &str = "swarm/rays swarm/overlaps swarm/casts \
     level/rays level/overlaps level/casts level/moves";
+
+/// Those that tell the broad phases apart.
+const LAYOUTS: &str = "swarm:1000 swarm swarm:100000 horde bullets churn sizes level waking";
 
 const QUERIES_3D: &str = "terrain3d/rays terrain3d/overlaps terrain3d/casts terrain3d/moves \
     heightfield3d/rays heightfield3d/casts heightfield3d/moves level3d/rays level3d/overlaps level3d/casts level3d/moves";
@@ -78,8 +84,8 @@ impl Study {
             Self::Frames3d => (&[IN_3D], &[Floor, Graze, Rapier, Sensors, Avian], 20),
             Self::Queries => (&[QUERIES], &[Graze, Rapier, Avian], 20),
             Self::Queries3d => (&[QUERIES_3D], &[Graze, Rapier, Avian], 10),
-            Self::BroadPhases => (&[COMPARED], &[Graze, Sweep, Tree], 100),
-            Self::Hitches => (&[COMPARED], &[Graze], 1000),
+            Self::BroadPhases => (&[LAYOUTS], &[Graze, Sweep, Tree], 40),
+            Self::Hitches => (&[LAYOUTS], &[Graze], 1000),
             Self::Loading => (&["swarm:100000 level"], &[Floor, Graze, Rapier, Avian], 1),
             Self::Memory => (
                 &["swarm swarm:100000 level swarm3d:100000 level3d"],

@@ -7,7 +7,7 @@ use bevy_graze2d::prelude::*;
 use fastrand::Rng;
 
 use crate::{
-    markdown::{milliseconds, print_table, with_commas},
+    markdown::{milliseconds, print_table, ratio, spread, with_commas},
     measure::{median, timed},
 };
 
@@ -26,16 +26,11 @@ const JOBS: &[Job] = &[
 pub fn study(rounds: u32) {
     let row = |&(name, unit, size, turn): &Job| {
         let turns = Vec::from_iter((0..rounds).map(|_| [turn(size), turn(10 * size)]));
-        let [usual, large] = [0, 1].map(|side| median(turns.iter().map(|turn| turn[side])));
-        let (size, growth) = (with_commas(size), large.div_duration_f64(usual));
-        let times = [milliseconds(usual), milliseconds(large)];
-        [name.into(), format!("{size} {unit}")]
-            .into_iter()
-            .chain(times)
-            .chain([format!("{growth:.1}×")])
-            .collect()
-    };
-    let titles = ["Work", "Size", "Time", "At ten times the size", "Growth"];
+        let [usual, large] = [0, 1].map(|side| spread(turns.iter().map(|turn| turn[side]), milliseconds));
+let growth = spread(turns.iter().map(|[usual, large]| large.div_duration_f64(*usual)), ratio);
+vec![name.into(), format!("{} {unit}", with_commas(size)), usual, large, growth]
+};
+let titles = ["Work", "Size", "Time", "At ten times the size", "Growth"];
     print_table("Median milliseconds", &titles, JOBS.iter().map(row));
 }
 

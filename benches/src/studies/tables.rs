@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::Plan;
+use super::{HEADLINES, Plan};
 use crate::{
-    engines::Engine,
-    markdown::{cell, milliseconds, print_table, with_commas},
+cases::Case, engines::Engine,
+    markdown::{self, cell, milliseconds, print_table, spread, with_commas},
     measure::{Measured, Row, median, percentile},
 };
 
@@ -14,6 +14,8 @@ pub fn times(rows: &[Row], plan: &Plan) {
         rows.iter().partition(|row| row.case.queries.is_some());
     against_peers("a whole frame", "Contacts", &frames, plan, |result| result.contacts);
     against_peers("10,000 queries", "Hits", &queries, plan, |result| result.answers.hits);
+
+HEADLINES.iter().for_each(|cases| _ = print_mean(cases, rows, plan));
 
     let lines = frames.iter().filter_map(|row| {
         let stats = &row.result(Engine::Graze)?.stats;
@@ -25,15 +27,25 @@ pub fn times(rows: &[Row], plan: &Plan) {
     print_table("Median milliseconds for each of graze's phases", &titles, lines);
 }
 
+/// The geometric mean of the speed-ups in `cases`, if they have all been run.
+fn print_mean(cases: &str, rows: &[Row], plan: &Plan) -> Option<()> {
+    let speed_ups = |case: &str| {
+        let case = case.parse::<Case>().ok()?.argument();
+        Some(rows.iter().find(|row| row.case.argument() == case)?.speed_ups()).filter(|all| !all.is_empty())
+    };
+    let all = cases.split_whitespace().map(speed_ups).collect::<Option<Vec<_>>>()?;
+    let mean = |round: usize| all.iter().map(|case| case[round]).product::<f64>().powf(1.0 / all.len() as f64);
+    println!("\nGeometric mean of {cases}: {}", spread((0..plan.rounds as usize).map(mean), markdown::ratio));
+    Some(())
+}
+
 pub fn broad_phases(rows: &[Row], _: &Plan) {
-    let lines = rows.iter().filter_map(|row| {
-        let step = |engine| Some(median(row.result(engine)?.steps()));
-        let times = [step(Engine::Graze)?, step(Engine::Sweep)?, step(Engine::Tree)?];
-        let ratio = ratio(times[0], times[1].min(times[2]));
-        Some(line(row, times.map(milliseconds).into_iter().chain([ratio])))
-    });
-    let titles = ["Scene", "Auto", "Sweep only", "Tree only", "Auto / best"];
-    print_table("Median milliseconds for graze's step", &titles, lines);
+    let lines = rows.iter().map(|row| {
+        let step = |engine| cell(row.result(engine), |it| spread(it.by_turn(it.steps()), milliseconds));
+line(row, [Engine::Graze, Engine::Sweep, Engine::Tree].into_iter().map(step))
+});
+let titles = ["Scene", "`Auto`", "`SweepAndPrune`", "`RTree`"];
+print_table("Median milliseconds for graze's step", &titles, lines);
 }
 
 /// Every round plays the same steps. A hitch of graze's is in all of them, and one of the
@@ -45,12 +57,12 @@ pub fn hitches(rows: &[Row], plan: &Plan) {
         let steps = plan.steps as usize;
         let usual = |step| median(all.iter().skip(step).step_by(steps).copied());
         let times = [50, 99, 100].map(|percent| percentile((0..steps).map(usual), percent));
-        let raw = [50, 99].map(|percent| percentile(all.iter().copied(), percent));
-        let early = &row.result(Engine::Graze)?.early_steps;
+        let raw = |turn: &[Duration]| percentile(turn.iter().copied(), 99).div_duration_f64(median(turn.iter().copied()));
+let early = &row.result(Engine::Graze)?.early_steps;
         let early_steps = early.len() / plan.rounds as usize;
         let usual = |step| median(early.iter().skip(step).step_by(early_steps).copied());
         let worst = (0..early_steps).map(usual).fold(times[2], Duration::max);
-        let ratios = [ratio(times[1], times[0]), ratio(worst, times[0]), ratio(raw[1], raw[0])];
+        let ratios = [ratio(times[1], times[0]), ratio(worst, times[0]), spread(all.chunks(steps).map(raw), |ratio| format!("{ratio:.2}"))];
         Some(line(row, [milliseconds(times[0])].into_iter().chain(ratios)))
  });
  let titles = ["Scene", "Median", "99th / median", "Worst / median", "99th, unfiltered"];
@@ -58,16 +70,13 @@ pub fn hitches(rows: &[Row], plan: &Plan) {
 }
 
 pub fn loading(rows: &[Row], plan: &Plan) {
-    let titles = titles(&["Scene"], &plan.engines);
-    let table = |frames: &str, times: fn(&Measured) -> &[Duration]| {
-        let time = |result: &Measured| milliseconds(median(times(result).iter().copied()));
-        let cells =
-            |row| line(row, plan.engines.iter().map(|&engine| cell(row.result(engine), time)));
-        let caption = format!("Median milliseconds to spawn a scene and run {frames}");
-        print_table(&caption, &titles, rows.iter().map(cells));
-    };
-    table("its first frame", |result| &result.loads);
-    table("its first ten frames", |result| &result.warm_ups);
+    let line = |row: &Row, frames: &str, times: fn(&Measured) -> &[Duration]| {
+let time = |result: &Measured| spread(times(result).iter().copied(), milliseconds);
+let cells = plan.engines.iter().map(|&engine| cell(row.result(engine), time));
+[format!("{}, {frames}", row.case)].into_iter().chain(cells).collect()
+};
+let lines = rows.iter().flat_map(|row| [line(row, "first frame", |it| &it.loads), line(row, "first ten frames", |it| &it.warm_ups)]);
+print_table("Median milliseconds to spawn a scene and run it", &titles(&["Scene"], &plan.engines), lines);
 }
 
 /// `first`, and then the name of each engine.
@@ -86,9 +95,12 @@ fn against_peers(
     let engines: Vec<Engine> = plan.engines.iter().copied().filter(has_run).collect();
     let lines = rows.iter().map(|row| {
         let first = row.results.iter().find(|result| result.engine != Engine::Floor);
-        let time = |&engine| cell(row.result(engine).map(Measured::frame), milliseconds);
-        let speed_up = cell(row.speed_up(), |ratio| format!("{ratio:.1}×"));
-        let count = with_commas(first.map_or(0, count));
+        let time = |&engine: &Engine| cell(row.result(engine), |result| match engine {
+Engine::Graze => spread(result.turns(), milliseconds),
+_ => milliseconds(result.frame()),
+});
+let speed_up = spread(row.speed_ups(), markdown::ratio);
+let count = with_commas(first.map_or(0, count));
         line(row, [count].into_iter().chain(engines.iter().map(time)).chain([speed_up]))
     });
     let titles = [titles(&["Scene", counted], &engines), vec!["Speed-up"]].concat();

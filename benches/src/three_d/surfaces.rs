@@ -8,8 +8,8 @@ use bevy_rapier3d::parry::shape::{TriMesh, TriMeshFlags};
 
 use super::scenes::{height, hills};
 use crate::{
-    markdown::{milliseconds, print_table, with_commas},
-    measure::{median, timed},
+    markdown::{milliseconds, print_table, spread, with_commas},
+    measure::timed,
 };
 
 /// How many edits or tests are timed together.
@@ -19,7 +19,7 @@ pub fn study(rounds: u32) {
     let row = |cells: u32| {
         let turns = Vec::from_iter((0..rounds).map(|_| turn(cells)));
         let times =
-            (0..6).map(|column| milliseconds(median(turns.iter().map(|turn| turn[column]))));
+            (0..6).map(|column| spread(turns.iter().map(|turn| turn[column]), milliseconds));
         [with_commas(2 * cells.pow(2) as usize)].into_iter().chain(times).collect()
     };
     let titles = ["Triangles", "Mesh", "parry", "With flags", "Heightfield", "Edits", "Tests"];

@@ -17,7 +17,7 @@ use crate::{
         core::Core,
         outline,
     },
-    shape::{Body, Kind},
+    shape::Kind,
 };
 
 /// Space, as a [`Dimension`] of `graze`. It is for building a plugin for an engine, and no game needs it.
@@ -49,8 +49,8 @@ impl PlacedShape<Dim3> for PlacedCollider {
     #[inline]
     fn fetch(&self) {
         std::hint::black_box(self.map.x_axis.x);
-        if let Body::Convex(hull) = self.body() {
-            std::hint::black_box(hull.vertices.first().map(|vertex| vertex.x));
+        if let Some(packed) = self.packed() {
+            std::hint::black_box(packed.vertices[0].x.as_array()[0]);
         }
     }
 

@@ -29,6 +29,7 @@ mod declared;
 mod dimension;
 mod draw;
 mod hull;
+mod lanes;
 mod narrow;
 mod pose;
 mod shape;

@@ -12,6 +12,9 @@ pub(super) const RUN: usize = 64;
 
 const RUNS_PER_TASK: usize = 64;
 
+/// So many runs are first looked at together, for any change at all.
+const RUNS_PER_GLANCE: usize = 8;
+
 /// Checking this many rows takes about as long as waking a thread.
 const ROWS_PER_THREAD: usize = 75_000;
 
@@ -50,6 +53,14 @@ impl Changes {
     pub(super) fn has(self, tick: Tick) -> bool {
         self.now.wrapping_sub(tick.get()) < self.since
     }
+
+    /// Whether it may have any of `ticks`. That takes two instructions for four, and errs only for very old ticks.
+    #[inline(always)]
+    fn may_have(self, ticks: &[Tick]) -> bool {
+        let last_scan = self.now.wrapping_sub(self.since);
+        let ages = ticks.iter().fold(self.since, |ages, tick| ages | last_scan.wrapping_sub(tick.get()));
+        ages.cast_signed() < 0
+    }
 }
 
 impl Rows<'_> {
@@ -63,22 +74,39 @@ impl Rows<'_> {
             workers,
             runs.chunks_mut(RUNS_PER_TASK).enumerate(),
             |_, (task, runs)| {
-                for (first, run) in (task * RUNS_PER_TASK * RUN..).step_by(RUN).zip(runs) {
-                    let rows = first..self.entities.len().min(first + RUN);
+                for (first, runs) in (task * RUNS_PER_TASK * RUN..).step_by(RUNS_PER_GLANCE * RUN).zip(runs.chunks_mut(RUNS_PER_GLANCE)) {
+if self.are_as_they_were(known, first..self.entities.len().min(first + RUNS_PER_GLANCE * RUN)) {
+    runs.fill(Run::default());
+    continue;
+}
+for (first, run) in (first..).step_by(RUN).zip(runs) {
+let rows = first..self.entities.len().min(first + RUN);
                     let mut edited = self.replaced(known, rows.clone());
                     for ticks in self.edit_ticks {
                         edited |= self.changed(ticks, rows.clone());
                     }
                     *run = Run { edited, moved: self.changed(self.pose_ticks, rows) };
-                }
+                }}
             },
         );
     }
 
     #[inline(always)]
+    fn are_as_they_were(&self, known: &[Entity], rows: Range<usize>) -> bool {
+        let may_have = |ticks: &[Tick]| ticks.get(rows.clone()).is_some_and(|ticks| self.changes.may_have(ticks));
+        !(may_have(self.pose_ticks) || self.edit_ticks.into_iter().any(may_have))
+            && self.differences(known, rows).fold(0, |all, bits| all | bits) == 0
+    }
+
+    /// For each row, a number that is 0 if it has the entity that it had.
+    #[inline(always)]
+    fn differences(&self, known: &[Entity], rows: Range<usize>) -> impl DoubleEndedIterator<Item = u64> + Clone {
+        known[rows.clone()].iter().zip(&self.entities[rows]).map(|(a, b)| a.to_bits() ^ b.to_bits())
+    }
+
+#[inline(always)]
     fn replaced(&self, known: &[Entity], rows: Range<usize>) -> u64 {
-        let pairs = known[rows.clone()].iter().zip(&self.entities[rows]);
-        let differences = pairs.map(|(a, b)| a.to_bits() ^ b.to_bits());
+        let differences = self.differences(known, rows);
         match differences.clone().fold(0, |all, bits| all | bits) {
             0 => 0,
             _ => bits_of(differences.map(|bits| bits != 0)),

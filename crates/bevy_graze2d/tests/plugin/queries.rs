@@ -44,6 +44,36 @@ fn queries_see_the_last_step_until_refreshed_and_never_a_despawned_entity() {
 }
 
 #[test]
+fn a_refresh_after_each_edit_finds_every_collider_where_it_is() {
+    let (mut game, mut rng, mut all) = (Game::new(), fastrand::Rng::with_seed(1), Vec::new());
+    for round in 0..4000 {
+        let place = Vec2::new(rng.f32(), rng.f32()) * 200.0;
+        match rng.u8(..6) {
+            4 if round > 1200 => {
+                let (entity, _) = all.swap_remove(rng.usize(..all.len()));
+                game.despawn(entity);
+            }
+            5 if round > 1200 => {
+                let index = rng.usize(..all.len());
+                all[index].1 = place;
+                game.set(all[index].0, at(place.x, place.y));
+            }
+            _ => all.push((game.add((Collider::circle(9.0), CollisionLayers::new(1, 2), at(place.x, place.y))), place)),
+        }
+        if round < 1200 {
+            continue;
+        } else if round % 300 == 0 {
+            game.step();
+        }
+        refresh_spatial_query(&mut game);
+        let mut found = game.run(move |spatial: SpatialQuery| Vec::from_iter(spatial.at_point(place, &default())));
+        let mut expected = Vec::from_iter(all.iter().filter(|it| it.1.distance(place) <= 9.0).map(|it| it.0));
+        [&mut found, &mut expected].into_iter().for_each(|list| list.sort());
+        assert_eq!(found, expected, "round {round}");
+    }
+}
+
+#[test]
 fn queries_work_while_paused_in_parallel_and_in_observers() {
     static HITS: AtomicUsize = AtomicUsize::new(0);
 

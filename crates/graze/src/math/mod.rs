@@ -3,6 +3,7 @@
 mod affine;
 mod bits;
 mod bounds;
+mod unrolled;
 mod vector;
 
 pub use affine::{Affine, axes_of};

@@ -19,7 +19,8 @@ impl PlacedCollider {
     ///
     /// The depth is right to 1e-5 of the two shapes' size, plus the rounding of their coordinates.
     /// The cost is `O(n log n)` in the number of vertices. If a shape is not convex, only those near
-    /// the other count, and this is the deepest of the [`contacts`](Self::contacts).
+    /// the other count, and this is the deepest of the [`contacts`](Self::contacts). Of two grids that collide in over 256 cells,
+    /// only about that many count, where they overlap most.
     #[inline]
     pub fn contact(&self, other: &Self, touching: Touching) -> Option<Contact> {
         let pair = Ordered::new(self, other);

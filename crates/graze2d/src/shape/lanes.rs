@@ -38,7 +38,7 @@ impl Vectors {
     /// The least product of any of these with each of `axes`.
     #[inline(always)]
     pub(crate) fn lowest_along(&self, axes: Self) -> f32x4 {
-        let [a, b, c, d] = [0, 1, 2, 3].map(|lane| axes.dot(self.lane(lane)));
+        let [a, b, c, d] = graze::unrolled!(4, |lane| axes.dot(self.lane(lane)));
         a.fast_min(b).fast_min(c.fast_min(d))
     }
 

@@ -144,7 +144,7 @@ impl Polygon {
     /// The first or the second [`LANES`] edges of a small one.
     #[inline(always)]
     pub(crate) fn small_block(&self, block: usize) -> Edges {
-        let lanes = |first: usize| Vectors::of(array::from_fn(|lane| self.ring[first + lane]));
+        let lanes = |first: usize| Vectors::of(graze::unrolled!(4, |lane| self.ring[first + lane]));
         let (starts, ends) = (lanes(block % 2 * LANES), lanes(block % 2 * LANES + 1));
         let unit = |x: f32x4, y: f32x4| Vectors { x: x * self.shrink, y: y * self.shrink };
         Edges {

@@ -10,11 +10,13 @@ mod compass;
 mod faces;
 mod lattice;
 mod outline;
+pub(crate) mod packed;
 mod quickhull;
 
 use compass::Compass;
 use glam::{DVec3, Vec3};
 use lattice::Lattice;
+use packed::Packed;
 
 /// In place of a facet or a face.
 const NONE: u32 = u32::MAX;
@@ -24,7 +26,10 @@ const FEW_VERTICES: usize = 16;
 
 /// A point, a segment, a polygon or a polyhedron.
 #[derive(Debug)]
+#[repr(C)]
 pub(crate) struct Hull {
+    /// It comes first, since most tests read nothing else.
+    pub(crate) packed: Option<Packed>,
     /// Within ±1 on each axis, which is the hull's *unit space*.
     pub(crate) vertices: Box<[Vec3]>,
     /// Where the links of each vertex start, and where the last end.
@@ -99,6 +104,7 @@ impl Hull {
             hull.compass =
                 Compass::new(hull.vertices.len(), |from, direction| hull.walk(&[from], direction));
             faces::merge(&mut hull);
+hull.packed = Packed::new(&hull);
             return hull;
         }
     }
@@ -131,7 +137,7 @@ impl Hull {
             is_box: vertices.len() == 8 && vertices.iter().all(|vertex| vertex.abs() == Vec3::ONE),
             inner_point: centroid(&vertices, facets),
             extremes: std::array::from_fn(extreme),
-            compass: None,
+            compass: None, packed: None,
             points: points.into(),
             center: lattice.center,
             scale: lattice.scale(!facets.is_empty()),

@@ -57,6 +57,13 @@ impl Contact {
         self
     }
 
+    /// A contact of convex shapes, flipped if `flip` is set, without a branch.
+    #[inline(always)]
+    pub(crate) fn flipped_if(self, flip: bool) -> Self {
+        let sign = f32::from_bits(1.0_f32.to_bits() | u32::from(flip) << 31);
+        Self { normal: self.normal * sign + Vec3::ZERO, ..self }
+    }
+
     /// One to four points that span the patch which touches, midway between the two surfaces. The first is the
     /// deepest.
     #[inline]

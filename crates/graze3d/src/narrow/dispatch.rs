@@ -10,6 +10,7 @@ use super::{
     cast::{CastHit, Path},
     composite::{self, FirstHit, Pair, Solid},
     convex::{self, Overlap, Wanted},
+small::{self, Verdict},
 };
 use crate::{Bounds, Impact, Part, PlacedCollider, Separation, Touching, shape::Body};
 
@@ -43,6 +44,17 @@ impl<'a> Ordered<'a> {
         let [a, b] = self.pair().cores([0, 0]);
         convex::in_order(&a, &b, wanted)
             .map(|(normal, depth)| Overlap::along(&a, &b, normal, depth))
+    }
+
+    #[inline(never)]
+    fn general_contact(&self, touching: Touching) -> Option<Contact> {
+        Some(self.overlap(touching.into())?.contact(self.a.map.translation))
+    }
+
+    #[inline(never)]
+    fn contact_along(&self, normal: Vec3, depth: f32) -> Contact {
+        let [a, b] = self.pair().cores([0, 0]);
+        Overlap::along(&a, &b, normal.as_dvec3(), depth.into()).contact(self.a.map.translation)
     }
 
     #[inline(always)]
@@ -111,7 +123,13 @@ impl PlacedCollider {
         if !pair.b.is_convex() {
             return pair.deepest(touching);
         }
-        Some(pair.turned(pair.overlap(touching.into())?.contact(pair.a.map.translation)))
+        let contact = match small::contact(pair.a, pair.b) {
+            Verdict::Apart => return None,
+            Verdict::Touch(contact) => contact,
+            Verdict::Axis(normal, depth) => pair.contact_along(normal, depth),
+            Verdict::Unsure => pair.general_contact(touching)?,
+        };
+        Some(contact.flipped_if(pair.is_swapped))
     }
 
     /// One contact for each exposed surface at which the two collide, deepest first.
@@ -200,6 +218,9 @@ impl PlacedCollider {
             Some(touch.overlap.contact(origin).with_part_ids(parts))
         };
         let contact = if ordered.b.is_convex() {
+if let Some(contact) = self.contact(other, Touching::Ignored) {
+return Separation::of(contact);
+}
             ordered.overlap(Wanted::ANY).map(|overlap| overlap.contact(origin))
         } else {
             pair.deepest(Touching::Ignored, origin).or_else(nearest)

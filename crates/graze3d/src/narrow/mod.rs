@@ -20,6 +20,7 @@ pub(crate) mod outline;
 pub(crate) mod patch;
 mod sat;
 mod segments;
+mod small;
 mod triangle;
 
 pub use contact::Contact;

@@ -14,13 +14,16 @@ use super::{
 use crate::{pose::normal_matrix, shape::Kind};
 
 /// A side is square to the normal from this cosine on, which is 2.5°.
-const SQUARE: f64 = 0.999;
+pub(super) const SQUARE: f64 = 0.999;
 
 /// A corner is sharp if its edges turn back by about this cosine.
 const SHARP: f64 = -0.9;
 
 /// Points that differ by less than this fraction of the smaller shape are one, or equally deep.
-const SLOP: f64 = 1e-5;
+pub(super) const SLOP: f64 = 1e-5;
+
+/// Of equally deep points, the one that is furthest this way comes first. It is a corner.
+pub(super) const FIRST_CORNER: DVec3 = DVec3::new(-1.0, -0.4, -0.15);
 
 /// A point midway between two surfaces, and how far they overlap there.
 #[derive(Clone, Copy, Debug)]
@@ -273,8 +276,8 @@ fn clip(polygon: &mut Polygon, corner: DVec3, outwards: DVec3, slop: f64) {
 #[inline]
 pub(super) fn spanning(points: &[Point], normal: DVec3, slop: f64) -> Patch {
     let most = points.iter().fold(f64::NEG_INFINITY, |most, point| most.max(point.depth));
-    // Of equally deep points, one that is furthest in any direction is a corner.
-    let (_, first) = best(points, most - slop, |at| -at.dot(DVec3::new(1.0, 0.4, 0.15)));
+    
+    let (_, first) = best(points, most - slop, |at| at.dot(FIRST_CORNER));
     let (mut patch, least) = (Patch::from_iter([first]), most.min(0.0));
     if points.iter().filter(|point| point.depth >= least - slop).count() < 2 {
         return patch;

@@ -6,7 +6,7 @@ use glam::{DVec3, Vec3};
 use graze::Affine;
 
 use super::{Body, Collider, Form, ShapeError, round::flattened};
-use crate::{Bounds, Pose, hull::Hull};
+use crate::{Bounds, Pose, hull::{Hull, packed::Packed}};
 
 /// A pose is collapsed when its axes, at unit length, span less than this volume.
 const COLLAPSED_VOLUME: f64 = 1e-6;
@@ -262,6 +262,25 @@ impl PlacedCollider {
     #[inline(always)]
     pub(crate) fn body(&self) -> &Body {
         &self.form.body
+    }
+
+    #[inline(always)]
+    pub(crate) fn packed(&self) -> Option<&Packed> {
+        if let Body::Convex(hull) = self.body() { hull.packed.as_ref() } else { None }
+    }
+
+    /// The ends of a capsule's core in its unit space, or a sphere's centre twice.
+    #[inline(always)]
+    pub(crate) fn unit_ends(&self) -> [Vec3; 2] {
+        let Body::Convex(hull) = self.body() else { return [Vec3::ZERO; 2] };
+        [hull.vertices[0], hull.vertices[hull.vertices.len() - 1]]
+    }
+
+    /// The first of those in the frame whose zero is at `origin`, and the way to the second.
+    #[inline(always)]
+    pub(crate) fn line_from(&self, origin: Vec3) -> (DVec3, DVec3) {
+        let (matrix, [start, end]) = (self.map.matrix(), self.unit_ends());
+        (matrix * start.as_dvec3() + self.center_from(origin), matrix * (end.as_dvec3() - start.as_dvec3()))
     }
 
     /// Its centre in the frame whose zero is at `origin`.

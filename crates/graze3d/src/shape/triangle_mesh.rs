@@ -9,6 +9,7 @@ use graze::{
     bvh::{Bvh, Node, Probe},
     ones,
 };
+use graze::unrolled;
 use wide::f32x4;
 
 use super::{ShapeError, error::check_size, surface::center_of};
@@ -139,11 +140,14 @@ impl TriangleMesh {
     /// Those of the triangle at this `place` among the packs.
     #[inline]
     pub(super) fn corners(&self, place: usize) -> [DVec3; 3] {
-        let ([a, b, c], lane) = (&self.0.packs[place / 4].corners, place % 4);
-        let point = |[x, y, z]: &[f32x4; 3]| {
-            Vec3::new(x.as_array()[lane], y.as_array()[lane], z.as_array()[lane]).as_dvec3()
-        };
-        [point(a), point(b), point(c)]
+        let corners = self.given_corners(place);
+        unrolled!(3, |corner| corners[corner].as_dvec3())
+    }
+
+    #[inline(always)]
+    pub(super) fn given_corners(&self, place: usize) -> [Vec3; 3] {
+        let corners = &self.0.packs[place / 4].corners;
+        unrolled!(3, |corner| Vec3::from_array(unrolled!(3, |axis| corners[corner][axis].as_array()[place % 4])))
     }
 
     /// Its number as it was given.

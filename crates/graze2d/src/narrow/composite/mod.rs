@@ -8,11 +8,14 @@
 //! 2. [`select`] drops what a shallower contact already frees, and joins what lies in one line.
 
 mod cast;
+mod grids;
 mod nearest;
 pub(crate) mod pieces;
 mod select;
 mod solid;
 mod touch;
+
+use std::cmp::Ordering;
 
 use glam::Vec2;
 use graze::bvh::STOP;
@@ -39,7 +42,12 @@ struct Body<'a> {
     part: PartId,
 }
 
-impl Body<'_> {
+impl<'a> Body<'a> {
+fn all(pieces: &'a [(PlacedCollider, PartId)]) -> Vec<Self> {
+let body = |(piece, part): &'a (PlacedCollider, PartId)| Self { core: Core::new(piece, Vec2::ZERO), bounds: piece.bounds(), part: *part };
+pieces.iter().map(body).collect()
+}
+
     /// Whether it is a point or a line.
     #[inline]
     fn is_thin(&self) -> bool {
@@ -90,14 +98,7 @@ impl Meeting<'_> {
             return;
         };
         parts.visit_batches(origin, in_frame(area()), |pieces| {
-            let bodies: Vec<Body> = (pieces.iter())
-                .map(|(piece, part)| Body {
-                    core: Core::new(piece, Vec2::ZERO),
-                    bounds: piece.bounds(),
-                    part: *part,
-                })
-                .collect();
-            is_done(&Meeting { bodies: &bodies, whole: Some(Solid { parts, origin }), solid })
+            is_done(&Meeting { bodies: &Body::all(pieces), whole: Some(Solid { parts, origin }), solid })
         });
     }
 
@@ -165,7 +166,9 @@ fn in_order<'a>(
                 _ if of_a.piece_count() != of_b.piece_count() => {
                     of_a.piece_count() > of_b.piece_count()
                 }
-                _ => corners(a, of_a) > corners(b, of_b),
+                _ => (of_a.as_sharp_grid().zip(of_b.as_sharp_grid()))
+.and_then(|(a, b)| a.order_of_cells(b))
+.map_or_else(|| corners(a, of_a) > corners(b, of_b), Ordering::is_gt),
             }
         }
         (of_a, _) => of_a.is_some(),
@@ -222,7 +225,8 @@ pub(super) fn deepest(
     b: &PlacedCollider,
     touching: Touching,
 ) -> Option<Contact> {
-    contacts(a, b, touching).first().copied()
+    let of_grids = (!a.is_convex() && !b.is_convex()).then(|| grids::deepest(in_order(a, b), touching));
+of_grids.flatten().unwrap_or_else(|| contacts(a, b, touching).first().copied())
 }
 
 #[inline(never)]

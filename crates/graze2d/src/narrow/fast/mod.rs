@@ -64,14 +64,14 @@ fn by_axes(Ordered { a, b, is_swapped }: Ordered, touching: Touching, margin: f3
 #[inline]
 pub(crate) fn between(a: &Core, b: &Core, touching: Touching, margin: f32) -> Option<Contact> {
     let circle = |core: &Core| Circle { center: core.map.translation, radius: core.radius };
-    match (a.polygon.has_edges(), b.polygon.has_edges()) {
-        (false, false) => circles::contact(circle(a), circle(b), touching, margin),
-        (false, true) => Some(with_edges(b, a, touching, margin)?.flipped_if(true)),
-        _ => with_edges(a, b, touching, margin),
-    }
+    if a.polygon.has_edges() | b.polygon.has_edges() {
+ with_edges(a, b, touching, margin)
+} else {
+circles::contact(circle(a), circle(b), touching, margin)
+}
 }
 
-/// The first has edges.
+/// At least one has edges.
 #[inline(always)]
 fn with_edges(a: &Core, b: &Core, touching: Touching, margin: f32) -> Option<Contact> {
     let are_small = a.polygon.is_small() & b.polygon.is_small();

@@ -3,7 +3,7 @@
 //! One or two sets of lanes hold all of a core's vertices and edges. Where rounding has chosen the wrong one of two edges
 //! that are almost in line, the pair is left to the general test.
 
-use std::array;
+
 
 use glam::Vec2;
 use wide::f32x4;
@@ -21,6 +21,9 @@ use crate::{
     },
     shape::LANES,
 };
+
+/// Two separations within this fraction of the smaller core are equal but for rounding.
+const TIE: f32 = 0.25 * TOLERANCE;
 
 /// Whether the two collide, and how, or `None` if it takes the general test to tell.
 type Verdict = Option<Option<Contact>>;
@@ -44,11 +47,11 @@ struct Edge {
 impl<const N: usize> Ring<N> {
     #[inline(always)]
     fn new(core: &Core) -> Self {
-        let blocks: [_; N] = array::from_fn(|block| core.polygon.small_block(block));
-        let edges = blocks.map(|edges| edges.directions.mapped(&core.map));
+        let blocks: [_; N] = each(#[inline(always)] |block| core.polygon.small_block(block));
+        let edges = each(|block| blocks[block].directions.mapped(&core.map));
         Self {
-            starts: blocks.map(|edges| edges.starts.mapped(&core.map).moved(core.map.translation)),
-            normals: edges.map(|edges| edges.normals(core.winding)),
+            starts: each(|block| blocks[block].starts.mapped(&core.map).moved(core.map.translation)),
+            normals: each(|block| edges[block].normals(core.winding)),
             edges,
         }
     }
@@ -56,8 +59,8 @@ impl<const N: usize> Ring<N> {
     /// How far all of `other` lies outside each edge.
     #[inline(always)]
     fn separations<const M: usize>(&self, other: &Ring<M>) -> [f32x4; N] {
-        array::from_fn(|block| {
-            let lowest = other.starts.map(|starts| starts.lowest_along(self.normals[block]));
+        each(#[inline(always)] |block| {
+            let lowest: [_; M] = each(#[inline(always)] |own| other.starts[own].lowest_along(self.normals[block]));
             least(lowest) - self.normals[block].dots(self.starts[block])
         })
     }
@@ -76,14 +79,14 @@ impl<const N: usize> Ring<N> {
     /// The edge that is most nearly turned against `normal`.
     #[inline(always)]
     fn facing(&self, normal: Vec2) -> Edge {
-        let cosines = self.normals.map(|normals| normals.dot(normal));
-        self.edge(lanes_at(cosines, least(cosines).fast_reduce_min()).trailing_zeros() as usize)
+        let cosines = each(|block| self.normals[block].dot(-normal));
+        self.edge(lanes_from::<N>(cosines, greatest(cosines).fast_reduce_max()).trailing_zeros() as usize)
     }
 
     /// The least projection of a vertex on `axis`, from `point`.
     #[inline(always)]
     fn lowest(&self, axis: Vec2, point: Vec2) -> f32 {
-        least(self.starts.map(|starts| starts.moved(-point).dot(axis))).fast_reduce_min()
+        least::<N>(each(|block| self.starts[block].moved(-point).dot(axis))).fast_reduce_min()
     }
 
     /// Of the edges whose bits are in `winners`, the one that ties go to, with its [`sat::preference`].
@@ -96,12 +99,14 @@ impl<const N: usize> Ring<N> {
     }
 }
 
-/// The contact of two small cores, of which the first has edges. Those up to `margin` apart have one too.
+/// The contact of two small cores, of which at least one has edges. Those up to `margin` apart have one too.
 #[inline(always)]
 pub(super) fn contact(a: &Core, b: &Core, touching: Touching, margin: f32) -> Verdict {
     match (a.polygon.len(), b.polygon.len()) {
-        (..=LANES, 1) => with_circle::<1>(a, b, touching, margin),
-        (_, 1) => with_circle::<2>(a, b, touching, margin),
+        (1, ..=LANES) => with_circle::<1>(b, a, true, touching, margin),
+        (1, _) => with_circle::<2>(b, a, true, touching, margin),
+        (..=LANES, 1) => with_circle::<1>(a, b, false, touching, margin),
+        (_, 1) => with_circle::<2>(a, b, false, touching, margin),
         (..=LANES, ..=LANES) => with_polygon::<1, 1>(a, b, touching, margin),
         (..=LANES, _) => with_polygon::<1, 2>(a, b, touching, margin),
         (_, ..=LANES) => with_polygon::<2, 1>(a, b, touching, margin),
@@ -123,7 +128,8 @@ fn with_polygon<const N: usize, const M: usize>(
     }
 
     let separation = greatest(of_a).fast_max(greatest(of_b)).fast_reduce_max();
-    let winners = [lanes_at(of_a, separation) & own_lanes(a), lanes_at(of_b, separation) & own_lanes(b)];
+    let tied = separation - TIE * a.extent().min(b.extent()).max_element();
+let winners = [lanes_from(of_a, tied) & own_lanes(a), lanes_from(of_b, tied) & own_lanes(b)];
     let all = winners[0] | winners[1] << (2 * LANES);
     let (mut index, mut is_on_b) = (all.trailing_zeros() as usize % (2 * LANES), winners[0] == 0);
     if all & all.wrapping_sub(1) != 0 {
@@ -160,29 +166,31 @@ fn with_polygon<const N: usize, const M: usize>(
     })
 }
 
+/// The circle is `b`. If the two `are_swapped`, the contact is as that sees it.
 #[inline(never)]
-fn with_circle<const N: usize>(a: &Core, b: &Core, touching: Touching, margin: f32) -> Verdict {
+fn with_circle<const N: usize>(a: &Core, b: &Core, are_swapped: bool, touching: Touching, margin: f32) -> Verdict {
     let (ring, center, radii) = (Ring::<N>::new(a), b.map.translation, a.radius + b.radius);
-    let heights = array::from_fn(|block| -ring.normals[block].dots(ring.starts[block].moved(-center)));
+    let heights = each(|block| -ring.normals[block].dots(ring.starts[block].moved(-center)));
     if !all_within::<N>(heights, radii + margin, touching).all() {
         return Some(None);
     }
 
     let height = greatest(heights).fast_reduce_max();
-    let winners = lanes_at(heights, height) & own_lanes(a);
+    let winners = lanes_from(heights, height) & own_lanes(a);
     let is_tie = winners & winners.wrapping_sub(1) != 0;
-    let index = if is_tie { ring.preferred(winners, false).1 } else { winners.trailing_zeros() as usize };
+    let index = if is_tie { ring.preferred(winners, are_swapped).1 } else { winners.trailing_zeros() as usize };
     let (normal, Edge { start, way }) = (ring.normal(index), ring.edge(index));
     let along = (center - start).dot(way);
     if (0.0 <= along) & (along <= way.length_squared()) {
         let depth = radii - height;
-        return Some(Some(Contact::new(normal, depth, center - normal * (b.radius - 0.5 * depth))));
+        let point = center - normal * (b.radius - 0.5 * depth);
+return Some(Some(Contact::new(normal, depth, point).flipped_if(are_swapped)));
     }
     let corner = start + way * f32::from(u8::from(along > 0.0));
     let (gap, tolerance) = (center - corner, TOLERANCE * (a.extent() + center.abs()).max_element());
     are_closest(gap, ring.lowest(-gap, corner), tolerance).then(|| {
         let corner = Circle { center: corner, radius: a.radius };
-        circles::contact(corner, Circle { center, radius: b.radius }, touching, margin)
+        Some(circles::contact(corner, Circle { center, radius: b.radius }, touching, margin)?.flipped_if(are_swapped))
     })
 }
 
@@ -209,10 +217,20 @@ fn greatest<const N: usize>(values: [f32x4; N]) -> f32x4 {
     if N == 1 { values[0] } else { values[0].fast_max(values[N - 1]) }
 }
 
-/// One bit for each of `values` that is `value`.
+/// An array of one or two values. Unlike `array::from_fn`, it is always inlined.
 #[inline(always)]
-fn lanes_at<const N: usize>(values: [f32x4; N], value: f32) -> u32 {
-    (0..N).fold(0, |bits, block| bits | values[block].simd_eq(value).to_bitmask() << (LANES * block))
+fn each<T: Copy, const N: usize>(value: impl Fn(usize) -> T) -> [T; N] {
+    let mut values = [value(0); N];
+    if N > 1 {
+        values[N - 1] = value(N - 1);
+    }
+    values
+}
+
+/// One bit for each of `values` that is at least `value`.
+#[inline(always)]
+fn lanes_from<const N: usize>(values: [f32x4; N], value: f32) -> u32 {
+    (0..N).fold(0, |bits, block| bits | values[block].simd_ge(value).to_bitmask() << (LANES * block))
 }
 
 /// One bit for each lane that is not spare.

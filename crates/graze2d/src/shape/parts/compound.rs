@@ -1,12 +1,14 @@
 //! Several shapes as one.
 
-use std::{fmt, sync::Arc};
+use std::{fmt, sync::{Arc, OnceLock}};
 
 #[cfg(feature = "bevy")]
 use bevy_reflect::prelude::*;
+use glam::Vec3;
+use graze::bvh::{Bvh, STOP};
 
-use super::{assembly::Assembly, exposure::Heap};
-use crate::{Collider, Pose, Shape, ShapeError, limits::MAX_NESTING, shape::error::check_size};
+use super::{assembly::Assembly, exposure::{Effort, Heap, LEAST_WORK}};
+use crate::{Bounds, Collider, Pose, Shape, ShapeError, limits::{MAX_NESTING, MAX_SIZE, MAX_VERTICES, MIN_SIZE}, shape::error::check_size};
 
 /// Several colliders, each at its own pose, as one. Clones share it.
 ///
@@ -37,7 +39,17 @@ pub struct Compound(Arc<Shared>);
 struct Shared {
     parts: Vec<(Collider, Pose)>,
     nesting: usize,
-    assembly: Arc<Assembly>,
+    summary: Summary,
+    /// It is built at once, unless the parts are [spaced out](spaced_out).
+    assembly: OnceLock<Arc<Assembly>>,
+}
+
+/// What an outer compound needs to know of an inner one.
+#[derive(Clone, Copy)]
+struct Summary {
+    vertices: usize,
+    /// A box that holds it, if it was quick to assemble.
+    bounds: Option<Bounds>,
 }
 
 impl Compound {
@@ -51,19 +63,30 @@ impl Compound {
     pub fn new(
         parts: impl IntoIterator<Item = (Collider, impl Into<Pose>)>,
     ) -> Result<Self, ShapeError> {
-        let (mut heap, mut list, mut nesting) = (Heap::default(), Vec::new(), 0);
+        let (mut list, mut nesting, mut vertices) = (Vec::new(), 0, 0);
         for (collider, pose) in parts {
-            let pose = pose.into();
             nesting = nesting.max(nesting_around(&collider)?);
-            heap.add(&collider.at(pose)?)?;
-            list.push((collider, pose));
+            vertices += summary_of(&collider).map_or(1, |inner| inner.vertices);
+            if vertices > MAX_VERTICES {
+                return Err(ShapeError::TooManyVertices);
+            }
+            list.push((collider, pose.into()));
         }
-        let assembly = Arc::new(heap.assemble()?);
-        if assembly.surfaces.is_empty() {
+        if let bounds @ Some(_) = spaced_out(&list) {
+            let (summary, assembly) = (Summary { vertices, bounds }, OnceLock::new());
+            return Ok(Self(Arc::new(Shared { parts: list, nesting, summary, assembly })));
+        }
+        let mut heap = Heap::default();
+        list.iter().try_for_each(|(collider, pose)| heap.add(&collider.at(*pose)?))?;
+        let (vertices, (assembly, effort)) = (heap.vertices(), heap.cut(LEAST_WORK));
+        if effort == Effort::TooGreat {
+            return Err(ShapeError::TooTangled);
+        } else if assembly.surfaces.is_empty() {
             return Err(ShapeError::NoParts);
         }
         check_size("extent", (assembly.bounds.max - assembly.bounds.min).max_element())?;
-        Ok(Self(Arc::new(Shared { parts: list, nesting, assembly })))
+        let summary = Summary { vertices, bounds: (effort == Effort::Usual).then_some(assembly.bounds) };
+        Ok(Self(Arc::new(Shared { parts: list, nesting, summary, assembly: Arc::new(assembly).into() })))
     }
 
     /// The parts, as they were given.
@@ -72,8 +95,45 @@ impl Compound {
     }
 
     pub(crate) fn assembly(&self) -> &Arc<Assembly> {
-        &self.0.assembly
+        self.0.assembly.get_or_init(|| {
+            let mut heap = Heap::default();
+            // Parts that are spaced out are valid, and within the limits.
+            _ = self.parts().try_for_each(|(collider, pose)| heap.add(&collider.at(pose)?));
+            Arc::new(heap.cut(usize::MAX).0)
+        })
     }
+}
+
+fn summary_of(collider: &Collider) -> Option<Summary> {
+    if let Shape::Compound(compound) = &collider.shape { Some(compound.0.summary) } else { None }
+}
+
+/// The bounds of `parts`, if they are all compounds that are only turned and moved, and keep clear of each other.
+///
+/// Nothing can then go wrong in assembling them, so that waits until the compound is used. Copies of copies multiply, and
+/// would otherwise be built a million strong on their way to being refused.
+fn spaced_out(parts: &[(Collider, Pose)]) -> Option<Bounds> {
+    let is_ordinary = |bounds: &Bounds| {
+        bounds.half_size().max_element() > 1e3 * MIN_SIZE && bounds.magnitude() < 1e-3 * MAX_SIZE
+    };
+    let place = |(collider, pose): &(Collider, Pose)| {
+        let own = summary_of(collider)?.bounds.filter(is_ordinary)?;
+        let (x, y) = (pose.x_axis, pose.y_axis);
+        let is_rigid = Vec3::new(x.dot(x), y.dot(y), x.dot(y)).abs_diff_eq(Vec3::new(1.0, 1.0, 0.0), 1e-3);
+        let frame = Collider::from_corners(own.min, own.max).offset(collider.offset).at(*pose).ok()?;
+        (is_rigid && collider.rounding == 0.0).then(|| frame.bounds())
+    };
+    let boxes = parts.iter().map(place).collect::<Option<Vec<Bounds>>>()?;
+    let tree = Bvh::over(boxes.len(), |part| boxes[part]);
+    let is_clear = |part: usize| {
+        let mut is_clear = true;
+        tree.search(boxes[part], 0.0, |other| {
+            is_clear = other == part;
+            if is_clear { 0.0 } else { STOP }
+        });
+        is_clear
+    };
+    tree.bounds().filter(|all| is_ordinary(all) && (0..boxes.len()).all(is_clear))
 }
 
 /// The levels of a compound or a grid that holds `collider`.

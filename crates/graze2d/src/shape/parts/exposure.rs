@@ -34,8 +34,18 @@ const HALVINGS: usize = 14;
 const WORK_PER_TEST: usize = 20;
 
 /// The work allowed is about a second's, and a hundred tests more for each surface that is done.
-const LEAST_WORK: usize = 200_000_000;
+pub(super) const LEAST_WORK: usize = 200_000_000;
 const WORK_PER_SURFACE: usize = 100 * WORK_PER_TEST;
+
+/// How much work it took to compare the boundaries.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Effort {
+    /// No more than each surface brings.
+    Usual,
+    Great,
+    /// It was given up, and there are no surfaces.
+    TooGreat,
+}
 
 /// Shapes whose boundaries have not been compared yet.
 #[derive(Default)]
@@ -95,9 +105,18 @@ impl Heap {
         Ok(())
     }
 
-    pub(super) fn assemble(self) -> Result<Assembly, ShapeError> {
+    pub(super) fn vertices(&self) -> usize {
+self.vertices
+}
+
+pub(super) fn assemble(self) -> Result<Assembly, ShapeError> {
+let (assembly, effort) = self.cut(LEAST_WORK);
+if effort == Effort::TooGreat { Err(ShapeError::TooTangled) } else { Ok(assembly) }
+}
+
+/// It may do so much `work` beyond what each surface brings.
+pub(super) fn cut(self, work: usize) -> (Assembly, Effort) {
         let pieces = Pieces::new(self.pieces);
-        let work = LEAST_WORK;
         let mut cutter =
             Cutter { pieces: &pieces, groups: &self.groups, work, exposed: Vec::new() };
         for stretch in &self.boundary {
@@ -108,13 +127,14 @@ impl Heap {
                 cutter.cut_face(stretch)
             }
             if cutter.work == 0 || cutter.exposed.len() > 4 * MAX_VERTICES {
-                return Err(ShapeError::TooTangled);
+                return (Assembly::of_pieces(Vec::new(), pieces), Effort::TooGreat);
             }
         }
+        let is_usual = cutter.work >= work && cutter.exposed.len() <= 3 * self.vertices;
         let exposed = cutter.exposed;
         let mut surfaces: Vec<Surface> = exposed.iter().map(|stretch| stretch.surface).collect();
         link(&mut surfaces, |index| exposed[index].slack);
-        Ok(Assembly::of_pieces(surfaces, pieces))
+        (Assembly::of_pieces(surfaces, pieces), if is_usual { Effort::Usual } else { Effort::Great })
     }
 }
 

@@ -162,7 +162,7 @@ impl PlacedParts {
 
     /// A box in the shape's own space that holds all that could reach into `area`.
     #[inline]
-    fn local_area(&self, origin: Vec2, area: Bounds) -> Bounds {
+    pub(crate) fn local_area(&self, origin: Vec2, area: Bounds) -> Bounds {
         let (between, half) = (area.center() - self.pose(origin).translation, area.half_size());
         let half = half + (between.abs() + half + origin.abs()) * (2.0 * FLUSH);
         let half = self.inverse.x_axis.abs() * half.x + self.inverse.y_axis.abs() * half.y;
@@ -308,7 +308,24 @@ impl PlacedParts {
         }
     }
 
-    /// Visits a convex shape for each part near `area`: a piece, or an edge of a polygon.
+/// Its grid, if it is one and is not rounded.
+pub(crate) fn as_sharp_grid(&self) -> Option<&TileGrid> {
+    if let (Parts::Grid(grid), 0.0) = (&self.parts, self.rounding) { Some(grid) } else { None }
+}
+
+/// The pieces of such a grid in each of `areas` of its own space.
+pub(crate) fn pieces_of_cells(&self, origin: Vec2, areas: impl IntoIterator<Item = Bounds>) -> Vec<(PlacedCollider, PartId)> {
+    let (pose, mut pieces) = (self.pose(origin), Vec::new());
+    for (area, grid) in areas.into_iter().zip(self.as_sharp_grid().into_iter().cycle()) {
+        grid.visit_pieces(area, |piece, shift, part| {
+            let pose = Pose { translation: pose.transform_point(shift), ..pose };
+            pieces.extend(piece.carried(0.0, &pose).map(|piece| (piece, part)));
+        });
+    }
+    pieces
+}
+
+/// Visits a convex shape for each part near `area`: a piece, or an edge of a polygon.
     pub(crate) fn visit_parts(
         &self,
         origin: Vec2,

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use graze2d::{
-    Bounds, Collider, CollisionWorld, Part, ShapeError, Tile, TileGrid, Touching, UVec2, Vec2,
+    Bounds, Collider, CollisionWorld, Part, Pose, ShapeError, Tile, TileGrid, Touching, UVec2, Vec2,
 };
 
 use super::{grid, pushes};
@@ -124,4 +124,60 @@ fn a_tile_that_fills_its_cell_is_solid_and_one_that_does_not_fit_is_refused() {
         [v(31.0, 0.0), v(32.0, 0.0), v(-0.5, 0.0), Vec2::NAN].map(|at| grid.cell_at(at)),
         [Some(UVec2::X), None, None, None]
     );
+}
+
+fn strewn(rng: &mut Rng, side: u32, count: usize) -> TileGrid {
+    let mut grid = empty(side);
+    (0..count).for_each(|_| set_any(rng, &mut grid, side));
+    grid
+}
+
+fn set_any(rng: &mut Rng, grid: &mut TileGrid, side: u32) {
+    let tile = [Tile::SOLID, Tile::SOLID, Tile::LOWER_LEFT, Tile::EMPTY][rng.usize(..4)];
+    grid.set(UVec2::new(rng.u32(..side), rng.u32(..side)), tile).unwrap();
+}
+
+#[test]
+fn two_layers_that_are_edited_have_the_contact_of_new_ones() {
+    let copy = |grid: &TileGrid| {
+        let mut copy = empty(grid.size().x);
+        let cells = (0..grid.size().x).flat_map(|y| (0..grid.size().x).map(move |x| UVec2::new(x, y)));
+        cells.for_each(|cell| copy.set(cell, grid.get(cell)).unwrap());
+        copy
+    };
+    // The first two collide in few cells, and the last in too many for all to count.
+    let cases = [(v(0.0, 0.0), 0.0, 500), (v(301.0, -207.0), 0.4, 500), (v(3.0, 5.0), 0.0, 2500)];
+    for (seed, (shift, angle, count)) in (0..).zip(cases) {
+        let (mut rng, mut seen) = (Rng::with_seed(seed), Vec::new());
+        let mut layers = [(); 2].map(|()| strewn(&mut rng, 64, count));
+        let place = |[a, b]: [TileGrid; 2]| {
+            (Collider::grid(a).at(Vec2::ZERO).unwrap(), Collider::grid(b).at(Pose::new(shift, angle, Vec2::ONE)).unwrap())
+        };
+        for round in 0..30 {
+            let ((a, b), (new_a, new_b)) = (place(layers.clone()), place(layers.each_ref().map(copy)));
+            let contact = a.contact(&b, Touching::Ignored).unwrap();
+            assert_eq!(Some(contact), new_a.contact(&new_b, Touching::Ignored), "{seed}, {round}");
+            assert!(count > 500 || Some(contact) == a.contacts(&b, Touching::Ignored).next(), "{seed}, {round}");
+            seen.push(contact);
+
+            let Some(Part::Cell(cell)) = [contact.part(), contact.other_part()][round % 2] else { panic!("{contact:?}") };
+            layers[round % 2].set(cell, Tile::EMPTY).unwrap();
+            set_any(&mut rng, &mut layers[round % 2], 64);
+        }
+        seen.dedup();
+        assert!(seen.len() > 20, "{seed}: {}", seen.len());
+    }
+}
+
+#[test]
+fn the_deepest_cell_of_two_layers_counts_however_many_collide() {
+    let (mut floor, mut lid) = (empty(64), empty(64));
+    for cell in (0..64).step_by(4).flat_map(|y| (0..64).map(move |x| UVec2::new(x, y))) {
+        floor.set(cell, Tile::SOLID).unwrap();
+        lid.set(cell, Tile::SOLID).unwrap();
+    }
+    let spike = lid.add_tile(Collider::rectangle(4.0, 3.0).offset(v(0.0, 6.5))).unwrap();
+    lid.set(UVec2::new(50, 59), spike).unwrap();
+    let (floor, lid) = (Collider::grid(floor).at(Vec2::ZERO).unwrap(), Collider::grid(lid).at(v(0.0, 15.0)).unwrap());
+    assert_eq!(lid.contact(&floor, Touching::Ignored).unwrap().push_out(), v(0.0, 4.0));
 }

@@ -55,6 +55,26 @@ fn compounds_nest_up_to_the_limit() {
     assert_eq!(wrap(deepest, 0), Err(ShapeError::TooDeep));
 }
 
+fn rows_of_rows(copies: u8, depth: usize) -> Result<Collider, ShapeError> {
+    let row = |(inner, width): (Collider, f32), _| {
+        let row = (0..copies).map(|copy| (inner.clone(), Vec2::X * width * f32::from(copy)));
+        Ok((Collider::compound(row)?, width * f32::from(copies)))
+    };
+    (0..depth).try_fold((Collider::circle(1.0), 3.0), row).map(|(rows, _)| rows)
+}
+
+#[test]
+fn copies_of_copies_are_refused_before_they_are_built() {
+    let memory = allocation_counter::measure(|| {
+        assert_eq!(rows_of_rows(10, MAX_NESTING), Err(ShapeError::TooManyVertices));
+        assert_eq!(rows_of_rows(2, MAX_NESTING + 1), Err(ShapeError::TooDeep));
+    });
+    assert!(memory.bytes_total < 200_000, "{memory:?}");
+
+    let hit = rows_of_rows(10, 3).unwrap().at(Vec2::ZERO).unwrap().cast_ray(v(2997.0, 5.0), Vec2::NEG_Y, 9.0).unwrap();
+    assert_eq!((hit.distance, hit.part), (4.0, Some(graze2d::Part::Index(9))));
+}
+
 #[test]
 fn no_numbers_make_a_test_panic_or_give_a_nan() {
     let numbers =

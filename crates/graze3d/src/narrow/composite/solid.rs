@@ -2,8 +2,8 @@
 
 use glam::{DMat3, DVec3, Vec3};
 use graze::{
-    PartId,
-    bvh::{Around, MovingBox, Node, Probe, STOP},
+    PartId, unrolled,
+ bvh::{Around, MovingBox, Node, Probe, STOP},
 };
 
 use smallvec::SmallVec;
@@ -15,12 +15,12 @@ use super::{
         core::Core,
         patch::Feature,
     },
-    SAME_DIRECTION,
+    SAME_DIRECTION, surface::Cull,
 };
 use crate::{
     Bounds, PlacedCollider,
-    pose::inverse_transpose,
-    shape::{Assembly, Body, Kind, Surface},
+    lanes::LANES, pose::inverse_transpose,
+    shape::{Assembly, Body, Kind},
 };
 
 /// Pieces within this fraction of their size are flush.
@@ -107,16 +107,8 @@ impl<'a> Solid<'a> {
                 kind: self.shape.kind,
             },
             Body::Parts(assembly) => self.piece_of(assembly, index),
-            Body::Surface(surface) => self.triangle_of(surface, index),
+            Body::Surface(_) => Core::triangle(self.corners(index), radius.into()),
         }
-    }
-
-    #[inline(always)]
-    fn triangle_of(&self, surface: &Surface, index: usize) -> Core<'a> {
-        let (matrix, middle, [a, b, c]) =
-            (self.shape.map.matrix(), self.middle(), surface.corners(index));
-        let placed = |corner: DVec3| matrix * (corner - middle) + self.center;
-        Core::triangle([placed(a), placed(b), placed(c)], self.shape.radius.into())
     }
 
     /// The point of its tree that is at its centre.
@@ -214,30 +206,43 @@ impl<'a> Solid<'a> {
         self.visit_while(boxed(area), visit)
     }
 
-    /// The same for the triangles of a surface, each with its corners.
-    #[inline(always)]
-    pub(super) fn visit_triangles(
-        &self,
-        area: Area,
-        mut visit: impl FnMut(usize, [DVec3; 3]) -> bool,
-    ) {
-        let Body::Surface(surface) = self.shape.body() else { return };
-        let (matrix, middle, mut near) =
-            (self.shape.map.matrix(), self.middle(), SmallVec::<[usize; 32]>::new());
-        self.visit(area, |index| {
-            near.push(index);
-            true
+    /// The triangles of a surface that `core` may touch, each after a bound on its depth.
+    #[inline(never)]
+ pub(super) fn triangles_near(&self, core: &Core) -> SmallVec<[(f32, usize); 32]> {
+        let mut near = SmallVec::<[(f32, usize); 32]>::new();
+        let Body::Surface(surface) = self.shape.body() else { return near };
+        let inverse = self.inverse();
+        let area = self.local(bounds_of(core), &inverse);
+        surface.search(boxed(area), 0.0, |index| {
+            near.push((f32::INFINITY, index));
+            0.0
         });
-        for &index in &near {
-            let ([a, b, c], placed) =
-                (surface.corners(index), |corner: DVec3| matrix * (corner - middle) + self.center);
-            if !visit(index, [placed(a), placed(b), placed(c)]) {
-                return;
+        // The middle of the bounds is that of any core but a triangle.
+        if !near.is_empty() && core.kind != Kind::Triangle {
+            let (cull, all, mut count) = (Cull::new(core, &self.shape.map.matrix(), self.radius()), &mut near[..], 0);
+            for first in (0..all.len()).step_by(LANES) {
+                let four = unrolled!(4, |lane| all[(first + lane).min(all.len() - 1)].1);
+                let depths = cull.depths(surface.corners_from(four, area[0]));
+                for lane in 0..LANES.min(all.len() - first) {
+                    all[count] = (depths[lane], four[lane]);
+                    count += usize::from(depths[lane] >= 0.0);
+                }
             }
+            near.truncate(count);
         }
+        near
     }
 
-    /// The same for those that may reach a piece of `other`.
+    /// The corners of a triangle of a surface.
+    #[inline(always)]
+    pub(super) fn corners(&self, index: usize) -> [DVec3; 3] {
+        let Body::Surface(surface) = self.shape.body() else { return [self.center; 3] };
+        let (matrix, middle, [a, b, c]) = (self.shape.map.matrix(), self.middle(), surface.corners(index));
+        let placed = |corner: DVec3| matrix * (corner - middle) + self.center;
+        [placed(a), placed(b), placed(c)]
+    }
+
+    /// As [`Self::visit`], for those that may reach a piece of `other`.
     #[inline]
     pub(super) fn visit_near(&self, other: &Self, mut visit: impl FnMut(usize) -> bool) -> bool {
         if self.is_convex() {

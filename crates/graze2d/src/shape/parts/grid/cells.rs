@@ -3,7 +3,7 @@
 //! The step keeps a clone of each collider, so an edit always meets a shared grid. It then copies one
 //! chunk and the three tables above it, whatever the size of the grid.
 
-use std::{array, sync::Arc};
+use std::{array, cmp::Ordering, sync::Arc};
 
 use glam::{IVec2, UVec2};
 
@@ -19,7 +19,7 @@ const FAN: usize = 64;
 
 type Table<T> = Arc<[T; FAN]>;
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub(super) struct Chunk {
     tiles: [Tile; AREA],
     filled: u16,
@@ -36,7 +36,7 @@ impl Chunk {
     }
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub(super) struct Cells {
     pub(super) size: UVec2,
     chunks_per_row: u32,
@@ -78,7 +78,25 @@ impl Cells {
         chunk.solid = chunk.solid + u16::from(tile == Tile::SOLID) - u16::from(old == Tile::SOLID);
     }
 
-    #[inline]
+/// The chunks that it does not share with `other`, which is of the same size.
+pub(super) fn changed_chunks<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = UVec2> {
+    fn unshared<'a, T>((place, [a, b]): (u32, [&'a Table<Arc<T>>; 2])) -> impl Iterator<Item = (u32, [&'a Arc<T>; 2])> {
+        let entries = (place * FAN as u32..).zip(a.iter().zip(b.iter()));
+        entries.filter(|(_, (a, b))| !Arc::ptr_eq(a, b)).map(|(place, (a, b))| (place, [a, b]))
+    }
+    let chunks = unshared((0, [&self.root, &other.root])).flat_map(unshared).flat_map(unshared);
+let chunks = chunks.map(|(chunk, _)| UVec2::new(chunk % self.chunks_per_row, chunk / self.chunks_per_row));
+chunks.take_while(|chunk| chunk.y * CHUNK < self.size.y)
+}
+
+/// By the first cell in which it differs from `other`, which is of the same size.
+pub(super) fn order(&self, other: &Self) -> Ordering {
+let tiles = |cells: &Self, chunk: UVec2| cells.chunk((chunk * CHUNK).as_ivec2()).map(|chunk| chunk.tiles.map(|tile| tile.0));
+let mut orders = self.changed_chunks(other).map(|chunk| tiles(self, chunk).cmp(&tiles(other, chunk)));
+orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+}
+
+#[inline]
     fn path_to(&self, cell: UVec2) -> [usize; 3] {
         let chunk = (cell.y / CHUNK * self.chunks_per_row + cell.x / CHUNK) as usize;
         [chunk / (FAN * FAN) % FAN, chunk / FAN % FAN, chunk % FAN]

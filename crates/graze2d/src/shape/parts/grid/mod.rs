@@ -2,17 +2,19 @@
 
 mod cells;
 mod exposure;
+mod overlay;
 mod search;
 #[cfg(feature = "serde")]
 mod text;
 mod tile;
 
-use std::{fmt, sync::Arc};
+use std::{cmp::Ordering, fmt, sync::Arc};
 
 #[cfg(feature = "bevy")]
 use bevy_reflect::prelude::*;
 use cells::Cells;
 use glam::{IVec2, UVec2, Vec2};
+use overlay::Overlays;
 use tile::Kind;
 pub use tile::Tile;
 
@@ -64,6 +66,7 @@ struct Grid {
     nesting: usize,
     /// How many convex pieces the cells hold.
     pieces: usize,
+    overlays: Overlays,
 }
 
 impl TileGrid {
@@ -91,7 +94,7 @@ impl TileGrid {
             cells: Cells::new(size),
             kinds,
             nesting: 1,
-            pieces: 0,
+            pieces: 0, overlays: Overlays::default(),
         })))
     }
 
@@ -206,7 +209,13 @@ impl TileGrid {
         Bounds { min: Vec2::ZERO, max: self.size().as_vec2() * self.cell_size() }
     }
 
-    pub(super) fn nesting(&self) -> usize {
+/// An order of two grids of one size, unless it takes the shapes of their tiles to tell.
+pub(crate) fn order_of_cells(&self, other: &Self) -> Option<Ordering> {
+let order = (self.size() == other.size()).then(|| self.0.cells.order(&other.0.cells))?;
+(order.is_ne() || self == other).then_some(order)
+}
+
+pub(super) fn nesting(&self) -> usize {
         self.0.nesting
     }
 
@@ -248,7 +257,7 @@ impl PartialEq for TileGrid {
     fn eq(&self, other: &Self) -> bool {
         let [shapes, others] = [self, other]
             .map(|grid| grid.0.kinds.iter().map(|kind| (&kind.collider, kind.one_way)));
-        self.cell_size() == other.cell_size() && self.0.cells == other.0.cells && shapes.eq(others)
+        (self.size(), self.cell_size()) == (other.size(), other.cell_size()) && self.0.cells.order(&other.0.cells).is_eq() && shapes.eq(others)
     }
 }
 

@@ -18,14 +18,19 @@ const FEW_CELLS: i32 = 16;
 
 /// The cells from `first` to `last`, with both.
 #[derive(Clone, Copy)]
-struct Region {
+pub(super) struct Region {
     first: IVec2,
     last: IVec2,
 }
 
 impl Region {
-    #[inline]
-    fn visit_cells(self, mut visit: impl FnMut(IVec2)) {
+/// The same with a chunk for a cell.
+pub(super) fn in_chunks(self) -> Self {
+Self { first: self.first / CHUNK as i32, last: self.last / CHUNK as i32 }
+}
+
+#[inline]
+pub(super) fn visit_cells(self, mut visit: impl FnMut(IVec2)) {
         for y in self.first.y..=self.last.y {
             (self.first.x..self.last.x + 1).for_each(|x| visit(IVec2::new(x, y)));
         }
@@ -86,7 +91,7 @@ impl TileGrid {
 
 impl Grid {
     #[inline]
-    fn region_of(&self, area: Bounds) -> Option<Region> {
+    pub(super) fn region_of(&self, area: Bounds) -> Option<Region> {
         let size = self.cells.size.as_vec2();
         let (min, max) = (area.min / self.cell_size, area.max / self.cell_size);
         // A cell that only touches the area counts, on either side.

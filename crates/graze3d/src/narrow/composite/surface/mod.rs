@@ -5,12 +5,16 @@
 //! is decided from where the triangles are and not from their indices, so seams and T-junctions need no welding.
 //! Those that are left are stuck, and [`escape`].
 
+mod cull;
 mod escape;
 
+use std::cmp::Ordering;
+
+pub(super) use cull::Cull;
 use glam::DVec3;
 use smallvec::SmallVec;
 
-use super::{MOST_PLANES, MOST_TOUCHES, Pair, SAME_DIRECTION, Touch, solid::bounds_of};
+use super::{MOST_PLANES, MOST_TOUCHES, Pair, SAME_DIRECTION, Touch};
 use crate::{
     Touching,
     narrow::{
@@ -102,11 +106,12 @@ struct Found {
     planes: Planes,
     stuck: Vec<Meeting>,
     meetings: usize,
+is_first_only: bool,
 }
 
-/// Deepest first. The second shape is a surface.
-pub(super) fn planes(pair: &Pair, touching: Touching) -> Planes {
-    let mut found = Found::default();
+/// Deepest first. The second shape is a surface. If it `is_first_only`, the others may be missing.
+pub(super) fn planes(pair: &Pair, touching: Touching, is_first_only: bool) -> Planes {
+    let mut found = Found { is_first_only, ..Found::default() };
     // What has no width only touches the triangles on each side of a seam that it goes through.
     found.gather(pair, if pair.0[0].is_thin() { Touching::Counted } else { touching });
     if !found.stuck.is_empty() {
@@ -120,38 +125,32 @@ impl Found {
     #[inline]
     fn gather(&mut self, pair: &Pair, touching: Touching) {
         let mut meetings = SmallVec::<[Meeting; 16]>::new();
-        let mut add = |pieces, corners, found: Option<(DVec3, f64)>| {
-            if let Some((normal, depth)) = found {
-                meetings.push(Meeting {
-                    pieces,
-                    corners,
-                    normal,
-                    depth,
-                    tolerance: pair.tolerance(pieces),
-                });
-            }
-            meetings.len() < MOST_TOUCHES
-        };
+        let meeting = |pieces, corners, (normal, depth)| Meeting { pieces, corners, normal, depth, tolerance: pair.tolerance(pieces) };
         let [shape, surface] = &pair.0;
         if shape.is_convex() {
             let (core, radius) = (shape.piece(0), surface.radius());
-            surface.visit_triangles(bounds_of(&core), |index, corners| {
-                add(
-                    [0, index],
-                    corners,
-                    convex::in_order(&core, &Core::triangle(corners, radius), touching.into()),
-                )
-            });
+            let near = surface.triangles_near(&core);
+            let meet = |&(_, index): &(f32, usize)| {
+                let corners = surface.corners(index);
+                let found = convex::in_order(&core, &Core::triangle(corners, radius), touching.into())?;
+                Some(meeting([0, index], corners, found))
+            };
+            if self.is_first_only && core.kind <= Kind::Capsule && core.radius > 0.0 {
+                let Some(first) = deepest_of(pair, &near, meet) else { return };
+                if first.depth < core.radius + radius && has_one_point(&core, first.normal, first.depth) {
+                    return self.planes.push(Plane::of(first.pieces, first.normal, first.depth));
+                }
+            }
+            meetings.extend(near.iter().filter_map(meet).take(MOST_TOUCHES));
         } else {
             pair.visit_near(|pieces, a, b| {
-                add(pieces, b.corners(), convex::penetration(a, b, touching.into()))
+                let found = convex::penetration(a, b, touching.into());
+                meetings.extend(found.map(|found| meeting(pieces, b.corners(), found)));
+                meetings.len() < MOST_TOUCHES
             });
         }
-        let rank = |it: &Meeting| [0, 1].map(|side| pair.0[side].rank(it.pieces[side]));
-        meetings.sort_unstable_by(|a, b| {
-            b.depth.total_cmp(&a.depth).then_with(|| rank(a).cmp(&rank(b)))
-        });
-        self.meetings = meetings.len();
+        meetings.sort_unstable_by(|a, b| deeper_first(pair, a, b));
+self.meetings = meetings.len();
         meetings.iter().for_each(|meeting| self.admit(pair, meeting, &meetings));
     }
 
@@ -165,10 +164,9 @@ impl Found {
             let excess = a.reach(plane.normal) - low + b.radius - plane.depth;
             let is_level = high - low <= tolerance && excess.abs() <= tolerance;
             if is_level || normal.dot(plane.normal) > FLAT {
-                // A sphere touches a plane at one point, and its deepest triangle is under that.
-                plane.members.extend(
-                    (a.kind != Kind::Sphere || pieces[0] != plane.members[0][0]).then_some(pieces),
-                );
+                // If it touches the plane at one point, its deepest triangle is under that.
+                let adds_points = !has_one_point(&a, plane.normal, plane.depth) || pieces[0] != plane.members[0][0];
+                plane.members.extend(adds_points.then_some(pieces));
                 return;
             }
             is_hidden |= excess <= tolerance;
@@ -200,7 +198,9 @@ impl Found {
             return;
         }
         let touch = || Touch { pieces, overlap: Overlap::along(&a, &b, normal, depth) };
-        if is_face || (!is_plainly_buried && pair.is_exposed(&touch())) {
+        // Nothing buries the closest point of all.
+        let is_closest = pair.0[0].is_convex() && self.planes.is_empty() && self.stuck.is_empty() && depth < a.radius + b.radius;
+        if is_face || is_closest || (!is_plainly_buried && pair.is_exposed(&touch())) {
             self.planes.extend(
                 (self.planes.len() < MOST_PLANES).then(|| Plane::of(pieces, normal, depth)),
             );
@@ -208,6 +208,32 @@ impl Found {
             self.stuck.push(*meeting);
         }
     }
+}
+
+#[inline(always)]
+fn deeper_first(pair: &Pair, a: &Meeting, b: &Meeting) -> Ordering {
+    let rank = |it: &Meeting| [0, 1].map(|side| pair.0[side].rank(it.pieces[side]));
+    b.depth.total_cmp(&a.depth).then_with(|| rank(a).cmp(&rank(b)))
+}
+
+/// The deepest meeting with the triangles that are `near`. Their bounds spare most of the tests.
+#[inline(always)]
+fn deepest_of(pair: &Pair, near: &[(f32, usize)], meet: impl Fn(&(f32, usize)) -> Option<Meeting>) -> Option<Meeting> {
+    let likeliest = near.iter().max_by_key(|(bound, _)| bound.to_bits())?;
+    let mut deepest = meet(likeliest);
+    for next in near.iter().filter(|next| next.1 != likeliest.1) {
+        if deepest.is_none_or(|deepest| f64::from(next.0) >= deepest.depth) {
+            deepest = deepest.into_iter().chain(meet(next)).min_by(|a, b| deeper_first(pair, a, b));
+        }
+    }
+    deepest
+}
+
+/// Whether `core` is a sphere, or a capsule of which only one end is within `depth` of its lowest point.
+#[inline(always)]
+fn has_one_point(core: &Core, normal: DVec3, depth: f64) -> bool {
+    let rise = || normal.dot(core.vertex(1) - core.vertex(0)).abs();
+    core.kind == Kind::Sphere || (core.kind == Kind::Capsule && rise() > depth + 0.1 * core.radius)
 }
 
 #[inline(always)]
