@@ -62,8 +62,8 @@ pub trait PlacedShape<D: Dimension>: Clone + Send + Sync {
     /// If the collider or the pose is invalid. It then stays where it was.
     fn move_to(&mut self, pose: &D::Pose) -> Result<bool, D::Fault>;
 
-    /// Begins to bring it into the cache.
-    fn fetch(&self);
+    /// Begins to bring some of it into the cache.
+    fn fetch(&self, reach: crate::Reach);
 
     /// A box that holds it, with room for the narrow phase's rounding.
     fn bounds(&self) -> Bounds<D::Vector>;

@@ -45,6 +45,7 @@ mod motion;
 mod mover;
 mod pairs;
 mod part;
+mod prefetch;
 mod projectile;
 mod query;
 #[cfg(feature = "serde")]
@@ -64,6 +65,7 @@ pub use grown::Grown;
 pub use layers::{CollisionLayer, CollisionLayers, LayerBits};
 pub use math::{Affine, Bounds, Vector, axes_of, ones};
 pub use motion::Motion;
+pub use prefetch::{Reach, prefetch};
 #[cfg(feature = "serde")]
 pub use mover::OldPlanes;
 pub use mover::{Body, Crowding, Momentum, Move, MoveSettings, Movers, Past, Planes};

@@ -45,13 +45,16 @@ impl Dimension for Dim2 {
 impl PlacedShape<Dim2> for PlacedCollider {
     graze::forward_placed_shape!();
 
-    #[inline]
-    fn fetch(&self) {
-        std::hint::black_box(self.radius);
-self.polygon().fetch();
-    }
+    #[inline(always)]
+fn fetch(&self, reach: graze::Reach) {
+match reach {
+graze::Reach::Own => self.fetch_own(),
+graze::Reach::Shared => self.polygon().fetch(),
+graze::Reach::Lists => {}
+}
+}
 
-    fn point(point: Vec2) -> Option<Self> {
+fn point(point: Vec2) -> Option<Self> {
         Collider::circle(0.0).at(point).ok()
     }
 

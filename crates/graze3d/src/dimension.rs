@@ -46,15 +46,12 @@ impl Dimension for Dim3 {
 impl PlacedShape<Dim3> for PlacedCollider {
     graze::forward_placed_shape!();
 
-    #[inline]
-    fn fetch(&self) {
-        std::hint::black_box(self.map.x_axis.x);
-        if let Some(packed) = self.packed() {
-            std::hint::black_box(packed.vertices[0].x.as_array()[0]);
-        }
-    }
+    #[inline(always)]
+fn fetch(&self, reach: graze::Reach) {
+self.prefetch(reach);
+}
 
-    fn point(point: Vec3) -> Option<Self> {
+fn point(point: Vec3) -> Option<Self> {
         Self::point(point)
     }
 

@@ -14,13 +14,13 @@ pub struct Identity {
     pub owner: Entity,
 }
 
-const NOBODY: Identity = Identity { entity: Entity::PLACEHOLDER, owner: Entity::PLACEHOLDER };
-
 /// Which entity each slot stands for. The pipeline knows a collider or an owner by its entity's index.
 #[derive(Default)]
 pub struct Registry {
     /// By slot.
-    identities: Vec<Identity>,
+    entities: Vec<Entity>,
+/// By slot, as far as the last that has had an owner other than itself.
+owners: Vec<Option<Entity>>,
     /// By entity index. A slot counts only if its identity is that entity's.
     slots: Vec<Slot>,
     /// By slot, as far as the last that has had one.
@@ -37,21 +37,22 @@ impl Registry {
     /// The collider in `slot`.
     #[inline]
     pub fn get(&self, slot: Slot) -> Identity {
-        self.identities[slot as usize]
-    }
+        let entity = self.entities[slot as usize];
+Identity { entity, owner: self.owners.get(slot as usize).copied().flatten().unwrap_or(entity) }
+}
 
     /// The slot of a collider that is there, or has left since the last step.
     #[inline]
     pub(super) fn slot_of(&self, store: &Store<impl Dimension>, entity: Entity) -> Option<Slot> {
         let slot = *self.slots.get(entity.index_u32() as usize)?;
-        (self.identities.get(slot as usize)?.entity == entity && store.is_taken(slot))
+        (*self.entities.get(slot as usize)? == entity && store.is_taken(slot))
             .then_some(slot)
     }
 
     /// As [`Store::reserve`], for both.
     pub(super) fn reserve<D: Dimension>(&mut self, store: &mut Store<D>, count: usize) {
         store.reserve(count);
-        self.identities.reserve(count.saturating_sub(self.identities.len()));
+        self.entities.reserve(count.saturating_sub(self.entities.len()));
     }
 
     pub(super) fn insert<D: Dimension>(
@@ -82,8 +83,9 @@ impl Registry {
 
     #[inline]
     fn identify(&mut self, slot: Slot, identity: Identity, can_be_looked_up: bool) {
-        self.identities.resize(self.identities.len().max(slot as usize + 1), NOBODY);
-        self.identities[slot as usize] = identity;
+        self.entities.resize(self.entities.len().max(slot as usize + 1), Entity::PLACEHOLDER);
+        self.entities[slot as usize] = identity.entity;
+self.replace_owner(slot, identity.owner);
         if can_be_looked_up {
             let index = identity.entity.index_u32() as usize;
             self.slots.resize(self.slots.len().max(index + 1), 0);
@@ -91,7 +93,15 @@ impl Registry {
         }
     }
 
-    #[inline]
+#[inline]
+fn replace_owner(&mut self, slot: Slot, owner: Entity) {
+if self.get(slot).owner != owner {
+self.owners.resize(self.owners.len().max(slot as usize + 1), None);
+self.owners[slot as usize] = Some(owner);
+}
+}
+
+#[inline]
     pub(super) fn parent(&self, slot: Slot) -> Option<Entity> {
         self.parents.get(slot as usize).copied().flatten()
     }
@@ -126,7 +136,8 @@ impl Registry {
         slot: Slot,
         owner: Entity,
     ) {
-        if std::mem::replace(&mut self.identities[slot as usize].owner, owner) != owner {
+        if self.get(slot).owner != owner {
+self.replace_owner(slot, owner);
             store.set_owner(slot, owner.index_u32());
             (self.has_new_owners, self.has_had_owners) = (true, true);
         }

@@ -15,7 +15,7 @@ use wide::f32x4;
 
 use crate::{
     Bounds, Vector,
-    math::{ones, ordered},
+    math::{ones, ordered}, prefetch,
 };
 
 pub(crate) const WIDTH: usize = 4;
@@ -130,7 +130,9 @@ impl<V: Vector> Node<V> {
 
     #[inline]
     pub(crate) fn fetch(&self) {
-        std::hint::black_box(self.sides[0][0].as_array()[0].to_bits() | self.children[0]);
+        prefetch(&self.sides);
+prefetch(&self.children);
+if V::AXES > 2 { prefetch(&self.sides[1][1]); }
     }
 
     #[inline]
@@ -201,7 +203,7 @@ impl<V: Vector, P: Probe<Vector = V>, F: FnMut(u32, f32) -> f32> Search<P, F> {
         }
     }
 
-    /// Searches below `root`, nearer children first, and passes over items that are not `is_current`.
+        /// Searches below `root`, nearer children first, and passes over items that are not `is_current`.
     #[inline]
     pub fn run(&mut self, root: &Node<V>, nodes: &[Node<V>], is_current: impl Fn(u32) -> bool) {
         let (mut waiting, mut count) = ([(0.0, 0); MOST_WAITING], 0);
@@ -216,7 +218,7 @@ impl<V: Vector, P: Probe<Vector = V>, F: FnMut(u32, f32) -> f32> Search<P, F> {
             for lane in ones(lanes.into()) {
                 let (distance, child) =
                     (distances.as_array()[lane % WIDTH], node.children[lane % WIDTH]);
-                // In a large tree a child is seldom in the cache. Reading it now lets the misses overlap.
+                // In a large tree a child is seldom in the cache. Asking for it now lets the misses overlap.
                 nodes.get(child as usize).inspect(|child| child.fetch());
                 let mut place = count;
                 while P::IS_ORDERED && place > bottom && waiting[place - 1].0 < distance {
@@ -284,7 +286,7 @@ impl<V: Vector> Bvh<V> {
     pub fn in_fours(items: impl Iterator<Item = (u32, V)>) -> impl Iterator<Item = u32> {
         fn sort<V: Vector>(items: &mut [Item<V>]) {
             if items.len() > WIDTH {
-                halve(items).into_iter().for_each(sort);
+                halve(items, WIDTH).into_iter().for_each(sort);
             }
         }
         
@@ -357,7 +359,7 @@ impl<V: Vector> Bvh<V> {
 
 /// Adds the nodes over `items`, their root last.
 ///
-/// Splits are by count and not by place, so no stray or cluster can unbalance the tree.
+/// Splits are by count and not by place, so no stray or cluster can unbalance the tree. All children but the last are full.
 fn add_node<V: Vector>(
     items: &mut [Item<V>],
     leaf_of: &impl Fn(u32) -> Leaf<V>,
@@ -367,7 +369,8 @@ fn add_node<V: Vector>(
         return nodes.push(Node::over(items.iter().map(|item| item.item), leaf_of));
     }
     let mut node = Node::empty();
-    let quarters = halve(items).into_iter().flat_map(halve);
+    let full = WIDTH.pow((items.len() - 1).ilog(WIDTH));
+let quarters = halve(items, full).into_iter().flat_map(|half| halve(half, full));
     for (lane, quarter) in quarters.filter(|quarter| !quarter.is_empty()).enumerate() {
         add_node(quarter, leaf_of, nodes);
         node.adopt(lane, nodes.len() as u32 - 1, &nodes[nodes.len() - 1]);
@@ -375,9 +378,9 @@ fn add_node<V: Vector>(
     nodes.push(node);
 }
 
-/// Splits across the longest side, at a multiple of [`WIDTH`] so that the lowest nodes are full.
-fn halve<V: Vector>(items: &mut [Item<V>]) -> [&mut [Item<V>]; 2] {
-    let middle = (items.len() / 2).next_multiple_of(WIDTH).min(items.len());
+/// Splits across the longest side, at a multiple of `unit`.
+fn halve<V: Vector>(items: &mut [Item<V>], unit: usize) -> [&mut [Item<V>]; 2] {
+    let middle = (items.len() / 2).next_multiple_of(unit).min(items.len());
     if middle < items.len() {
         let spread = items.iter().step_by(items.len().div_ceil(16));
         let Bounds { min, max } = Bounds::of_points(spread.map(Item::center));

@@ -63,7 +63,7 @@ impl<V: Vector> RTrees<V> {
         let Some(&last) = items.iter().max() else { return self.allocate(Node::empty(), 0) };
         let mut items = Vec::from_iter(items.iter().map(|&item| Item::new(item, leaf_of(item).bounds.center())));
         let first = self.nodes.len();
-        self.nodes.reserve(items.len() * 2 / 5);
+        self.nodes.reserve(items.len() / (WIDTH - 1) + MOST_LEVELS);
         add_node(&mut items, leaf_of, &mut self.nodes);
         self.parents.resize(self.nodes.len(), (NOWHERE, 0));
         self.seats.resize(self.seats.len().max(last as usize + 1), NOWHERE);

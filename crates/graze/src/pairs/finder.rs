@@ -11,7 +11,7 @@ use super::{
     sort::IdSorter,
 };
 use crate::{
-    Flip, Vector,
+    Flip, Reach, Vector,
     broad::{Pair, Proxies, Slot},
     threads::{Threads, share, useful_threads},
 };
@@ -31,8 +31,8 @@ const PAGES_PER_THREAD: usize = 6;
 const SAMPLES_PER_PAGE: usize = 16;
 const LONGEST_STRIDE: usize = 32;
 
-/// The shapes of this many candidates are fetched in one short loop, in which their misses overlap.
-const BLOCK: usize = 32;
+/// How many candidates ahead of its test each reach of a shape is asked for.
+const LEADS: [(usize, Reach); 3] = [(16, Reach::Own), (8, Reach::Shared), (3, Reach::Lists)];
 
 /// What the finder asks of the shapes.
 pub(crate) trait Tester<C>: Sync {
@@ -40,7 +40,7 @@ pub(crate) trait Tester<C>: Sync {
     const COST: usize = 1;
 
     /// Begins to bring two shapes into the cache.
-    fn fetch(&self, slots: [Slot; 2]);
+    fn fetch(&self, slots: [Slot; 2], reach: Reach);
 
     fn contact(&self, pair: &Pair) -> Option<C>;
 
@@ -154,11 +154,14 @@ fn fill_page<'a, C: Flip + 'a>(
     let keep = |overlap: &Overlap<C>| Overlap { is_refused: false, ..*overlap };
     let pair = |&(key, slots): &(u64, _)| Pair { ids: [(key >> 32) as u32, key as u32], slots };
     page.clear();
+    // Growing in steps would leave holes in the heap.
+    page.reserve(candidates.len());
     let mut next_kept = kept.next();
-    for block in candidates.chunks(BLOCK) {
-        block.iter().for_each(|&(_, slots)| tester.fetch(slots));
-        for candidate in block {
-            while let Some(overlap) = next_kept.filter(|overlap| overlap.pair.key() < candidate.0) {
+    for (index, candidate) in candidates.iter().enumerate() {
+for (lead, reach) in LEADS {
+tester.fetch(candidates[(index + lead).min(candidates.len() - 1)].1, reach);
+}
+while let Some(overlap) = next_kept.filter(|overlap| overlap.pair.key() < candidate.0) {
                 page.push(keep(overlap));
                 next_kept = kept.next();
             }
@@ -168,7 +171,6 @@ fn fill_page<'a, C: Flip + 'a>(
             } else if let Some(contact) = tester.crossing(pair) {
                 page.push(Overlap { pair, contact, has_crossed: true, is_refused: false });
             }
-        }
     }
     next_kept.into_iter().chain(kept).for_each(|overlap| page.push(keep(overlap)));
     page

@@ -149,7 +149,7 @@ impl Threads for Turns {
 struct Depth(u32);
 
 impl Tester<i32> for Depth {
-    fn fetch(&self, _: [u32; 2]) {}
+    fn fetch(&self, _: [u32; 2], _: crate::Reach) {}
 
     fn contact(&self, pair: &Pair) -> Option<i32> {
         (!pair.ids[1].is_multiple_of(3)).then_some(self.0.cast_signed())

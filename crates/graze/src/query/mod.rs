@@ -13,7 +13,7 @@ pub(crate) use index::Index;
 use smallvec::SmallVec;
 
 use crate::{
-    Bounds, CastHit, CollisionLayers, Dimension, Path, PlacedShape, Touching, Vector,
+    Bounds, CastHit, CollisionLayers, Dimension, Path, PlacedShape, Reach, Touching, Vector, prefetch,
     broad::{RestingSet, Slot},
     bvh::{Around, MovingBox, Probe, Search},
     limits::MIN_SIZE,
@@ -197,7 +197,7 @@ impl<'a, D: Dimension, F: Fn(Slot, CollisionLayers) -> bool> Query<'a, D, F> {
         mut on_hit: impl FnMut(Ranked<D>) -> f32,
     ) {
         self.search(probe, limit, |slot, least| {
-            self.store.fetch(slot);
+            self.store.fetch(slot, Reach::Own);
             if let Some((id, shape)) = self.admit(slot)
                 && let Some(impact) = test(shape, limit)
             {
@@ -231,14 +231,16 @@ impl<'a, D: Dimension, F: Fn(Slot, CollisionLayers) -> bool> Query<'a, D, F> {
     pub(crate) fn admitted_in(&self, area: Bounds<D::Vector>) -> Near {
         let mut near = SmallVec::new();
         self.search(area, 0.0, |slot, _| {
-            near.push(u64::from(slot));
+            self.store.fetch(slot, Reach::Own);
+prefetch(self.store.proxies().get(slot));
+near.push(u64::from(slot));
             0.0
         });
         // In a large world each lookup misses the cache. In one short loop, the misses overlap.
         let (entries, mut count) = (near.as_mut_slice(), 0);
         for index in 0..entries.len() {
             let slot = entries[index] as Slot;
-            self.store.fetch(slot);
+            self.store.fetch(slot, Reach::Shared);
             if let Some((id, _)) = self.admit(slot) {
                 entries[count] = u64::from(id) << 32 | u64::from(slot);
                 count += 1;

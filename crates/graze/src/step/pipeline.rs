@@ -2,7 +2,7 @@
 
 use super::CollisionCounts;
 use crate::{
-    Dimension, Flip, PlacedShape, StepConfig, Touching,
+    Dimension, Flip, PlacedShape, Reach, StepConfig, Touching,
     broad::{Broad, Pair, Slot},
     pairs::{Overlap, OverlapFinder, OverlapList, Tester, Tracker},
     query::{Index, Query},
@@ -236,9 +236,10 @@ struct Shapes<'a, D: Dimension> {
 impl<D: Dimension> Tester<D::Contact> for Shapes<'_, D> {
     const COST: usize = D::TEST_COST;
 
-    #[inline]
-    fn fetch(&self, slots: [Slot; 2]) {
-        slots.into_iter().for_each(|slot| self.store.fetch(slot));
+    #[inline(always)]
+fn fetch(&self, slots: [Slot; 2], reach: Reach) {
+self.store.fetch(slots[0], reach);
+self.store.fetch(slots[1], reach);
     }
 
     #[inline(always)]

@@ -11,7 +11,7 @@ pub use paths::LastPose;
 use paths::{Histories, History, nowhere};
 
 use crate::{
-    Affine, Bounds, CollisionLayers, Dimension, PlacedShape, Vector,
+    Affine, Bounds, CollisionLayers, Dimension, PlacedShape, Reach, Vector,
     broad::{Pair, Proxies, Proxy, Slot, flag},
     math::ones,
     threads::{Threads, share, useful_threads},
@@ -206,7 +206,8 @@ impl<D: Dimension> Store<D> {
 
     /// The colliders whose pose is stale, unless there may be more than `most`.
     pub(crate) fn few_stale(&self, most: usize) -> Option<Vec<Slot>> {
-        let runs = (0..).step_by(flag::RUN).zip(self.flags.chunks(flag::RUN));
+        let blocks = (0..).step_by(SLOTS_PER_TASK).zip(self.flags.chunks(SLOTS_PER_TASK));
+let runs = blocks.filter(|(_, block)| flag::any(block, flag::STALE)).flat_map(|(first, block)| (first..).step_by(flag::RUN).zip(block.chunks(flag::RUN)));
         let stale = runs.flat_map(|(first, run)| ones(flag::which(run, flag::STALE)).map(move |at| first + at as Slot));
         (self.stale <= most).then(|| stale.collect())
     }
@@ -230,7 +231,8 @@ impl<D: Dimension> Store<D> {
             .zip(self.proxies.chunks_mut(SLOTS_PER_TASK))
             .zip(self.poses.chunks_mut(SLOTS_PER_TASK))
             .zip(self.histories.list.chunks_mut(SLOTS_PER_TASK).chain(no_histories))
-            .zip((0..).step_by(SLOTS_PER_TASK));
+            .zip((0..).step_by(SLOTS_PER_TASK))
+.filter(|(((((flags, _), _), _), _), _)| flag::any(flags, flag::STALE));
         let workers = 0..useful_threads(threads, stale, STALE_PER_THREAD);
         share(
             threads,
@@ -274,8 +276,8 @@ impl<D: Dimension> Store<D> {
 
     /// Begins to bring a shape into the cache, so that other work can go on meanwhile.
     #[inline]
-    pub(crate) fn fetch(&self, slot: Slot) {
-        self.placed(slot).fetch();
+    pub(crate) fn fetch(&self, slot: Slot, reach: Reach) {
+        self.placed(slot).fetch(reach);
     }
 
     #[inline]

@@ -259,7 +259,13 @@ impl PlacedCollider {
         self.radius
     }
 
-    /// Whether its core is the built-in segment.
+    #[inline(always)]
+pub(crate) fn fetch_own(&self) {
+graze::prefetch(&self.map);
+graze::prefetch(&self.rare);
+}
+
+/// Whether its core is the built-in segment.
     #[inline]
     pub(crate) fn is_capsule(&self) -> bool {
         std::ptr::eq(self.polygon(), Polygon::segment())

@@ -11,6 +11,7 @@ use std::{
 };
 
 use glam::{DVec2, Vec2};
+use graze::prefetch;
 use wide::f32x4;
 
 use super::{LANES, Vectors, rings::edges_of};
@@ -138,7 +139,9 @@ impl Polygon {
     /// Begins to bring it into the cache.
     #[inline(always)]
     pub(crate) fn fetch(&self) {
-        std::hint::black_box(self.count ^ self.ring[SMALL - 1].x.to_bits());
+        prefetch(&self.half_size);
+prefetch(&self.ring[SMALL / 2]);
+prefetch(&self.ring[SMALL]);
     }
 
     /// The first or the second [`LANES`] edges of a small one.

@@ -2,6 +2,7 @@
 
 use std::array;
 
+use graze::prefetch;
 use wide::{f32x4, u32x4};
 
 use super::Hull;
@@ -46,6 +47,17 @@ pub(crate) const LARGE_SIDE: [u8; 4] = [u8::MAX; 4];
 const FAR: f32 = 1e12;
 
 impl Packed {
+/// Asks for enough of the lists that the CPU gets the rest by itself.
+#[inline(always)]
+pub(crate) fn prefetch(&self) {
+prefetch(&self.vertices[0]);
+prefetch(&self.vertices[self.vertices.len() - 1].z);
+prefetch(&self.facets[0]);
+prefetch(&self.facets[0].corners);
+prefetch(&self.facets[self.facets.len() / 2]);
+prefetch(&self.facets[self.facets.len() - 1]);
+}
+
     /// `None` unless the hull is small and has a volume.
     pub(super) fn new(hull: &Hull) -> Option<Self> {
         let (vertices, facets) = (hull.vertices.len(), hull.facets.len());

@@ -3,7 +3,7 @@
 use std::{mem, sync::Arc};
 
 use glam::{DVec3, Vec3};
-use graze::Affine;
+use graze::{Affine, Reach, prefetch};
 
 use super::{Body, Collider, Form, ShapeError, round::flattened};
 use crate::{Bounds, Pose, hull::{Hull, packed::Packed}};
@@ -264,7 +264,20 @@ impl PlacedCollider {
         &self.form.body
     }
 
-    #[inline(always)]
+#[inline(always)]
+pub(crate) fn prefetch(&self, reach: Reach) {
+match reach {
+Reach::Own => {
+prefetch(&self.map);
+prefetch(&self.stretch);
+prefetch(self.body());
+}
+Reach::Shared => if let Body::Convex(hull) = self.body() { prefetch(&hull.packed) },
+Reach::Lists => self.packed().into_iter().for_each(Packed::prefetch),
+}
+}
+
+#[inline(always)]
     pub(crate) fn packed(&self) -> Option<&Packed> {
         if let Body::Convex(hull) = self.body() { hull.packed.as_ref() } else { None }
     }

@@ -9,7 +9,8 @@ use graze::{
     bvh::{Bvh, Node, Probe},
     ones,
 };
-use graze::unrolled;
+use graze::{prefetch, unrolled};
+use arrayvec::ArrayVec;
 use wide::f32x4;
 
 use super::{ShapeError, error::check_size, surface::center_of};
@@ -158,13 +159,13 @@ impl TriangleMesh {
 
     /// As [`Bvh::search`], over those places.
     #[inline]
-    pub(super) fn search(
+    pub(super) fn search<P: Probe<Vector = Vec3>>(
         &self,
-        probe: impl Probe<Vector = Vec3>,
+        probe: P,
         mut limit: f32,
         mut visit: impl FnMut(usize) -> f32,
     ) {
-        self.0.tree.search(probe, limit, |index| {
+        let mut open = |index: usize, mut limit: f32| {
             let pack = &self.0.packs[index];
             let (distances, lanes) = probe.reach(&pack.node(), limit);
             for lane in ones(lanes.into()).map(|lane| lane % 4) {
@@ -175,10 +176,23 @@ impl TriangleMesh {
                 }
             }
             limit
-        });
-    }
+        };
+// Where the order does not matter, several packs are asked for before the first is opened.
+let mut waiting = ArrayVec::<usize, 8>::new();
+self.0.tree.search(probe, limit, |index| {
+let pack = &self.0.packs[index];
+pack.corners.iter().for_each(prefetch);
+prefetch(&pack.triangles);
+waiting.push(index);
+if P::IS_ORDERED || waiting.is_full() {
+limit = waiting.drain(..).fold(limit, |limit, index| open(index, limit));
+}
+limit
+});
+waiting.into_iter().fold(limit, |limit, index| open(index, limit));
+}
 
-    #[inline]
+#[inline]
     pub(super) fn bounds(&self) -> Bounds {
         self.0.bounds
     }

@@ -8,6 +8,7 @@
 //! 2. [`select`] drops what a shallower contact already frees, and joins what lies in one line.
 
 mod cast;
+mod crossings;
 mod grids;
 mod nearest;
 pub(crate) mod pieces;

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::{
     super::{contact::Contact, convex::Core, fast},
     Body, Meeting,
-    pieces::Convex,
+    crossings::Crossing, pieces::Convex,
 };
 use crate::{
     Bounds, Touching,
@@ -43,26 +43,32 @@ pub(super) struct Exit {
     /// Whether the body would then rest on this surface, and with a side of its own that is exposed.
     /// If not, it would hang beside it, and the depth is only that of the surface's line.
     pub(super) is_seated: bool,
-    /// The body's part that would rest on it.
+    /// The body's part that would rest on it. A polygon's is known only if it is seated.
     pub(super) own_part: PartId,
+/// The point of the body that would.
+pub(super) rest: Vec2,
 }
 
 impl Meeting<'_> {
     #[inline]
     pub(super) fn touches(&self, touching: Touching) -> Touches {
         let (mut touches, mut searches) = (Touches::new(), 0);
-        for (index, body) in self.bodies.iter().enumerate() {
-            let before = touches.len();
-            self.solid.parts.visit_in(self.solid.origin, body.bounds, |surface| {
-                if let Some(touch) = self.touch(index, surface, touching) {
-                    touches.push(touch);
-                }
-                if touches.len() < MOST_AT_ONCE { 0.0 } else { STOP }
-            });
-            if touches.len() >= MOST_AT_ONCE {
-                break;
-            }
-            // A body can graze a corner, or the back of a rounded edge, from within.
+        let (crossings, seen) = if self.whole.is_some() { self.crossings(touching) } else { (Vec::new(), 1) };
+let mut crossings = crossings.iter().peekable();
+for (index, body) in self.bodies[..seen].iter().enumerate() {
+let before = touches.len();
+while let Some(Crossing { surface, plain, .. }) = crossings.next_if(|it| it.body == index) {
+touches.extend(self.solid.edge(surface).map(|edge| self.touch(index, (surface, edge), plain)));
+}
+if self.whole.is_none() {
+self.solid.parts.visit_in(self.solid.origin, body.bounds, |surface| {
+if let Some(edge) = self.solid.edge(surface) && let Some(plain) = self.overlap(body, &edge.core(), surface, touching) {
+touches.push(self.touch(index, (surface, edge), &plain));
+}
+if touches.len() < MOST_AT_ONCE { 0.0 } else { STOP }
+});
+}
+// A body can graze a corner, or the back of a rounded edge, from within.
             let grazes = |touch: &Touch| touch.exit.depth <= touch.exit.tolerance;
             if touches[before..].iter().all(grazes)
                 && searches < MOST_SEARCHES
@@ -108,11 +114,9 @@ impl Meeting<'_> {
             .then_some(contact)
     }
 
-    fn touch(&self, index: usize, surface: &Surface, touching: Touching) -> Option<Touch> {
-        let (body, edge) = (&self.bodies[index], self.solid.edge(surface)?);
-        let core = edge.core();
-        let plain = self.overlap(body, &core, surface, touching)?;
-        let face = self.solid.parts.world_normal(surface.normal);
+    fn touch(&self, index: usize, (surface, edge): (&Surface, Convex<'static>), plain: &Contact) -> Touch {
+let (body, core) = (&self.bodies[index], edge.core());
+let face = self.solid.parts.world_normal(surface.normal);
         let is_face = plain.normal.abs_diff_eq(face, SAME_DIRECTION);
         let direct = (is_face || self.solid.admits(surface, plain.normal))
             .then(|| self.exit(body, &core, if is_face { face } else { plain.normal }));
@@ -133,14 +137,7 @@ impl Meeting<'_> {
                 }
             }
         };
-        Some(Touch {
-            body: index,
-            edge,
-            part: surface.part,
-            exit,
-            shortest: plain.normal,
-            is_shallow,
-        })
+        Touch { body: index, edge, part: surface.part, exit, shortest: plain.normal, is_shallow }
     }
 
     /// The depth is least at one of the surface's own normals, or at an edge normal between them.
@@ -181,8 +178,8 @@ impl Meeting<'_> {
         let (bottom, foot) = body.core.side_facing(-normal, along, tolerance);
         let shared = [span[0].max(foot[0]), span[1].min(foot[1])];
         let is_over = shared[0] <= shared[1] + slack;
-        let rest = || along * shared[0].midpoint(shared[1]) - normal * bottom;
-        let own_part = is_over.then(|| self.exposed_part(body, rest(), -normal)).flatten();
+        let rest = along * shared[0].midpoint(shared[1]) - normal * bottom;
+        let own_part = is_over.then(|| self.exposed_part(body, rest, -normal)).flatten();
         // Exits are sorted by their bits, and the sign of the lesser of two zeros differs between CPUs.
         Exit {
             normal,
@@ -190,7 +187,7 @@ impl Meeting<'_> {
             tolerance,
             span: span.map(|end| end + 0.0),
             is_seated: own_part.is_some(),
-            own_part: own_part.unwrap_or_else(|| self.nearest_part(body, rest())),
+            own_part: own_part.unwrap_or(body.part), rest,
         }
     }
 

@@ -78,8 +78,7 @@ impl<'a> Pair<'a> {
         if !self.0[1].is_surface() {
             return self.contacts(touching, origin).into_iter().next();
         }
-        surface::planes(self, touching, true).first()
-            .map(|plane| self.contact_of(&plane.touches(self), origin))
+        surface::planes(self, touching, true).first().map(|plane| plane.contact(self, origin))
     }
 
     /// One contact for each exposed plane in which they touch, deepest first.
@@ -87,7 +86,7 @@ impl<'a> Pair<'a> {
         let [a, b] = self.0;
         if b.is_surface() {
             let planes = surface::planes(self, touching, false);
-            planes.iter().map(|plane| self.contact_of(&plane.touches(self), origin)).collect()
+            planes.iter().map(|plane| plane.contact(self, origin)).collect()
         } else if a.is_surface() {
             Self([b, a]).contacts(touching, origin).into_iter().map(Contact::flipped).collect()
         } else {

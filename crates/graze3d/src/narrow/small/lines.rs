@@ -12,6 +12,20 @@ use crate::{
 /// A depth or a distance within this fraction of the two shapes' size may be zero.
 const ROUNDING: f64 = 1e-9;
 
+#[inline(always)]
+pub(super) fn of_spheres(a: &PlacedCollider, b: &PlacedCollider) -> Verdict {
+let (offset, reach) = (b.center_from(a.map.translation), f64::from(a.radius) + f64::from(b.radius));
+let (distance, rounding) = (offset.length(), ROUNDING * reach);
+if distance > reach + rounding {
+return Verdict::Apart;
+} else if distance <= rounding || reach - distance <= rounding {
+return Verdict::Unsure;
+}
+let (normal, depth) = (offset * distance.recip(), reach - distance);
+let point = normal * (f64::from(a.radius) - 0.5 * depth) + a.map.translation.as_dvec3();
+Verdict::Touch(Contact::new(normal.as_vec3(), depth as f32, point.as_vec3()))
+}
+
 #[inline(never)]
 pub(super) fn contact(a: &PlacedCollider, b: &PlacedCollider) -> Verdict {
     let origin = a.map.translation;

@@ -40,9 +40,11 @@ pub(super) enum Verdict {
 /// The two are convex, and their kinds are in order.
 #[inline(always)]
 pub(super) fn contact(a: &PlacedCollider, b: &PlacedCollider) -> Verdict {
-    if b.kind <= Kind::Capsule {
-        return lines::contact(a, b);
-    }
+    match b.kind {
+Kind::Sphere => return lines::of_spheres(a, b),
+Kind::Capsule => return lines::contact(a, b),
+_ => {}
+}
     let Some((frame, of_b)) = Frame::of(a, b).zip(b.packed()) else { return Verdict::Unsure };
     if a.kind <= Kind::Capsule {
         round::contact(&frame, a, (b, of_b))

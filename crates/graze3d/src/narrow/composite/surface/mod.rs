@@ -11,12 +11,12 @@ mod escape;
 use std::cmp::Ordering;
 
 pub(super) use cull::Cull;
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 use smallvec::SmallVec;
 
 use super::{MOST_PLANES, MOST_TOUCHES, Pair, SAME_DIRECTION, Touch};
 use crate::{
-    Touching,
+    Contact, Touching,
     narrow::{
         convex::{self, Overlap},
         core::Core,
@@ -84,7 +84,24 @@ impl Plane {
         Self { normal, depth, aside: DVec3::ZERO, members: SmallVec::from_slice(&[pieces]) }
     }
 
-    pub(super) fn touches(&self, pair: &Pair) -> super::Plane {
+    pub(super) fn contact(&self, pair: &Pair, origin: Vec3) -> Contact {
+if let [pieces] = self.members[..] && let Some(point) = self.only_point(pair, pieces) {
+let contact = Contact::new(self.normal.as_vec3(), self.depth as f32, (point + origin.as_dvec3()).as_vec3());
+return contact.with_part_ids([pair.0[0].part(pieces[0]), pair.0[1].part(pieces[1])]);
+}
+pair.contact_of(&self.touches(pair), origin)
+}
+
+/// That of a round shape whose core is clear of the surface, if it has only one.
+#[inline]
+fn only_point(&self, pair: &Pair, pieces: [usize; 2]) -> Option<DVec3> {
+let core = pair.0[0].piece(pieces[0]);
+// An axis that is not square to a capsule leads from one of its ends.
+(self.depth < core.radius && self.aside == DVec3::ZERO && has_one_point(&core, self.normal, self.depth))
+.then(|| core.vertex(core.support(self.normal)) + self.normal * (core.radius - 0.5 * self.depth))
+}
+
+fn touches(&self, pair: &Pair) -> super::Plane {
         let touch = |&pieces: &[usize; 2]| {
             let [a, b] = pair.cores(pieces);
             let overlap = Overlap::along(&a.moved(self.aside), &b, self.normal, self.depth);
