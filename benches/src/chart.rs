@@ -50,8 +50,8 @@ pub fn draw(rows: &[Row]) -> Document {
 
 fn bars(row: &Row) -> Option<Group> {
     let (peer, mut speed_ups) = (row.peer()?.frame(), row.speed_ups());
-speed_ups.sort_by(f64::total_cmp);
-let speed_up = speed_ups.get(speed_ups.len() / 2)?;
+    speed_ups.sort_by(f64::total_cmp);
+    let speed_up = speed_ups.get(speed_ups.len() / 2)?;
     let [floor, ours] = [Engine::Floor, Engine::Graze].map(|engine| row.result(engine));
     let (floor, ours) = (floor?.frame(), ours?.frame());
     let length = |time: Duration| (FULL_LENGTH * time.div_duration_f64(peer)).round();

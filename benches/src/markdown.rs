@@ -11,7 +11,7 @@ pub fn print_table(caption: &str, titles: &[&str], rows: impl Iterator<Item = Ve
     println!("\n{caption}:\n");
     print_cells(titles);
     println!("|---|{}", "---:|".repeat(titles.len() - 1));
-rows.for_each(|cells| print_cells(&cells));
+    rows.for_each(|cells| print_cells(&cells));
 }
 
 pub fn milliseconds(time: Duration) -> String {
@@ -28,13 +28,18 @@ pub fn with_commas(number: usize) -> String {
 }
 
 /// The median of one figure from each round, and their range.
-pub fn spread<T: Copy + PartialOrd>(rounds: impl IntoIterator<Item = T>, show: impl Fn(T) -> String) -> String {
+pub fn spread<T: Copy + PartialOrd>(
+    rounds: impl IntoIterator<Item = T>,
+    show: impl Fn(T) -> String,
+) -> String {
     let mut all = Vec::from_iter(rounds);
     all.sort_by(|a, b| a.partial_cmp(b).unwrap_or(Ordering::Equal));
     match all[..] {
         [] => "-".into(),
         [only] => show(only),
-        [least, .., most] => format!("{} ({}–{})", show(all[all.len() / 2]), show(least), show(most)),
+        [least, .., most] => {
+            format!("{} ({}–{})", show(all[all.len() / 2]), show(least), show(most))
+        }
     }
 }
 

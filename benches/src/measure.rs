@@ -56,9 +56,9 @@ impl Measured {
         stats: Option<StepStats>,
     ) {
         if (1..WARM_UP_STEPS).contains(&step) {
-self.early_steps.extend(stats.map(|stats| stats.times.into_iter().sum::<Duration>()));
-}
-if step == 0 {
+            self.early_steps.extend(stats.map(|stats| stats.times.into_iter().sum::<Duration>()));
+        }
+        if step == 0 {
             self.loads.push(so_far);
         } else if step == WARM_UP_STEPS - 1 {
             self.warm_ups.push(so_far);
@@ -69,20 +69,23 @@ if step == 0 {
     }
 
     /// For each turn, the median of those of `times` that it took.
-pub fn by_turn(&self, times: impl Iterator<Item = Duration>) -> Vec<Duration> {
-let times = Vec::from_iter(times);
-times.chunks((times.len() / self.loads.len()).max(1)).map(|turn| median(turn.iter().copied())).collect()
-}
+    pub fn by_turn(&self, times: impl Iterator<Item = Duration>) -> Vec<Duration> {
+        let times = Vec::from_iter(times);
+        times
+            .chunks((times.len() / self.loads.len()).max(1))
+            .map(|turn| median(turn.iter().copied()))
+            .collect()
+    }
 
-/// For each turn, the median time of a frame, or of a batch of queries.
-pub fn turns(&self) -> Vec<Duration> {
-self.by_turn(self.frames.iter().copied())
-}
+    /// For each turn, the median time of a frame, or of a batch of queries.
+    pub fn turns(&self) -> Vec<Duration> {
+        self.by_turn(self.frames.iter().copied())
+    }
 
-/// The median of those.
-pub fn frame(&self) -> Duration {
-median(self.turns().into_iter())
-}
+    /// The median of those.
+    pub fn frame(&self) -> Duration {
+        median(self.turns().into_iter())
+    }
 
     /// For graze2d, the time of its four phases in each timed step.
     pub fn steps(&self) -> impl Iterator<Item = Duration> {
@@ -92,18 +95,19 @@ median(self.turns().into_iter())
 
 impl Row {
     /// The faster peer that gives normals.
-pub fn peer(&self) -> Option<&Measured> {
-let peers = [Engine::Rapier, Engine::Avian].into_iter();
-peers.filter_map(|engine| self.result(engine)).min_by_key(|peer| peer.frame())
-}
+    pub fn peer(&self) -> Option<&Measured> {
+        let peers = [Engine::Rapier, Engine::Avian].into_iter();
+        peers.filter_map(|engine| self.result(engine)).min_by_key(|peer| peer.frame())
+    }
 
-/// Its time over graze's, in each round.
-pub fn speed_ups(&self) -> Vec<f64> {
-let [peer, ours] = [self.peer(), self.result(Engine::Graze)].map(|it| it.map(Measured::turns).unwrap_or_default());
-peer.iter().zip(ours).map(|(peer, ours)| peer.div_duration_f64(ours)).collect()
-}
+    /// Its time over graze's, in each round.
+    pub fn speed_ups(&self) -> Vec<f64> {
+        let [peer, ours] = [self.peer(), self.result(Engine::Graze)]
+            .map(|it| it.map(Measured::turns).unwrap_or_default());
+        peer.iter().zip(ours).map(|(peer, ours)| peer.div_duration_f64(ours)).collect()
+    }
 
-pub fn result(&self, engine: Engine) -> Option<&Measured> {
+    pub fn result(&self, engine: Engine) -> Option<&Measured> {
         self.results.iter().find(|result| result.engine == engine)
     }
 }
@@ -125,7 +129,8 @@ pub fn compare(case: Case, engines: &[Engine], rounds: u32, steps: u32) -> Row {
         frames: Vec::new(),
         loads: Vec::new(),
         warm_ups: Vec::new(),
-        stats: Vec::new(), early_steps: Vec::new(),
+        stats: Vec::new(),
+        early_steps: Vec::new(),
         contacts: 0,
         answers: Answers::default(),
         messages: 0,

@@ -30,24 +30,41 @@ criterion::criterion_group!(benches, contacts);
 criterion::criterion_main!(benches);
 
 fn contacts(criterion: &mut Criterion) {
-    let kinds = (0..SHAPES.len()).flat_map(|a| (a..SHAPES.len()).map(move |b| [SHAPES[a], SHAPES[b]]));
+    let kinds =
+        (0..SHAPES.len()).flat_map(|a| (a..SHAPES.len()).map(move |b| [SHAPES[a], SHAPES[b]]));
     for shapes in kinds {
         let mut rng = Rng::with_seed(7);
         let pairs = std::iter::repeat_with(|| shapes.map(|shape| sample(shape, &mut rng)));
-        let pairs = Vec::from_iter(pairs.filter(|[a, b]| a.ours.bounds().intersects(&b.ours.bounds())).take(PAIRS));
+        let pairs = Vec::from_iter(
+            pairs.filter(|[a, b]| a.ours.bounds().intersects(&b.ours.bounds())).take(PAIRS),
+        );
         let group = &mut criterion.benchmark_group(shapes.join(" and "));
         group.throughput(Throughput::Elements(PAIRS as u64));
 
-        let ours = time(group, "graze3d", &pairs, |a, b| Some(black_box(a.ours.contact(&b.ours, Touching::Ignored))?.depth));
+        let ours = time(group, "graze3d", &pairs, |a, b| {
+            Some(black_box(a.ours.contact(&b.ours, Touching::Ignored))?.depth)
+        });
         let by_contact = time(group, "parry contact", &pairs, |a, b| {
-            Some(-black_box(query::contact(&a.pose, &*a.shape, &b.pose, &*b.shape, 0.0).ok()??).dist)
+            Some(
+                -black_box(query::contact(&a.pose, &*a.shape, &b.pose, &*b.shape, 0.0).ok()??).dist,
+            )
         });
         let mut manifold = ContactManifold::<(), ()>::default();
         let by_manifold = time(group, "parry manifold", &pairs, |a, b| {
             manifold.clear();
             manifold.local_n1 = Vector::ZERO;
             let (relative, first, second) = (a.pose.inv_mul(&b.pose), &*a.shape, &*b.shape);
-            DefaultQueryDispatcher.contact_manifold_convex_convex(&relative, first, second, None, None, 0.0, &mut manifold).ok()?;
+            DefaultQueryDispatcher
+                .contact_manifold_convex_convex(
+                    &relative,
+                    first,
+                    second,
+                    None,
+                    None,
+                    0.0,
+                    &mut manifold,
+                )
+                .ok()?;
             Some(-manifold.find_deepest_contact()?.dist)
         });
         for theirs in [by_contact, by_manifold] {
@@ -69,14 +86,23 @@ fn sample(shape: &str, rng: &mut Rng) -> Sample {
             let (radius, length) = (0.3 + 0.1 * size.x, 0.6 + 0.4 * size.y);
             (Collider::capsule(radius, length), SharedShape::capsule_y(0.5 * length, radius))
         }
-        "cuboid" => (Collider::from_corners(-half, half), SharedShape::cuboid(half.x, half.y, half.z)),
+        "cuboid" => {
+            (Collider::from_corners(-half, half), SharedShape::cuboid(half.x, half.y, half.z))
+        }
         _ => {
             let points = [(); 12].map(|()| (vector() - 0.5).normalize() * (0.6 + 0.4 * size.x));
-            Collider::convex_hull(points).ok().zip(SharedShape::convex_hull(&points.map(theirs))).expect("the hull has a volume")
+            Collider::convex_hull(points)
+                .ok()
+                .zip(SharedShape::convex_hull(&points.map(theirs)))
+                .expect("the hull has a volume")
         }
     };
     let ours = collider.at(Pose::new(place, Quat::from_scaled_axis(turn), Vec3::ONE));
-    Sample { ours: ours.expect("the sample is valid"), shape, pose: math::Pose::new(theirs(place), theirs(turn)) }
+    Sample {
+        ours: ours.expect("the sample is valid"),
+        shape,
+        pose: math::Pose::new(theirs(place), theirs(turn)),
+    }
 }
 
 /// Times `depth` over all pairs, and returns how many collide and the sum of their depths.

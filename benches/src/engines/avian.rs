@@ -33,7 +33,9 @@ impl Adapter for Avian {
         let collider = match body.shape {
             Shape::Circle { radius } => Collider::circle(radius),
             Shape::Rectangle { width, height } => Collider::rectangle(width, height),
-            Shape::Hexagon { radius } => Collider::convex_hull(hexagon(radius)).expect("it has an area"),
+            Shape::Hexagon { radius } => {
+                Collider::convex_hull(hexagon(radius)).expect("it has an area")
+            }
             Shape::Hull { seed } => {
                 Collider::convex_hull(corners(seed)).expect("the hull is convex")
             }

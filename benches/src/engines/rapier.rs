@@ -22,7 +22,9 @@ impl Adapter for Rapier {
         let collider = match body.shape {
             Shape::Circle { radius } => Collider::ball(radius),
             Shape::Rectangle { width, height } => Collider::cuboid(width / 2.0, height / 2.0),
-            Shape::Hexagon { radius } => Collider::convex_hull(&hexagon(radius)).expect("it has an area"),
+            Shape::Hexagon { radius } => {
+                Collider::convex_hull(&hexagon(radius)).expect("it has an area")
+            }
             Shape::Hull { seed } => {
                 Collider::convex_hull(&corners(seed)).expect("the hull is convex")
             }

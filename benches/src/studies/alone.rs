@@ -42,8 +42,14 @@ pub fn memory(plan: &Plan) -> Outcome {
         }
         let mut line = vec![case.to_string(), (floor / 1_000_000).to_string()];
         for &engine in &engines {
-            let above = |_| Ok(take_turn(case, engine, plan, false)?.peak_bytes.saturating_sub(floor) as usize / case.count);
-line.push(spread((0..plan.rounds).map(above).collect::<Outcome<Vec<_>>>()?, with_commas));
+            let above = |_| {
+                Ok(take_turn(case, engine, plan, false)?.peak_bytes.saturating_sub(floor) as usize
+                    / case.count)
+            };
+            line.push(spread(
+                (0..plan.rounds).map(above).collect::<Outcome<Vec<_>>>()?,
+                with_commas,
+            ));
         }
         lines.push(line);
     }
@@ -65,7 +71,7 @@ pub fn threads(plan: &Plan) -> Outcome {
         let (frames, steps) = (both(|turn| turn.frame), both(|turn| turn.step));
         let times = frames.into_iter().chain(steps).map(milliseconds);
         let gains = rounds.iter().map(|[one, all]| one.step.div_duration_f64(all.step));
-let gain = spread(gains, |gain| format!("{gain:.2}×"));
+        let gain = spread(gains, |gain| format!("{gain:.2}×"));
         lines.push([case.to_string()].into_iter().chain(times).chain([gain]).collect());
     }
     let [frame, step] = ["Frame", "Step"].map(|what| format!("{what}, {cores}"));

@@ -29,7 +29,10 @@ const IN_3D: &str = "swarm3d:1000 swarm3d swarm3d:100000 boxes3d horde3d bullets
     terrain3d heightfield3d";
 
 /// The scenes whose mean speed-up is the headline, in 2D and in 3D.
-const HEADLINES: [&str; 2] = ["swarm swarm:100000 horde bullets churn sizes column", "swarm3d swarm3d:100000 boxes3d horde3d bullets3d terrain3d"];
+const HEADLINES: [&str; 2] = [
+    "swarm swarm:100000 horde bullets churn sizes column",
+    "swarm3d swarm3d:100000 boxes3d horde3d bullets3d terrain3d",
+];
 
 const QUERIES: &str = "swarm/rays swarm/overlaps swarm/casts \
     level/rays level/overlaps level/casts level/moves";

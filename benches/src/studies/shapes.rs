@@ -26,11 +26,13 @@ const JOBS: &[Job] = &[
 pub fn study(rounds: u32) {
     let row = |&(name, unit, size, turn): &Job| {
         let turns = Vec::from_iter((0..rounds).map(|_| [turn(size), turn(10 * size)]));
-        let [usual, large] = [0, 1].map(|side| spread(turns.iter().map(|turn| turn[side]), milliseconds));
-let growth = spread(turns.iter().map(|[usual, large]| large.div_duration_f64(*usual)), ratio);
-vec![name.into(), format!("{} {unit}", with_commas(size)), usual, large, growth]
-};
-let titles = ["Work", "Size", "Time", "At ten times the size", "Growth"];
+        let [usual, large] =
+            [0, 1].map(|side| spread(turns.iter().map(|turn| turn[side]), milliseconds));
+        let growth =
+            spread(turns.iter().map(|[usual, large]| large.div_duration_f64(*usual)), ratio);
+        vec![name.into(), format!("{} {unit}", with_commas(size)), usual, large, growth]
+    };
+    let titles = ["Work", "Size", "Time", "At ten times the size", "Growth"];
     print_table("Median milliseconds", &titles, JOBS.iter().map(row));
 }
 
@@ -105,7 +107,8 @@ fn grids(cells: usize) -> Duration {
     let (mut app, mut rng, side) = (new_app(), Rng::with_seed(1), cells.isqrt() as u32);
     let mut anywhere = move || uvec2(rng.u32(..side), rng.u32(..side));
     let layers = [(); 2].map(|()| {
-        let mut grid = TileGrid::new(UVec2::splat(side), Vec2::splat(16.0)).expect("the size is valid");
+        let mut grid =
+            TileGrid::new(UVec2::splat(side), Vec2::splat(16.0)).expect("the size is valid");
         (0..cells / 4).for_each(|_| grid.set(anywhere(), Tile::SOLID).expect("the cell is in it"));
         app.world_mut().spawn(Collider::grid(grid)).id()
     });
@@ -121,14 +124,18 @@ fn grids(cells: usize) -> Duration {
 fn spawns(count: usize) -> Duration {
     let (mut rng, side) = (Rng::with_seed(1), 100.0 * (count as f32).sqrt());
     let is_free = |In(place): In<Vec2>, spatial: SpatialQuery| {
-        spatial.overlapping(&Collider::circle(8.0), place, &SpatialFilter::default()).next().is_none()
+        spatial
+            .overlapping(&Collider::circle(8.0), place, &SpatialFilter::default())
+            .next()
+            .is_none()
     };
     let (_, time) = timed(new_app(), |mut app| {
         let world = app.world_mut();
         for place in (0..count).map(|_| vec2(rng.f32(), rng.f32()) * side) {
             refresh_spatial_query(world);
             if world.run_system_cached_with(is_free, place).expect("the plugin was added") {
-                world.spawn((Collider::circle(8.0), Transform::from_translation(place.extend(0.0))));
+                world
+                    .spawn((Collider::circle(8.0), Transform::from_translation(place.extend(0.0))));
             }
         }
         app

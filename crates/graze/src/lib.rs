@@ -31,6 +31,7 @@
 //! - `bevy`: also `Reflect` and `Component`.
 
 mod broad;
+mod buffer;
 pub mod bvh;
 mod cast;
 mod config;
@@ -65,12 +66,12 @@ pub use grown::Grown;
 pub use layers::{CollisionLayer, CollisionLayers, LayerBits};
 pub use math::{Affine, Bounds, Vector, axes_of, ones};
 pub use motion::Motion;
-pub use prefetch::{Reach, prefetch};
 #[cfg(feature = "serde")]
 pub use mover::OldPlanes;
 pub use mover::{Body, Crowding, Momentum, Move, MoveSettings, Movers, Past, Planes};
 pub use pairs::{Flip, Overlap, OverlapList, Start, Tracker};
 pub use part::{Part, PartId};
+pub use prefetch::{Reach, prefetch};
 pub use projectile::{Flight, Launch, Response, Shot, Strike, Traffic};
 pub use query::{CastShape, Overlapping, Query};
 pub use step::{ColliderView, CollisionCounts, Pipeline};

@@ -11,7 +11,7 @@ use crate::{
         cast::{self, CastHit, Path},
         composite::pieces::{self, Convex},
         convex::Core,
- fast,
+        fast,
     },
     shape::{Kind, PartId},
 };
@@ -46,15 +46,15 @@ impl PlacedShape<Dim2> for PlacedCollider {
     graze::forward_placed_shape!();
 
     #[inline(always)]
-fn fetch(&self, reach: graze::Reach) {
-match reach {
-graze::Reach::Own => self.fetch_own(),
-graze::Reach::Shared => self.polygon().fetch(),
-graze::Reach::Lists => {}
-}
-}
+    fn fetch(&self, reach: graze::Reach) {
+        match reach {
+            graze::Reach::Own => self.fetch_own(),
+            graze::Reach::Shared => self.polygon().fetch(),
+            graze::Reach::Lists => {}
+        }
+    }
 
-fn point(point: Vec2) -> Option<Self> {
+    fn point(point: Vec2) -> Option<Self> {
         Collider::circle(0.0).at(point).ok()
     }
 

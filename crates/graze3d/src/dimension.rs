@@ -47,11 +47,11 @@ impl PlacedShape<Dim3> for PlacedCollider {
     graze::forward_placed_shape!();
 
     #[inline(always)]
-fn fetch(&self, reach: graze::Reach) {
-self.prefetch(reach);
-}
+    fn fetch(&self, reach: graze::Reach) {
+        self.prefetch(reach);
+    }
 
-fn point(point: Vec3) -> Option<Self> {
+    fn point(point: Vec3) -> Option<Self> {
         Self::point(point)
     }
 

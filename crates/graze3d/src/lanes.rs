@@ -19,7 +19,8 @@ pub(crate) struct Vectors {
 impl Vectors {
     #[inline(always)]
     pub(crate) fn of(vectors: [Vec3; LANES]) -> Self {
-        let [x, y, z] = unrolled!(3, |axis| f32x4::from_array(unrolled!(4, |lane| vectors[lane][axis])));
+        let [x, y, z] =
+            unrolled!(3, |axis| f32x4::from_array(unrolled!(4, |lane| vectors[lane][axis])));
         Self { x, y, z }
     }
 
@@ -110,13 +111,17 @@ pub(crate) fn greatest(blocks: impl Iterator<Item = f32x4>) -> (f32, usize) {
     }
     let all = most.fast_reduce_max();
     // Adding zero turns -0 into 0, since CPUs differ in which of the two is the greater.
-    (all + 0.0, (places + (most.simd_lt(all) & f32x4::splat(64.0))).fast_reduce_min() as i32 as usize % 64)
+    (
+        all + 0.0,
+        (places + (most.simd_lt(all) & f32x4::splat(64.0))).fast_reduce_min() as i32 as usize % 64,
+    )
 }
 
 /// The place of the first of `blocks` that is `value`.
 #[inline(always)]
 pub(crate) fn first_at<const N: usize>(blocks: [f32x4; N], value: f32) -> usize {
-    let bits = (0..N).fold(0, |bits, block| bits | blocks[block].simd_eq(value).to_bitmask() << (LANES * block));
+    let bits = (0..N)
+        .fold(0, |bits, block| bits | blocks[block].simd_eq(value).to_bitmask() << (LANES * block));
     bits.trailing_zeros() as usize
 }
 

@@ -26,7 +26,7 @@ pub enum Shape {
     Circle,
     Box,
     Regular(u32),
-    /// So many corners, unevenly spaced on an ellipse. 
+    /// So many corners, unevenly spaced on an ellipse.
     Hull(u32),
     Capsule,
 }

@@ -16,7 +16,7 @@ const RUNS_PER_TASK: usize = 64;
 const RUNS_PER_GLANCE: usize = 8;
 
 /// Checking this many rows takes about as long as waking a thread.
-const ROWS_PER_THREAD: usize = 75_000;
+const ROWS_PER_THREAD: usize = 40_000;
 
 /// Tells which ticks are later than the last scan, in a form that compiles to SIMD.
 #[derive(Clone, Copy)]
@@ -58,7 +58,8 @@ impl Changes {
     #[inline(always)]
     fn may_have(self, ticks: &[Tick]) -> bool {
         let last_scan = self.now.wrapping_sub(self.since);
-        let ages = ticks.iter().fold(self.since, |ages, tick| ages | last_scan.wrapping_sub(tick.get()));
+        let ages =
+            ticks.iter().fold(self.since, |ages, tick| ages | last_scan.wrapping_sub(tick.get()));
         ages.cast_signed() < 0
     }
 }
@@ -74,37 +75,50 @@ impl Rows<'_> {
             workers,
             runs.chunks_mut(RUNS_PER_TASK).enumerate(),
             |_, (task, runs)| {
-                for (first, runs) in (task * RUNS_PER_TASK * RUN..).step_by(RUNS_PER_GLANCE * RUN).zip(runs.chunks_mut(RUNS_PER_GLANCE)) {
-if self.are_as_they_were(known, first..self.entities.len().min(first + RUNS_PER_GLANCE * RUN)) {
-    runs.fill(Run::default());
-    continue;
-}
-for (first, run) in (first..).step_by(RUN).zip(runs) {
-let rows = first..self.entities.len().min(first + RUN);
-                    let mut edited = self.replaced(known, rows.clone());
-                    for ticks in self.edit_ticks {
-                        edited |= self.changed(ticks, rows.clone());
+                for (first, runs) in (task * RUNS_PER_TASK * RUN..)
+                    .step_by(RUNS_PER_GLANCE * RUN)
+                    .zip(runs.chunks_mut(RUNS_PER_GLANCE))
+                {
+                    if self.are_as_they_were(
+                        known,
+                        first..self.entities.len().min(first + RUNS_PER_GLANCE * RUN),
+                    ) {
+                        runs.fill(Run::default());
+                        continue;
                     }
-                    *run = Run { edited, moved: self.changed(self.pose_ticks, rows) };
-                }}
+                    for (first, run) in (first..).step_by(RUN).zip(runs) {
+                        let rows = first..self.entities.len().min(first + RUN);
+                        let mut edited = self.replaced(known, rows.clone());
+                        for ticks in self.edit_ticks {
+                            edited |= self.changed(ticks, rows.clone());
+                        }
+                        *run = Run { edited, moved: self.changed(self.pose_ticks, rows) };
+                    }
+                }
             },
         );
     }
 
     #[inline(always)]
     fn are_as_they_were(&self, known: &[Entity], rows: Range<usize>) -> bool {
-        let may_have = |ticks: &[Tick]| ticks.get(rows.clone()).is_some_and(|ticks| self.changes.may_have(ticks));
+        let may_have = |ticks: &[Tick]| {
+            ticks.get(rows.clone()).is_some_and(|ticks| self.changes.may_have(ticks))
+        };
         !(may_have(self.pose_ticks) || self.edit_ticks.into_iter().any(may_have))
             && self.differences(known, rows).fold(0, |all, bits| all | bits) == 0
     }
 
     /// For each row, a number that is 0 if it has the entity that it had.
     #[inline(always)]
-    fn differences(&self, known: &[Entity], rows: Range<usize>) -> impl DoubleEndedIterator<Item = u64> + Clone {
+    fn differences(
+        &self,
+        known: &[Entity],
+        rows: Range<usize>,
+    ) -> impl DoubleEndedIterator<Item = u64> + Clone {
         known[rows.clone()].iter().zip(&self.entities[rows]).map(|(a, b)| a.to_bits() ^ b.to_bits())
     }
 
-#[inline(always)]
+    #[inline(always)]
     fn replaced(&self, known: &[Entity], rows: Range<usize>) -> u64 {
         let differences = self.differences(known, rows);
         match differences.clone().fold(0, |all, bits| all | bits) {

@@ -19,8 +19,8 @@ pub struct Identity {
 pub struct Registry {
     /// By slot.
     entities: Vec<Entity>,
-/// By slot, as far as the last that has had an owner other than itself.
-owners: Vec<Option<Entity>>,
+    /// By slot, as far as the last that has had an owner other than itself.
+    owners: Vec<Option<Entity>>,
     /// By entity index. A slot counts only if its identity is that entity's.
     slots: Vec<Slot>,
     /// By slot, as far as the last that has had one.
@@ -38,15 +38,17 @@ impl Registry {
     #[inline]
     pub fn get(&self, slot: Slot) -> Identity {
         let entity = self.entities[slot as usize];
-Identity { entity, owner: self.owners.get(slot as usize).copied().flatten().unwrap_or(entity) }
-}
+        Identity {
+            entity,
+            owner: self.owners.get(slot as usize).copied().flatten().unwrap_or(entity),
+        }
+    }
 
     /// The slot of a collider that is there, or has left since the last step.
     #[inline]
     pub(super) fn slot_of(&self, store: &Store<impl Dimension>, entity: Entity) -> Option<Slot> {
         let slot = *self.slots.get(entity.index_u32() as usize)?;
-        (*self.entities.get(slot as usize)? == entity && store.is_taken(slot))
-            .then_some(slot)
+        (*self.entities.get(slot as usize)? == entity && store.is_taken(slot)).then_some(slot)
     }
 
     /// As [`Store::reserve`], for both.
@@ -85,7 +87,7 @@ Identity { entity, owner: self.owners.get(slot as usize).copied().flatten().unwr
     fn identify(&mut self, slot: Slot, identity: Identity, can_be_looked_up: bool) {
         self.entities.resize(self.entities.len().max(slot as usize + 1), Entity::PLACEHOLDER);
         self.entities[slot as usize] = identity.entity;
-self.replace_owner(slot, identity.owner);
+        self.replace_owner(slot, identity.owner);
         if can_be_looked_up {
             let index = identity.entity.index_u32() as usize;
             self.slots.resize(self.slots.len().max(index + 1), 0);
@@ -93,15 +95,15 @@ self.replace_owner(slot, identity.owner);
         }
     }
 
-#[inline]
-fn replace_owner(&mut self, slot: Slot, owner: Entity) {
-if self.get(slot).owner != owner {
-self.owners.resize(self.owners.len().max(slot as usize + 1), None);
-self.owners[slot as usize] = Some(owner);
-}
-}
+    #[inline]
+    fn replace_owner(&mut self, slot: Slot, owner: Entity) {
+        if self.get(slot).owner != owner {
+            self.owners.resize(self.owners.len().max(slot as usize + 1), None);
+            self.owners[slot as usize] = Some(owner);
+        }
+    }
 
-#[inline]
+    #[inline]
     pub(super) fn parent(&self, slot: Slot) -> Option<Entity> {
         self.parents.get(slot as usize).copied().flatten()
     }
@@ -137,7 +139,7 @@ self.owners[slot as usize] = Some(owner);
         owner: Entity,
     ) {
         if self.get(slot).owner != owner {
-self.replace_owner(slot, owner);
+            self.replace_owner(slot, owner);
             store.set_owner(slot, owner.index_u32());
             (self.has_new_owners, self.has_had_owners) = (true, true);
         }

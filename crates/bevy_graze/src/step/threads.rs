@@ -40,7 +40,7 @@ impl Threads for ComputeThreads {
                 scope.spawn(async move {
                     work();
                     pool.spawn(linger(caller, CALLS.load(Relaxed))).detach();
-done.fetch_add(1, Relaxed);
+                    done.fetch_add(1, Relaxed);
                 });
             }
             CALLS.fetch_add(1, Relaxed);
@@ -53,7 +53,10 @@ done.fetch_add(1, Relaxed);
 /// Keeps a thread of the pool awake until the call after number `call`. The `caller` also runs tasks, and must go on.
 async fn linger(caller: thread::ThreadId, call: usize) {
     let start = Instant::now();
-    while start.elapsed() < LINGER && thread::current().id() != caller && !spin_until(LOOK_ROUND, || CALLS.load(Relaxed) != call) {
+    while start.elapsed() < LINGER
+        && thread::current().id() != caller
+        && !spin_until(LOOK_ROUND, || CALLS.load(Relaxed) != call)
+    {
         yield_now().await;
     }
 }

@@ -134,7 +134,7 @@ fn update_colliders<P: PluginTypes>(
     let start = Instant::now();
     read_colliders(&mut step, &mut inputs, &ancestors, (&teleported, &children), Purpose::Step);
 
- let Step { pipeline, registry, ancestry, stats, jumped, seconds, last_seconds } = &mut *step;
+    let Step { pipeline, registry, ancestry, stats, jumped, seconds, last_seconds } = &mut *step;
     jumped.clear();
     jumped.extend(&teleported);
     for (entity, &from) in &launched {
@@ -181,10 +181,10 @@ enum Purpose {
 
 fn reading_system<P: PluginTypes>(purpose: Purpose) -> impl System<In = (), Out = ()> {
     let refresh = move |mut step: ResMut<Step<P>>,
-                   mut inputs: Inputs<P>,
-                   ancestors: Ancestors<P>,
-                   teleported: Jumps<P>,
-                   children: AllChildren| {
+                        mut inputs: Inputs<P>,
+                        ancestors: Ancestors<P>,
+                        teleported: Jumps<P>,
+                        children: AllChildren| {
         if !step.pipeline.is_stepping() {
             read_colliders(&mut step, &mut inputs, &ancestors, (&teleported, &children), purpose);
         }
@@ -201,7 +201,8 @@ fn read_colliders<P: PluginTypes>(
     step: &mut Step<P>,
     inputs: &mut Inputs<P>,
     ancestors: &Ancestors<P>,
-    jumps: (&Jumps<P>, &AllChildren), purpose: Purpose,
+    jumps: (&Jumps<P>, &AllChildren),
+    purpose: Purpose,
 ) {
     if inputs.state.is_kept() || !inputs.movers.is_empty() {
         step.pipeline.store.keep_paths();
@@ -230,9 +231,10 @@ fn read_colliders<P: PluginTypes>(
 fn place_colliders<P: PluginTypes>(
     step: &mut Step<P>,
     inputs: &mut Inputs<P>,
-    ancestors: &Ancestors<P>, purpose: Purpose,
+    ancestors: &Ancestors<P>,
+    purpose: Purpose,
 ) {
- let Step { pipeline, registry, .. } = step;
+    let Step { pipeline, registry, .. } = step;
     let Inputs { memory, config, colliders, one_ways, entities, ticks, .. } = inputs;
     let Memory { tables, hierarchy, last_scan, runs, spare_poses } = &mut **memory;
     hierarchy.begin_step();
@@ -274,7 +276,12 @@ fn place_colliders<P: PluginTypes>(
 }
 
 impl Purpose {
-    fn place<D: Dimension>(self, pipeline: &mut Pipeline<D>, config: &StepConfig, pose_of: impl Fn(Slot) -> D::Pose + Sync) {
+    fn place<D: Dimension>(
+        self,
+        pipeline: &mut Pipeline<D>,
+        config: &StepConfig,
+        pose_of: impl Fn(Slot) -> D::Pose + Sync,
+    ) {
         match self {
             Self::Step => pipeline.place(config, &ComputeThreads, pose_of),
             Self::Queries => pipeline.refresh(config, &ComputeThreads, pose_of),

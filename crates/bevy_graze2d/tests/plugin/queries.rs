@@ -58,7 +58,10 @@ fn a_refresh_after_each_edit_finds_every_collider_where_it_is() {
                 all[index].1 = place;
                 game.set(all[index].0, at(place.x, place.y));
             }
-            _ => all.push((game.add((Collider::circle(9.0), CollisionLayers::new(1, 2), at(place.x, place.y))), place)),
+            _ => all.push((
+                game.add((Collider::circle(9.0), CollisionLayers::new(1, 2), at(place.x, place.y))),
+                place,
+            )),
         }
         if round < 1200 {
             continue;
@@ -66,8 +69,10 @@ fn a_refresh_after_each_edit_finds_every_collider_where_it_is() {
             game.step();
         }
         refresh_spatial_query(&mut game);
-        let mut found = game.run(move |spatial: SpatialQuery| Vec::from_iter(spatial.at_point(place, &default())));
-        let mut expected = Vec::from_iter(all.iter().filter(|it| it.1.distance(place) <= 9.0).map(|it| it.0));
+        let mut found = game
+            .run(move |spatial: SpatialQuery| Vec::from_iter(spatial.at_point(place, &default())));
+        let mut expected =
+            Vec::from_iter(all.iter().filter(|it| it.1.distance(place) <= 9.0).map(|it| it.0));
         [&mut found, &mut expected].into_iter().for_each(|list| list.sort());
         assert_eq!(found, expected, "round {round}");
     }

@@ -95,8 +95,11 @@ fn saving_and_loading_gives_the_same_contacts_bit_for_bit() {
             4 => Collider::ellipse(x, y),
             5 => Collider::regular_polygon(x, 7).rounded(y),
             6 => Collider::convex_hull([vec2(x, y), vec2(-y, z), vec2(0.0, -x)]).unwrap(),
-            7 => Collider::rectangle(x, y).subtract(&Collider::circle(0.04), Vec2::ZERO).unwrap().unwrap(),
-_ => Collider::circle([-1.0, f32::INFINITY, 1e-8][index / 9 % 3]),
+            7 => Collider::rectangle(x, y)
+                .subtract(&Collider::circle(0.04), Vec2::ZERO)
+                .unwrap()
+                .unwrap(),
+            _ => Collider::circle([-1.0, f32::INFINITY, 1e-8][index / 9 % 3]),
         };
         let rotation = [Quat::IDENTITY, Quat::from_rotation_z(angle), Quat::from_rotation_y(angle)]
             [rng.usize(..3)];

@@ -37,7 +37,8 @@ impl<V: Vector> Forest<V> {
     /// Builds packed trees over `members`.
     pub(super) fn load(members: &[Slot], proxies: Proxies<V>) -> Self {
         let classes = Classes::plan(&Sample::new(members, proxies));
-        let tree_of = |&slot: &Slot| (proxies.space(slot), classes.class_of(proxies.get(slot).layers));
+        let tree_of =
+            |&slot: &Slot| (proxies.space(slot), classes.class_of(proxies.get(slot).layers));
         let mut lists = BTreeMap::<_, Vec<Slot>>::new();
         for run in members.chunk_by(|a, b| tree_of(a) == tree_of(b)) {
             lists.entry(tree_of(&run[0])).or_default().extend(run);
@@ -76,7 +77,8 @@ impl<V: Vector> Forest<V> {
         if has_emptied {
             groves.retain(|_, grove| {
                 for tree in grove.iter_mut() {
-                    tree.take_if(|tree| trees.is_empty(tree.root)).inspect(|tree| trees.release(tree.root));
+                    tree.take_if(|tree| trees.is_empty(tree.root))
+                        .inspect(|tree| trees.release(tree.root));
                 }
                 grove.iter().any(Option::is_some)
             });
@@ -115,7 +117,8 @@ impl<V: Vector> Forest<V> {
     ) {
         let nodes = self.trees.nodes();
         if self.len() > 0 {
-            self.trees_in(space).for_each(|tree| search.run(&nodes[tree.root as usize], nodes, &is_current));
+            self.trees_in(space)
+                .for_each(|tree| search.run(&nodes[tree.root as usize], nodes, &is_current));
         }
     }
 
@@ -161,7 +164,9 @@ impl<V: Vector> Forest<V> {
             if view.intersects(&node.bounds()) {
                 visit(node.bounds(), depth);
                 let children = ones(node.used_lanes().into()).map(|lane| node.children()[lane]);
-                branches.extend(children.filter(|child| child & LEAF == 0).map(|child| (child, depth + 1)));
+                branches.extend(
+                    children.filter(|child| child & LEAF == 0).map(|child| (child, depth + 1)),
+                );
             }
         }
     }
@@ -191,7 +196,8 @@ fn descend<V: Vector>(
     for &[index, node] in level {
         let node = &nodes[node as usize];
         let (_, lanes) = areas[index as usize % SEARCHERS].reach(node, 0.0);
-        (0..WIDTH).for_each(|lane| found.push_if(lanes >> lane & 1 != 0, [index, node.children()[lane]]));
+        (0..WIDTH)
+            .for_each(|lane| found.push_if(lanes >> lane & 1 != 0, [index, node.children()[lane]]));
         if found.len + WIDTH >= found.items.len() {
             go_on(&mut found);
         }

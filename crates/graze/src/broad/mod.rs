@@ -47,7 +47,7 @@ const BATCHES_PER_THREAD: usize = 8;
 
 #[derive(Default)]
 pub(crate) struct Broad<V: Vector> {
-        pub(crate) resting: RestingSet<V>,
+    pub(crate) resting: RestingSet<V>,
     /// Whether queries have lately been made. They search the trees of what rests, so those are then kept in any case.
     pub(crate) is_queried: bool,
     strips: Strips<V>,
@@ -105,8 +105,13 @@ impl<V: Vector> Broad<V> {
         seen
     }
 
-    fn search_changed(&mut self, kind: BroadPhase, proxies: Proxies<V>, limit: usize, threads: &dyn Threads) -> usize {
-
+    fn search_changed(
+        &mut self,
+        kind: BroadPhase,
+        proxies: Proxies<V>,
+        limit: usize,
+        threads: &dyn Threads,
+    ) -> usize {
         self.batches.iter_mut().for_each(Vec::clear);
         let Self { resting, strips, sweepers, batches, index, .. } = self;
         if resting.changed == 0 {
@@ -183,8 +188,8 @@ impl<V: Vector> Broad<V> {
         visit: &mut dyn FnMut(Bounds<V>, usize),
     ) {
         if self.in_tree() > 0 {
-self.resting.forest.visit_branches(view, chosen, visit);
-}
+            self.resting.forest.visit_branches(view, chosen, visit);
+        }
         if let Some(DynamicIndex::Trees(forest)) =
             self.index.as_ref().filter(|_| self.changed() > 0)
         {
@@ -236,8 +241,8 @@ fn search_trees<V: Vector>(
         }
     };
     if resting.in_tree() > 0 {
-resting.forest.search(searchers, proxies, &mut offer);
-}
+        resting.forest.search(searchers, proxies, &mut offer);
+    }
     if let DynamicIndex::Trees(forest) = index {
         // Two that have both changed find each other, and the lower slot takes the pair.
         forest.search(searchers, proxies, |slot, other| {

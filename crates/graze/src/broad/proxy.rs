@@ -39,18 +39,17 @@ pub(crate) mod flag {
     pub(crate) const LEAVING: u8 = 16;
     /// It is tested along its path.
     pub(crate) const SWEPT: u8 = 32;
-    
 
     /// How many slots are ruled out at once.
     pub(crate) const RUN: usize = 64;
 
     /// Whether any of `flags` has `flag`.
-#[inline]
-pub(crate) fn any(flags: &[u8], flag: u8) -> bool {
-flags.iter().fold(0, |all, flags| all | flags) & flag != 0
-}
+    #[inline]
+    pub(crate) fn any(flags: &[u8], flag: u8) -> bool {
+        flags.iter().fold(0, |all, flags| all | flags) & flag != 0
+    }
 
-/// One bit for each of a run of `flags` that has all of `flag`.
+    /// One bit for each of a run of `flags` that has all of `flag`.
     #[inline]
     pub(crate) fn which(flags: &[u8], flag: u8) -> u64 {
         let flag = wide::u8x16::splat(flag);

@@ -92,7 +92,8 @@ impl<V: Vector> RestingSet<V> {
         self.is_searched = match tree_use {
             TreeUse::Never => false,
             TreeUse::WhenItPays => {
-                in_tree + self.resting + batch >= per_search * (self.changed - batch).max(self.peak_moved)
+                in_tree + self.resting + batch
+                    >= per_search * (self.changed - batch).max(self.peak_moved)
             }
             TreeUse::Always => true,
         };
@@ -124,7 +125,8 @@ impl<V: Vector> RestingSet<V> {
         let may_load = tree_use == TreeUse::Always
             || leaves + self.resting <= FEW_LEAVES
             || (leaves == 0 && !self.is_searched);
-        let budget = MIN_EDITS + self.outside.len() / OUTSIDE_PER_EDIT + self.changed / CHANGED_PER_EDIT;
+        let budget =
+            MIN_EDITS + self.outside.len() / OUTSIDE_PER_EDIT + self.changed / CHANGED_PER_EDIT;
         due.iter().for_each(|&slot| self.waits[slot as usize] = IN_TREE);
         let waiting = |wait: u8| {
             let waits = &self.waits;
@@ -169,7 +171,8 @@ impl<V: Vector> RestingSet<V> {
         let runs = (0..).step_by(flag::RUN).zip(flags.chunks(flag::RUN).zip(waits));
         runs.flat_map(|(first, (flags, waits))| {
             let in_tree = bits_where(waits, |waits| waits.simd_eq(u8x16::splat(IN_TREE)));
-            let dynamic = flag::which(flags, flag::ACTIVE) & (flag::which(flags, flag::CHANGED) | !in_tree);
+            let dynamic =
+                flag::which(flags, flag::ACTIVE) & (flag::which(flags, flag::CHANGED) | !in_tree);
             ones(dynamic).map(move |index| first + index as Slot)
         })
     }
@@ -178,8 +181,9 @@ impl<V: Vector> RestingSet<V> {
     fn take_stock(&mut self, flags: &[u8]) {
         self.waits.resize(flags.len(), ABSENT);
         self.outside.clear();
-self.arrived.clear();
-let (mut changed, mut moved, mut resting) = (0, 0, 0);
+        self.outside.reserve(flags.len());
+        self.arrived.clear();
+        let (mut changed, mut moved, mut resting) = (0, 0, 0);
         let runs = self.waits.chunks_mut(flag::RUN).zip(flags.chunks(flag::RUN));
         for (first, (waits, flags)) in (0..).step_by(flag::RUN).zip(runs) {
             let outside = outside_among(waits);
@@ -215,7 +219,7 @@ let (mut changed, mut moved, mut resting) = (0, 0, 0);
             }
         }
         (self.changed, self.resting, self.new) = (changed, resting, changed - moved);
-        
+
         self.peak_moved = moved.max(self.peak_moved - self.peak_moved.div_ceil(PEAK_DECAY));
     }
 

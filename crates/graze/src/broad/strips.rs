@@ -20,6 +20,7 @@ use super::{
 };
 use crate::{
     Bounds, Vector,
+    buffer::clear_for,
     limits::MIN_SIZE,
     math::ordered,
     threads::{Threads, share, useful_threads},
@@ -280,6 +281,7 @@ impl<V: Vector> Share<V> {
             end += *start;
             *start = end;
         }
+        clear_for(&mut self.slots, copies as usize + 1);
         self.slots.resize(copies as usize + 1, 0);
         let slots = self.slots.as_mut_slice();
         for (span, &slot) in self.spans.iter().zip(members).rev() {

@@ -15,7 +15,8 @@ use wide::f32x4;
 
 use crate::{
     Bounds, Vector,
-    math::{ones, ordered}, prefetch,
+    math::{ones, ordered},
+    prefetch,
 };
 
 pub(crate) const WIDTH: usize = 4;
@@ -131,8 +132,10 @@ impl<V: Vector> Node<V> {
     #[inline]
     pub(crate) fn fetch(&self) {
         prefetch(&self.sides);
-prefetch(&self.children);
-if V::AXES > 2 { prefetch(&self.sides[1][1]); }
+        prefetch(&self.children);
+        if V::AXES > 2 {
+            prefetch(&self.sides[1][1]);
+        }
     }
 
     #[inline]
@@ -142,12 +145,7 @@ if V::AXES > 2 { prefetch(&self.sides[1][1]); }
     }
 
     fn adopt(&mut self, lane: usize, index: u32, child: &Self) {
-        self.set(
-            lane,
-            index,
-            child.corners(),
-            child.all_layers()
-        );
+        self.set(lane, index, child.corners(), child.all_layers());
     }
 }
 
@@ -203,7 +201,7 @@ impl<V: Vector, P: Probe<Vector = V>, F: FnMut(u32, f32) -> f32> Search<P, F> {
         }
     }
 
-        /// Searches below `root`, nearer children first, and passes over items that are not `is_current`.
+    /// Searches below `root`, nearer children first, and passes over items that are not `is_current`.
     #[inline]
     pub fn run(&mut self, root: &Node<V>, nodes: &[Node<V>], is_current: impl Fn(u32) -> bool) {
         let (mut waiting, mut count) = ([(0.0, 0); MOST_WAITING], 0);
@@ -215,11 +213,20 @@ impl<V: Vector, P: Probe<Vector = V>, F: FnMut(u32, f32) -> f32> Search<P, F> {
                     .fold(0, |on, lane| on | u32::from(layers & node.layers[lane] != 0) << lane);
             }
             let bottom = count;
+            // Where each child is over four nodes of items, those lie just before it, and can be asked for with it.
+            let are_near_bottom =
+                node.children[1].wrapping_sub(node.children[0]) == WIDTH as u32 + 1;
             for lane in ones(lanes.into()) {
                 let (distance, child) =
                     (distances.as_array()[lane % WIDTH], node.children[lane % WIDTH]);
                 // In a large tree a child is seldom in the cache. Asking for it now lets the misses overlap.
                 nodes.get(child as usize).inspect(|child| child.fetch());
+                if are_near_bottom
+                    && let Some(lowest) =
+                        nodes.get((child as usize).wrapping_sub(WIDTH)..child as usize)
+                {
+                    lowest.iter().for_each(Node::fetch);
+                }
                 let mut place = count;
                 while P::IS_ORDERED && place > bottom && waiting[place - 1].0 < distance {
                     waiting[place] = waiting[place - 1];
@@ -289,7 +296,7 @@ impl<V: Vector> Bvh<V> {
                 halve(items, WIDTH).into_iter().for_each(sort);
             }
         }
-        
+
         let mut items: Vec<Item<V>> = items.map(|(item, center)| Item::new(item, center)).collect();
         sort(&mut items);
         items.into_iter().map(|item| item.item)
@@ -311,10 +318,10 @@ impl<V: Vector> Bvh<V> {
         let mut has_spaces = false;
         self.items.extend(items.map(|item| {
             let Leaf { bounds, space, .. } = leaf_of(item);
-            
+
             has_spaces |= space != Some(0);
             Item::new(item, bounds.center())
-}));
+        }));
         if has_spaces {
             let space_of = |item: &Item<V>| leaf_of(item.item).space;
             self.items.sort_unstable_by_key(space_of);
@@ -353,8 +360,6 @@ impl<V: Vector> Bvh<V> {
         };
         Search { probe: area, layers, limit: 0.0, visit }.run_in(self, space, |_| true);
     }
-
-    
 }
 
 /// Adds the nodes over `items`, their root last.
@@ -370,7 +375,7 @@ fn add_node<V: Vector>(
     }
     let mut node = Node::empty();
     let full = WIDTH.pow((items.len() - 1).ilog(WIDTH));
-let quarters = halve(items, full).into_iter().flat_map(|half| halve(half, full));
+    let quarters = halve(items, full).into_iter().flat_map(|half| halve(half, full));
     for (lane, quarter) in quarters.filter(|quarter| !quarter.is_empty()).enumerate() {
         add_node(quarter, leaf_of, nodes);
         node.adopt(lane, nodes.len() as u32 - 1, &nodes[nodes.len() - 1]);

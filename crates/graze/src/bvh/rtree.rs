@@ -61,7 +61,9 @@ impl<V: Vector> RTrees<V> {
     /// Adds a packed tree over `items`, which may be none, and returns its root.
     pub(crate) fn load(&mut self, items: &[u32], leaf_of: &impl Fn(u32) -> Leaf<V>) -> u32 {
         let Some(&last) = items.iter().max() else { return self.allocate(Node::empty(), 0) };
-        let mut items = Vec::from_iter(items.iter().map(|&item| Item::new(item, leaf_of(item).bounds.center())));
+        let mut items = Vec::from_iter(
+            items.iter().map(|&item| Item::new(item, leaf_of(item).bounds.center())),
+        );
         let first = self.nodes.len();
         self.nodes.reserve(items.len() / (WIDTH - 1) + MOST_LEVELS);
         add_node(&mut items, leaf_of, &mut self.nodes);
@@ -147,7 +149,8 @@ impl<V: Vector> RTrees<V> {
     fn claim(&mut self, seat: Seat, child: u32) {
         if child & LEAF == 0 {
             self.parents[child as usize].0 = seat;
-            let (above, height) = (self.parents[child as usize].1 + 1, &mut self.parents[seat as usize / WIDTH].1);
+            let (above, height) =
+                (self.parents[child as usize].1 + 1, &mut self.parents[seat as usize / WIDTH].1);
             *height = above.max(*height);
             self.is_too_deep |= usize::from(above) >= MOST_LEVELS;
         } else {
@@ -175,7 +178,11 @@ impl<V: Vector> RTrees<V> {
         let full = std::mem::replace(&mut self.nodes[node as usize], Node::empty());
         let entries: [Entry<V>; WIDTH + 1] = std::array::from_fn(|lane| match lane {
             WIDTH => extra,
-            _ => Entry { child: full.children[lane], bounds: full.bounds_of(lane), layers: full.layers[lane] },
+            _ => Entry {
+                child: full.children[lane],
+                bounds: full.bounds_of(lane),
+                layers: full.layers[lane],
+            },
         });
         let size = |entries: &[Entry<V>]| {
             let bounds = entries.iter().fold(Bounds::NOWHERE, |all, it| all.union(it.bounds));
@@ -184,7 +191,9 @@ impl<V: Vector> RTrees<V> {
         let mut best = (f32::INFINITY, entries, WIDTH / 2);
         for axis in 0..V::AXES {
             let mut sorted = entries;
-            sorted.sort_unstable_by(|a, b| a.bounds.center()[axis].total_cmp(&b.bounds.center()[axis]));
+            sorted.sort_unstable_by(|a, b| {
+                a.bounds.center()[axis].total_cmp(&b.bounds.center()[axis])
+            });
             for count in [WIDTH / 2 + 1, WIDTH / 2] {
                 let cost = size(&sorted[..count]) + size(&sorted[count..]);
                 best = if cost < best.0 { (cost, sorted, count) } else { best };
@@ -199,11 +208,14 @@ impl<V: Vector> RTrees<V> {
 
     /// Makes the ancestors of `node` fit it, as far up as that changes them.
     fn refit_above(&mut self, mut node: u32) {
-        while let (seat, height) = self.parents[node as usize] && seat != NOWHERE {
+        while let (seat, height) = self.parents[node as usize]
+            && seat != NOWHERE
+        {
             let (entry, lane) = (self.entry_of(node), seat as usize % WIDTH);
             node = seat / WIDTH as u32;
             let parent = &self.nodes[node as usize];
-            let is_same = (parent.bounds_of(lane), parent.layers[lane]) == (entry.bounds, entry.layers);
+            let is_same =
+                (parent.bounds_of(lane), parent.layers[lane]) == (entry.bounds, entry.layers);
             if is_same && height < self.parents[node as usize].1 {
                 return;
             }
@@ -226,7 +238,11 @@ impl<V: Vector> Node<V> {
             cost + beyond + (high - low) * SIZE_WEIGHT
         });
         let cheaper = |best: usize, lane: usize| {
-            std::hint::select_unpredictable(cost.as_array()[lane] < cost.as_array()[best], lane, best)
+            std::hint::select_unpredictable(
+                cost.as_array()[lane] < cost.as_array()[best],
+                lane,
+                best,
+            )
         };
         ones(self.used_lanes().into()).reduce(cheaper).unwrap_or(0)
     }

@@ -107,7 +107,6 @@ pub trait Vector:
         + Index<usize, Output = T>
         + IntoIterator<Item = T>;
 
-
     /// An empty type whose alignment suits a box with 16 more bytes, and wastes none.
     type ProxyAlignment: Copy + Default + Debug + Send + Sync;
 

@@ -1,7 +1,9 @@
 //! What started and what ended, on one page of a step's list.
 
+use std::num::NonZeroU32;
+
 use super::{Flip, Overlap};
-use crate::broad::Pair;
+use crate::{broad::Pair, buffer::clear_for};
 
 /// How a pair began.
 #[derive(Clone, Copy)]
@@ -14,8 +16,8 @@ pub struct Start<C: Flip> {
 
 /// What a step brought to one page of its list.
 pub(super) struct Changes<C: Flip, R> {
-    /// The index of each overlap that started, and that of its impact if it had one.
-    pub(super) started: Vec<(u32, Option<u32>)>,
+    /// The index of each overlap that started, and the number of its impact, from 1, if it had one.
+    pub(super) started: Vec<(u32, Option<NonZeroU32>)>,
     pub(super) impacts: Vec<Start<C>>,
     pub(super) ended: Vec<R>,
 }
@@ -39,7 +41,7 @@ impl<C: Flip, R: Flip> Changes<C, R> {
         R: 'a,
     {
         self.ended.clear();
-        records.clear();
+        clear_for(records, page.len());
         records.resize(page.len(), None);
         let mut next = 0;
         for (old, old_records) in old {
@@ -74,6 +76,7 @@ impl<C: Flip, R: Flip> Changes<C, R> {
         impacts.clear();
         // They are listed with no branch, so that the misses of the cache in `start` can overlap.
         let mut count = 0;
+        clear_for(started, page.len());
         started.resize(page.len(), (0, None));
         for (index, (overlap, record)) in (0..).zip(page.iter().zip(&*records)) {
             started[count] = (index, None);
@@ -84,8 +87,8 @@ impl<C: Flip, R: Flip> Changes<C, R> {
             let (pair, record) = (&page[*index as usize].pair, &mut records[*index as usize]);
             *record = start(pair);
             if let Some(impact) = impact(pair) {
-                *own_impact = Some(impacts.len() as u32);
                 impacts.push(impact);
+                *own_impact = NonZeroU32::new(impacts.len() as u32);
             }
             record.is_some()
         });
@@ -95,6 +98,6 @@ impl<C: Flip, R: Flip> Changes<C, R> {
     #[inline]
     pub(super) fn start(&self, place: u32) -> (usize, Option<&Start<C>>) {
         let (index, impact) = self.started[place as usize];
-        (index as usize, impact.map(|impact| &self.impacts[impact as usize]))
+        (index as usize, impact.map(|impact| &self.impacts[impact.get() as usize - 1]))
     }
 }

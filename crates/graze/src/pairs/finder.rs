@@ -13,6 +13,7 @@ use super::{
 use crate::{
     Flip, Reach, Vector,
     broad::{Pair, Proxies, Slot},
+    buffer::clear_for,
     threads::{Threads, share, useful_threads},
 };
 
@@ -153,24 +154,22 @@ fn fill_page<'a, C: Flip + 'a>(
 ) -> Vec<Overlap<C>> {
     let keep = |overlap: &Overlap<C>| Overlap { is_refused: false, ..*overlap };
     let pair = |&(key, slots): &(u64, _)| Pair { ids: [(key >> 32) as u32, key as u32], slots };
-    page.clear();
-    // Growing in steps would leave holes in the heap.
-    page.reserve(candidates.len());
+    clear_for(&mut page, candidates.len());
     let mut next_kept = kept.next();
     for (index, candidate) in candidates.iter().enumerate() {
-for (lead, reach) in LEADS {
-tester.fetch(candidates[(index + lead).min(candidates.len() - 1)].1, reach);
-}
-while let Some(overlap) = next_kept.filter(|overlap| overlap.pair.key() < candidate.0) {
-                page.push(keep(overlap));
-                next_kept = kept.next();
-            }
-            let pair = pair(candidate);
-            if let Some(contact) = tester.contact(&pair) {
-                page.push(Overlap { pair, contact, has_crossed: false, is_refused: false });
-            } else if let Some(contact) = tester.crossing(pair) {
-                page.push(Overlap { pair, contact, has_crossed: true, is_refused: false });
-            }
+        for (lead, reach) in LEADS {
+            tester.fetch(candidates[(index + lead).min(candidates.len() - 1)].1, reach);
+        }
+        while let Some(overlap) = next_kept.filter(|overlap| overlap.pair.key() < candidate.0) {
+            page.push(keep(overlap));
+            next_kept = kept.next();
+        }
+        let pair = pair(candidate);
+        if let Some(contact) = tester.contact(&pair) {
+            page.push(Overlap { pair, contact, has_crossed: false, is_refused: false });
+        } else if let Some(contact) = tester.crossing(pair) {
+            page.push(Overlap { pair, contact, has_crossed: true, is_refused: false });
+        }
     }
     next_kept.into_iter().chain(kept).for_each(|overlap| page.push(keep(overlap)));
     page

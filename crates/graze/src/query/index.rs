@@ -60,7 +60,8 @@ impl<V: Vector> Index<V> {
     /// Takes note that only `slots` have.
     pub(crate) fn amend(&mut self, slots: &[Slot], proxies: Proxies<V>) {
         self.recent.remove(slots);
-        for &slot in slots.iter().filter(|&&slot| proxies.flags[slot as usize] & flag::ACTIVE != 0) {
+        for &slot in slots.iter().filter(|&&slot| proxies.flags[slot as usize] & flag::ACTIVE != 0)
+        {
             self.recent.insert(slot, proxies);
         }
         if self.recent.is_too_deep() {
@@ -104,31 +105,45 @@ impl<V: Vector> Index<V> {
             || self.searches.fetch_add(1, Relaxed) >= SCANS_BEFORE_BUILDING;
         if is_busy || self.was_busy {
             for which in 0..1 + usize::from(wanted & !self.expected != 0) {
-                let dynamic = self.dynamic[which].get_or_init(|| self.build_dynamic((proxies, resting), which));
+                let dynamic = self.dynamic[which]
+                    .get_or_init(|| self.build_dynamic((proxies, resting), which));
                 search.run_in(&dynamic.tree, space, is_old);
             }
         } else {
             let is_wanted = |&slot: &Slot| space.is_none_or(|space| space == proxies.space(slot));
             let mut slots = resting.dynamic_slots(proxies.flags).filter(is_wanted).peekable();
             while slots.peek().is_some() {
-                search.run(&Node::over(slots.by_ref().take(WIDTH), |slot| proxies.leaf(slot)), &[], is_old);
+                search.run(
+                    &Node::over(slots.by_ref().take(WIDTH), |slot| proxies.leaf(slot)),
+                    &[],
+                    is_old,
+                );
             }
         }
     }
 
     #[cold]
-    fn search_recent<P: Probe<Vector = V>>(&self, space: Option<u32>, search: &mut Search<P, impl FnMut(Slot, f32) -> f32>) {
+    fn search_recent<P: Probe<Vector = V>>(
+        &self,
+        space: Option<u32>,
+        search: &mut Search<P, impl FnMut(Slot, f32) -> f32>,
+    ) {
         self.recent.query(search, space, |_| true);
     }
 
-    fn build_dynamic(&self, (proxies, resting): (Proxies<V>, &RestingSet<V>), which: usize) -> MovingBvh<V> {
+    fn build_dynamic(
+        &self,
+        (proxies, resting): (Proxies<V>, &RestingSet<V>),
+        which: usize,
+    ) -> MovingBvh<V> {
         let mut tree =
             std::mem::take(&mut *self.spare[which].lock().unwrap_or_else(PoisonError::into_inner));
         let is_expected = |slot| {
             self.expected & ANY_LAYER != 0
                 || u64::from(proxies.get(slot).layers.memberships) & self.expected != 0
         };
-        let slots = resting.dynamic_slots(proxies.flags).filter(|&slot| is_expected(slot) == (which == 0));
+        let slots =
+            resting.dynamic_slots(proxies.flags).filter(|&slot| is_expected(slot) == (which == 0));
         tree.update(slots, &|slot| proxies.leaf(slot));
         tree
     }

@@ -13,10 +13,11 @@ pub(crate) use index::Index;
 use smallvec::SmallVec;
 
 use crate::{
-    Bounds, CastHit, CollisionLayers, Dimension, Path, PlacedShape, Reach, Touching, Vector, prefetch,
+    Bounds, CastHit, CollisionLayers, Dimension, Path, PlacedShape, Reach, Touching, Vector,
     broad::{RestingSet, Slot},
     bvh::{Around, MovingBox, Probe, Search},
     limits::MIN_SIZE,
+    prefetch,
     store::Store,
 };
 
@@ -26,7 +27,7 @@ pub struct Query<'a, D: Dimension, F> {
     pub(crate) store: &'a Store<D>,
     pub(crate) index: &'a Index<D::Vector>,
     pub(crate) resting: &'a RestingSet<D::Vector>,
-pub(crate) touching: Touching,
+    pub(crate) touching: Touching,
     /// Unless it is `None`, only colliders on one of these layers count.
     pub(crate) layers: Option<u32>,
     /// Unless it is `None`, only colliders in this space count.
@@ -232,8 +233,8 @@ impl<'a, D: Dimension, F: Fn(Slot, CollisionLayers) -> bool> Query<'a, D, F> {
         let mut near = SmallVec::new();
         self.search(area, 0.0, |slot, _| {
             self.store.fetch(slot, Reach::Own);
-prefetch(self.store.proxies().get(slot));
-near.push(u64::from(slot));
+            prefetch(self.store.proxies().get(slot));
+            near.push(u64::from(slot));
             0.0
         });
         // In a large world each lookup misses the cache. In one short loop, the misses overlap.
@@ -258,7 +259,8 @@ near.push(u64::from(slot));
         limit: f32,
         visit: impl FnMut(Slot, f32) -> f32,
     ) {
-        self.index.search((self.store.proxies(), self.resting),
+        self.index.search(
+            (self.store.proxies(), self.resting),
             self.space,
             Search { probe, layers: self.layers, limit, visit },
         );

@@ -64,8 +64,17 @@ impl<D: Dimension> Pipeline<D> {
 
     /// The same, but only for queries. It costs those nothing if few colliders have changed. No path may be
     /// [traced](Store::trace) until the next [`Self::place`].
-    pub fn refresh(&mut self, config: &StepConfig, threads: &dyn Threads, pose_of: impl Fn(Slot) -> D::Pose + Sync) {
-        match self.store.few_stale(FEW_CHANGES).filter(|_| *config == self.config && !self.store.has_new_spaces) {
+    pub fn refresh(
+        &mut self,
+        config: &StepConfig,
+        threads: &dyn Threads,
+        pose_of: impl Fn(Slot) -> D::Pose + Sync,
+    ) {
+        match self
+            .store
+            .few_stale(FEW_CHANGES)
+            .filter(|_| *config == self.config && !self.store.has_new_spaces)
+        {
             Some(slots) => {
                 self.store.place(threads, pose_of);
                 self.index.amend(&slots, self.store.proxies());
@@ -104,7 +113,7 @@ impl<D: Dimension> Pipeline<D> {
         Query {
             store: &self.store,
             index: &self.index,
-resting: &self.broad.resting,
+            resting: &self.broad.resting,
             touching: self.config.touching,
             layers,
             space,
@@ -122,7 +131,7 @@ resting: &self.broad.resting,
             let last = tracker.overlaps();
             let last = (last.count(), last.iter().map(|overlap| &overlap.pair));
             self.broad.is_queried = self.index.is_in_use();
-self.broad.find_candidates(&self.config, self.store.proxies(), last, threads);
+            self.broad.find_candidates(&self.config, self.store.proxies(), last, threads);
             self.note_broad_phase();
         }
     }
@@ -237,9 +246,9 @@ impl<D: Dimension> Tester<D::Contact> for Shapes<'_, D> {
     const COST: usize = D::TEST_COST;
 
     #[inline(always)]
-fn fetch(&self, slots: [Slot; 2], reach: Reach) {
-self.store.fetch(slots[0], reach);
-self.store.fetch(slots[1], reach);
+    fn fetch(&self, slots: [Slot; 2], reach: Reach) {
+        self.store.fetch(slots[0], reach);
+        self.store.fetch(slots[1], reach);
     }
 
     #[inline(always)]

@@ -207,8 +207,12 @@ impl<D: Dimension> Store<D> {
     /// The colliders whose pose is stale, unless there may be more than `most`.
     pub(crate) fn few_stale(&self, most: usize) -> Option<Vec<Slot>> {
         let blocks = (0..).step_by(SLOTS_PER_TASK).zip(self.flags.chunks(SLOTS_PER_TASK));
-let runs = blocks.filter(|(_, block)| flag::any(block, flag::STALE)).flat_map(|(first, block)| (first..).step_by(flag::RUN).zip(block.chunks(flag::RUN)));
-        let stale = runs.flat_map(|(first, run)| ones(flag::which(run, flag::STALE)).map(move |at| first + at as Slot));
+        let runs = blocks
+            .filter(|(_, block)| flag::any(block, flag::STALE))
+            .flat_map(|(first, block)| (first..).step_by(flag::RUN).zip(block.chunks(flag::RUN)));
+        let stale = runs.flat_map(|(first, run)| {
+            ones(flag::which(run, flag::STALE)).map(move |at| first + at as Slot)
+        });
         (self.stale <= most).then(|| stale.collect())
     }
 
@@ -232,7 +236,7 @@ let runs = blocks.filter(|(_, block)| flag::any(block, flag::STALE)).flat_map(|(
             .zip(self.poses.chunks_mut(SLOTS_PER_TASK))
             .zip(self.histories.list.chunks_mut(SLOTS_PER_TASK).chain(no_histories))
             .zip((0..).step_by(SLOTS_PER_TASK))
-.filter(|(((((flags, _), _), _), _), _)| flag::any(flags, flag::STALE));
+            .filter(|(((((flags, _), _), _), _), _)| flag::any(flags, flag::STALE));
         let workers = 0..useful_threads(threads, stale, STALE_PER_THREAD);
         share(
             threads,

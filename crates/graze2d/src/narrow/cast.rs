@@ -12,7 +12,8 @@ use wide::f32x4;
 
 use super::{
     convex::{Core, Vectors},
-    fast, sat::TOLERANCE,
+    fast,
+    sat::TOLERANCE,
 };
 use crate::{
     Dim2, PlacedCollider, Touching,

@@ -50,9 +50,7 @@ impl Form {
         let mut core = if !polygon.has_edges() {
             Stretched::ellipse(Vec2::splat(self.radius))
         } else {
-            let vertex = |index: usize| {
-                map.transform_vector(polygon.vertex(index % polygon.len()))
-            };
+            let vertex = |index: usize| map.transform_vector(polygon.vertex(index % polygon.len()));
             let corners = disc().vertices().map(|outward| {
                 let axis = Vec2::new(map.x_axis.dot(outward), map.y_axis.dot(outward));
                 vertex(polygon.lowest_vertex(-axis)) + outward * self.radius

@@ -43,19 +43,19 @@ impl ConvexHull {
         let points = checked_points(points, 1, MAX_VERTICES)?;
         let vertices = hull_of(points);
         check_size("extent", size_of(&vertices))?;
-Ok(Self(Arc::new(Polygon::fitted(&vertices))))
-}
+        Ok(Self(Arc::new(Polygon::fitted(&vertices))))
+    }
 
-/// The corners, counter-clockwise from the leftmost, without repeated or collinear ones.
+    /// The corners, counter-clockwise from the leftmost, without repeated or collinear ones.
     pub fn vertices(&self) -> &[Vec2] {
         self.0.points()
     }
 
     /// The longer side of the hull's bounds.
     pub(super) fn size(&self) -> f32 {
-        let ends = Vec2::AXES.map(|axis| [axis, -axis].map(|way| self.vertices()[self.0.lowest_vertex(way)]));
-size_of(ends.as_flattened())
-
+        let ends = Vec2::AXES
+            .map(|axis| [axis, -axis].map(|way| self.vertices()[self.0.lowest_vertex(way)]));
+        size_of(ends.as_flattened())
     }
 
     pub(super) fn core(&self) -> Stretched {

@@ -70,4 +70,3 @@ impl Vectors {
         Vec2::new(self.x.as_array()[lane], self.y.as_array()[lane])
     }
 }
-

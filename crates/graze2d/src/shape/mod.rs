@@ -23,8 +23,8 @@ pub use error::ShapeError;
 #[cfg(feature = "bevy")]
 pub(crate) use error::check_size;
 pub(crate) use graze::PartId;
-pub(crate) use lanes::{LANES, Vectors};
 pub use hull::ConvexHull;
+pub(crate) use lanes::{LANES, Vectors};
 pub use parts::{Compound, ConcavePolygon, MultiPolygon, Polyline, Tile, TileGrid};
 pub(crate) use parts::{MOST_AT_ONCE, PlacedParts, SAME_DIRECTION, Surface};
 pub(crate) use placed::Kind;

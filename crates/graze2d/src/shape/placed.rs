@@ -5,9 +5,7 @@ use std::{hint::select_unpredictable, mem};
 use glam::{Vec2, Vec4, Vec4Swizzles};
 use graze::Affine;
 
-use super::{
-    Collider, PlacedParts, Polygon, Shape, ShapeError, form::Form, polygon::Stretched,
-};
+use super::{Collider, PlacedParts, Polygon, Shape, ShapeError, form::Form, polygon::Stretched};
 use crate::{Bounds, Pose};
 
 /// A pose is collapsed when the angle between its axes is below this, in radians. Rounding leaves
@@ -60,7 +58,7 @@ pub struct PlacedCollider {
     pub(crate) map: Pose,
     pub(crate) radius: f32,
     pub(crate) kind: Kind,
-    
+
     is_sharp_rectangle: bool,
     /// Whether `form` is the flattened one, and the spare the exact one.
     is_flattened: bool,
@@ -81,8 +79,8 @@ impl PlacedCollider {
     /// A checked collider that must be given a pose before it is tested.
     pub(crate) fn unplaced(collider: &Collider) -> Result<Self, ShapeError> {
         let form = Form::new(collider)?;
-        let is_rectangle = matches!(collider.shape, Shape::Rectangle { .. })
-            && form.core.polygon.len() == 4;
+        let is_rectangle =
+            matches!(collider.shape, Shape::Rectangle { .. }) && form.core.polygon.len() == 4;
         let is_sharp_rectangle = is_rectangle && form.radius == 0.0;
         let parts = PlacedParts::unplaced(collider);
         Ok(Self {
@@ -107,7 +105,7 @@ impl PlacedCollider {
             map: form.core.map,
             radius: form.radius,
             kind: form.kind(),
-            
+
             is_sharp_rectangle: false,
             is_flattened: false,
             form,
@@ -213,7 +211,6 @@ impl PlacedCollider {
         if self.kind != Kind::Parts {
             self.kind = self.form.kind();
         }
-        
     }
 
     /// An axis-aligned box that holds the shape. It is tight for circles, capsules and rectangles.
@@ -250,7 +247,8 @@ impl PlacedCollider {
     ///
     /// There are none unless it [is convex](Self::is_convex).
     pub fn vertices(&self) -> impl ExactSizeIterator<Item = Vec2> + Clone + '_ {
-        let vertices = self.polygon().vertices().take(if self.is_convex() { usize::MAX } else { 0 });
+        let vertices =
+            self.polygon().vertices().take(if self.is_convex() { usize::MAX } else { 0 });
         vertices.map(|vertex| self.map.transform_point(vertex))
     }
 
@@ -260,12 +258,12 @@ impl PlacedCollider {
     }
 
     #[inline(always)]
-pub(crate) fn fetch_own(&self) {
-graze::prefetch(&self.map);
-graze::prefetch(&self.rare);
-}
+    pub(crate) fn fetch_own(&self) {
+        graze::prefetch(&self.map);
+        graze::prefetch(&self.rare);
+    }
 
-/// Whether its core is the built-in segment.
+    /// Whether its core is the built-in segment.
     #[inline]
     pub(crate) fn is_capsule(&self) -> bool {
         std::ptr::eq(self.polygon(), Polygon::segment())

@@ -79,7 +79,8 @@ impl Polygon {
     fn new(points: &[Vec2], center: Vec2, shrink: f32) -> Self {
         let vertices = points.iter().map(|&point| (point - center) * shrink);
         let is_long = |[a, b]: [Vec2; 2]| ((b - a) * shrink).abs().max_element() > SHORT_EDGE;
-        let is_small = points.len() == 1 || (points.len() <= SMALL && edges_of(points).all(is_long));
+        let is_small =
+            points.len() == 1 || (points.len() <= SMALL && edges_of(points).all(is_long));
         Self {
             half_size: vertices.clone().fold(Vec2::ZERO, |size, vertex| size.max(vertex.abs())),
             circumradius: vertices.clone().map(Vec2::length_squared).fold(0.0, f32::max).sqrt(),
@@ -140,8 +141,8 @@ impl Polygon {
     #[inline(always)]
     pub(crate) fn fetch(&self) {
         prefetch(&self.half_size);
-prefetch(&self.ring[SMALL / 2]);
-prefetch(&self.ring[SMALL]);
+        prefetch(&self.ring[SMALL / 2]);
+        prefetch(&self.ring[SMALL]);
     }
 
     /// The first or the second [`LANES`] edges of a small one.
@@ -181,7 +182,8 @@ prefetch(&self.ring[SMALL]);
             let heights = edges.starts.dot(axis);
             let least = heights.fast_reduce_min();
             let lane = heights.simd_eq(least).to_bitmask().trailing_zeros() as usize % LANES;
-            lowest = std::hint::select_unpredictable(least < lowest.1, (first + lane, least), lowest);
+            lowest =
+                std::hint::select_unpredictable(least < lowest.1, (first + lane, least), lowest);
         }
         lowest.0
     }
@@ -194,7 +196,8 @@ prefetch(&self.ring[SMALL]);
         }
         let none = [f32x4::splat(f32::INFINITY), f32x4::splat(f32::NEG_INFINITY)];
         let heights = self.blocks().map(|edges| edges.starts.dot(axis));
-        let [low, high] = heights.fold(none, |[low, high], it| [low.fast_min(it), high.fast_max(it)]);
+        let [low, high] =
+            heights.fold(none, |[low, high], it| [low.fast_min(it), high.fast_max(it)]);
         [low.fast_reduce_min(), high.fast_reduce_max()]
     }
 
@@ -221,13 +224,16 @@ impl Large {
         let along = edges_of(points).map(|[start, end]| end.as_dvec2() - start.as_dvec2());
         let directions: Vec<Vec2> = along.map(|along| (along / along.length()).as_vec2()).collect();
         let block = |first: usize| {
-            let lanes = |all: &[Vec2]| Vectors::of(array::from_fn(|lane| all[(first + lane).min(count - 1)]));
+            let lanes = |all: &[Vec2]| {
+                Vectors::of(array::from_fn(|lane| all[(first + lane).min(count - 1)]))
+            };
             Edges { starts: lanes(&vertices), directions: lanes(&directions) }
         };
         let edges = (0..count).step_by(LANES).map(block).collect();
         let mut angles: Box<[f32]> = directions.into_iter().map(pseudo_angle).collect();
         let drop_before = |edge: usize| angles[(edge + count - 1) % count] - angles[edge];
-        let first_edge = (0..count).max_by(|&a, &b| drop_before(a).total_cmp(&drop_before(b))).unwrap_or(0);
+        let first_edge =
+            (0..count).max_by(|&a, &b| drop_before(a).total_cmp(&drop_before(b))).unwrap_or(0);
         angles.rotate_left(first_edge);
         Self { points: points.into(), edges, angles, first_edge }
     }
@@ -326,8 +332,7 @@ impl Stretched {
     /// A box, or the segment or point that is left of it.
     pub(super) fn rectangle(half_size: Vec2) -> Self {
         static SQUARE: LazyLock<Polygon> = LazyLock::new(|| {
-            unit(
-                &[Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::ONE, Vec2::new(-1.0, 1.0)])
+            unit(&[Vec2::NEG_ONE, Vec2::new(1.0, -1.0), Vec2::ONE, Vec2::new(-1.0, 1.0)])
         });
         if half_size.min_element() == 0.0 {
             return Self::segment(Vec2::ZERO, half_size);

@@ -66,7 +66,9 @@ fn shapes_of_several_parts_come_back_whole_and_can_be_written_by_hand() {
     let collider: Collider = ron::from_str(text).unwrap();
     round_trip(&collider);
     let placed = collider.at(Vec2::ZERO).unwrap();
-    for point in [v(-8.0, -12.0), v(-1.0, 1.4), v(11.0, 3.0), v(11.8, 1.0), v(16.2, 1.0), v(51.0, 1.0)] {
+    for point in
+        [v(-8.0, -12.0), v(-1.0, 1.4), v(11.0, 3.0), v(11.8, 1.0), v(16.2, 1.0), v(51.0, 1.0)]
+    {
         assert!(placed.contains_point(point), "{point}");
     }
     for point in [v(-1.2, -18.8), v(1.0, 1.0), v(10.1, 2.1), v(10.2, 1.0), v(15.0, 1.0)] {

@@ -104,7 +104,7 @@ impl Hull {
             hull.compass =
                 Compass::new(hull.vertices.len(), |from, direction| hull.walk(&[from], direction));
             faces::merge(&mut hull);
-hull.packed = Packed::new(&hull);
+            hull.packed = Packed::new(&hull);
             return hull;
         }
     }
@@ -137,7 +137,8 @@ hull.packed = Packed::new(&hull);
             is_box: vertices.len() == 8 && vertices.iter().all(|vertex| vertex.abs() == Vec3::ONE),
             inner_point: centroid(&vertices, facets),
             extremes: std::array::from_fn(extreme),
-            compass: None, packed: None,
+            compass: None,
+            packed: None,
             points: points.into(),
             center: lattice.center,
             scale: lattice.scale(!facets.is_empty()),

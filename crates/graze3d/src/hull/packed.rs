@@ -47,16 +47,16 @@ pub(crate) const LARGE_SIDE: [u8; 4] = [u8::MAX; 4];
 const FAR: f32 = 1e12;
 
 impl Packed {
-/// Asks for enough of the lists that the CPU gets the rest by itself.
-#[inline(always)]
-pub(crate) fn prefetch(&self) {
-prefetch(&self.vertices[0]);
-prefetch(&self.vertices[self.vertices.len() - 1].z);
-prefetch(&self.facets[0]);
-prefetch(&self.facets[0].corners);
-prefetch(&self.facets[self.facets.len() / 2]);
-prefetch(&self.facets[self.facets.len() - 1]);
-}
+    /// Asks for enough of the lists that the CPU gets the rest by itself.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self) {
+        prefetch(&self.vertices[0]);
+        prefetch(&self.vertices[self.vertices.len() - 1].z);
+        prefetch(&self.facets[0]);
+        prefetch(&self.facets[0].corners);
+        prefetch(&self.facets[self.facets.len() / 2]);
+        prefetch(&self.facets[self.facets.len() - 1]);
+    }
 
     /// `None` unless the hull is small and has a volume.
     pub(super) fn new(hull: &Hull) -> Option<Self> {
@@ -77,18 +77,32 @@ prefetch(&self.facets[self.facets.len() - 1]);
             let places: [usize; LANES] = array::from_fn(|lane| (first + lane).min(facets - 1));
             let is_spare = |lane: usize| first + lane >= facets;
             let own = places.map(|facet| hull.facets[facet]);
-            let offset = |lane: usize| own[lane].normal.dot(hull.vertices[own[lane].vertex as usize]);
-            let bits = |lane: usize| hull.corners(places[lane] as u32).fold(0, |bits, corner| bits | 1 << corner);
+            let offset =
+                |lane: usize| own[lane].normal.dot(hull.vertices[own[lane].vertex as usize]);
+            let bits = |lane: usize| {
+                hull.corners(places[lane] as u32).fold(0, |bits, corner| bits | 1 << corner)
+            };
             Facets {
                 normals: Vectors::of(own.map(|facet| facet.normal)),
-                offsets: array::from_fn::<_, LANES, _>(|lane| if is_spare(lane) { FAR } else { offset(lane) }).into(),
-                corners: array::from_fn::<_, LANES, _>(|lane| if is_spare(lane) { 0 } else { bits(lane) }).into(),
+                offsets: array::from_fn::<_, LANES, _>(|lane| {
+                    if is_spare(lane) { FAR } else { offset(lane) }
+                })
+                .into(),
+                corners: array::from_fn::<_, LANES, _>(
+                    |lane| if is_spare(lane) { 0 } else { bits(lane) },
+                )
+                .into(),
                 sides: places.map(side),
             }
         };
-        let four = |first: usize| Vectors::of(array::from_fn(|lane| hull.vertices[(first + lane).min(vertices - 1)]));
+        let four = |first: usize| {
+            Vectors::of(array::from_fn(|lane| hull.vertices[(first + lane).min(vertices - 1)]))
+        };
         let edges = hull.edges().filter(|&edge| !hull.is_flat(edge));
-        let edges = edges.map(|edge| PackedEdge { ends: edge.ends.map(|it| it as u8), facets: edge.facets.map(|it| it as u8) });
+        let edges = edges.map(|edge| PackedEdge {
+            ends: edge.ends.map(|it| it as u8),
+            facets: edge.facets.map(|it| it as u8),
+        });
         Some(Self {
             vertices: (0..vertices).step_by(LANES).map(four).collect(),
             facets: (0..facets).step_by(LANES).map(block).collect(),

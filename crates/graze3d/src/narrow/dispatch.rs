@@ -10,7 +10,7 @@ use super::{
     cast::{CastHit, Path},
     composite::{self, FirstHit, Pair, Solid},
     convex::{self, Overlap, Wanted},
-small::{self, Verdict},
+    small::{self, Verdict},
 };
 use crate::{Bounds, Impact, Part, PlacedCollider, Separation, Touching, shape::Body};
 
@@ -218,9 +218,9 @@ impl PlacedCollider {
             Some(touch.overlap.contact(origin).with_part_ids(parts))
         };
         let contact = if ordered.b.is_convex() {
-if let Some(contact) = self.contact(other, Touching::Ignored) {
-return Separation::of(contact);
-}
+            if let Some(contact) = self.contact(other, Touching::Ignored) {
+                return Separation::of(contact);
+            }
             ordered.overlap(Wanted::ANY).map(|overlap| overlap.contact(origin))
         } else {
             pair.deepest(Touching::Ignored, origin).or_else(nearest)

@@ -276,7 +276,7 @@ fn clip(polygon: &mut Polygon, corner: DVec3, outwards: DVec3, slop: f64) {
 #[inline]
 pub(super) fn spanning(points: &[Point], normal: DVec3, slop: f64) -> Patch {
     let most = points.iter().fold(f64::NEG_INFINITY, |most, point| most.max(point.depth));
-    
+
     let (_, first) = best(points, most - slop, |at| at.dot(FIRST_CORNER));
     let (mut patch, least) = (Patch::from_iter([first]), most.min(0.0));
     if points.iter().filter(|point| point.depth >= least - slop).count() < 2 {

@@ -6,7 +6,10 @@ use glam::{DVec3, Vec3};
 use graze::{Affine, Reach, prefetch};
 
 use super::{Body, Collider, Form, ShapeError, round::flattened};
-use crate::{Bounds, Pose, hull::{Hull, packed::Packed}};
+use crate::{
+    Bounds, Pose,
+    hull::{Hull, packed::Packed},
+};
 
 /// A pose is collapsed when its axes, at unit length, span less than this volume.
 const COLLAPSED_VOLUME: f64 = 1e-6;
@@ -264,20 +267,24 @@ impl PlacedCollider {
         &self.form.body
     }
 
-#[inline(always)]
-pub(crate) fn prefetch(&self, reach: Reach) {
-match reach {
-Reach::Own => {
-prefetch(&self.map);
-prefetch(&self.stretch);
-prefetch(self.body());
-}
-Reach::Shared => if let Body::Convex(hull) = self.body() { prefetch(&hull.packed) },
-Reach::Lists => self.packed().into_iter().for_each(Packed::prefetch),
-}
-}
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, reach: Reach) {
+        match reach {
+            Reach::Own => {
+                prefetch(&self.map);
+                prefetch(&self.stretch);
+                prefetch(self.body());
+            }
+            Reach::Shared => {
+                if let Body::Convex(hull) = self.body() {
+                    prefetch(&hull.packed)
+                }
+            }
+            Reach::Lists => self.packed().into_iter().for_each(Packed::prefetch),
+        }
+    }
 
-#[inline(always)]
+    #[inline(always)]
     pub(crate) fn packed(&self) -> Option<&Packed> {
         if let Body::Convex(hull) = self.body() { hull.packed.as_ref() } else { None }
     }
@@ -293,7 +300,10 @@ Reach::Lists => self.packed().into_iter().for_each(Packed::prefetch),
     #[inline(always)]
     pub(crate) fn line_from(&self, origin: Vec3) -> (DVec3, DVec3) {
         let (matrix, [start, end]) = (self.map.matrix(), self.unit_ends());
-        (matrix * start.as_dvec3() + self.center_from(origin), matrix * (end.as_dvec3() - start.as_dvec3()))
+        (
+            matrix * start.as_dvec3() + self.center_from(origin),
+            matrix * (end.as_dvec3() - start.as_dvec3()),
+        )
     }
 
     /// Its centre in the frame whose zero is at `origin`.

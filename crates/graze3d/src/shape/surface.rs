@@ -4,7 +4,11 @@ use glam::{DVec3, Vec3};
 use graze::{PartId, bvh::Probe, unrolled};
 
 use super::{Heightfield, TriangleMesh};
-use crate::{Bounds, Part, lanes::{LANES, Vectors}, limits::MIN_SIZE};
+use crate::{
+    Bounds, Part,
+    lanes::{LANES, Vectors},
+    limits::MIN_SIZE,
+};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Surface {
@@ -44,12 +48,18 @@ impl Surface {
     pub(crate) fn corners_from(&self, triangles: [usize; LANES], origin: DVec3) -> [Vectors; 3] {
         let Self::Mesh(mesh) = self else {
             let corners = unrolled!(4, |lane| self.corners(triangles[lane]));
-            return unrolled!(3, |corner| Vectors::of(unrolled!(4, |lane| (corners[lane][corner] - origin).as_vec3())));
+            return unrolled!(3, |corner| Vectors::of(unrolled!(4, |lane| (corners[lane]
+                [corner]
+                - origin)
+                .as_vec3())));
         };
         // In two parts, the origin loses no digits.
-        let (coarse, corners) = (origin.as_vec3(), unrolled!(4, |lane| mesh.given_corners(triangles[lane])));
+        let (coarse, corners) =
+            (origin.as_vec3(), unrolled!(4, |lane| mesh.given_corners(triangles[lane])));
         let fine = Vectors::splat((origin - coarse.as_dvec3()).as_vec3());
-        unrolled!(3, |corner| Vectors::of(unrolled!(4, |lane| corners[lane][corner])) - Vectors::splat(coarse) - fine)
+        unrolled!(3, |corner| Vectors::of(unrolled!(4, |lane| corners[lane][corner]))
+            - Vectors::splat(coarse)
+            - fine)
     }
 
     #[inline]

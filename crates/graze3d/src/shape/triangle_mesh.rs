@@ -2,6 +2,7 @@
 
 use std::{array, fmt, sync::Arc};
 
+use arrayvec::ArrayVec;
 #[cfg(feature = "bevy")]
 use bevy_reflect::prelude::*;
 use glam::{DVec3, Vec3};
@@ -10,7 +11,6 @@ use graze::{
     ones,
 };
 use graze::{prefetch, unrolled};
-use arrayvec::ArrayVec;
 use wide::f32x4;
 
 use super::{ShapeError, error::check_size, surface::center_of};
@@ -148,7 +148,9 @@ impl TriangleMesh {
     #[inline(always)]
     pub(super) fn given_corners(&self, place: usize) -> [Vec3; 3] {
         let corners = &self.0.packs[place / 4].corners;
-        unrolled!(3, |corner| Vec3::from_array(unrolled!(3, |axis| corners[corner][axis].as_array()[place % 4])))
+        unrolled!(3, |corner| Vec3::from_array(
+            unrolled!(3, |axis| corners[corner][axis].as_array()[place % 4])
+        ))
     }
 
     /// Its number as it was given.
@@ -177,22 +179,22 @@ impl TriangleMesh {
             }
             limit
         };
-// Where the order does not matter, several packs are asked for before the first is opened.
-let mut waiting = ArrayVec::<usize, 8>::new();
-self.0.tree.search(probe, limit, |index| {
-let pack = &self.0.packs[index];
-pack.corners.iter().for_each(prefetch);
-prefetch(&pack.triangles);
-waiting.push(index);
-if P::IS_ORDERED || waiting.is_full() {
-limit = waiting.drain(..).fold(limit, |limit, index| open(index, limit));
-}
-limit
-});
-waiting.into_iter().fold(limit, |limit, index| open(index, limit));
-}
+        // Where the order does not matter, several packs are asked for before the first is opened.
+        let mut waiting = ArrayVec::<usize, 8>::new();
+        self.0.tree.search(probe, limit, |index| {
+            let pack = &self.0.packs[index];
+            pack.corners.iter().for_each(prefetch);
+            prefetch(&pack.triangles);
+            waiting.push(index);
+            if P::IS_ORDERED || waiting.is_full() {
+                limit = waiting.drain(..).fold(limit, |limit, index| open(index, limit));
+            }
+            limit
+        });
+        waiting.into_iter().fold(limit, |limit, index| open(index, limit));
+    }
 
-#[inline]
+    #[inline]
     pub(super) fn bounds(&self) -> Bounds {
         self.0.bounds
     }

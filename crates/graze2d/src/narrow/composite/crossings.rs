@@ -30,7 +30,10 @@ impl Meeting<'_> {
         while seen < self.bodies.len() && all.len() < MOST_AT_ONCE {
             let body = &self.bodies[seen];
             self.solid.parts.visit_in(self.solid.origin, body.bounds, |&surface| {
-                let plain = self.solid.edge(&surface).and_then(|edge| self.overlap(body, &edge.core(), &surface, touching));
+                let plain = self
+                    .solid
+                    .edge(&surface)
+                    .and_then(|edge| self.overlap(body, &edge.core(), &surface, touching));
                 all.extend(plain.map(|plain| Crossing { body: seen, surface, plain }));
                 if all.len() < MOST_AT_ONCE { 0.0 } else { STOP }
             });
@@ -46,21 +49,29 @@ impl Meeting<'_> {
 /// Keeps the deepest of each body and of each surface, and of the rest as many as make one for each of those.
 fn thin_out(all: &mut Vec<Crossing>, bodies: usize) {
     let (mut of_bodies, mut of_surfaces) = (vec![None; bodies], BTreeMap::new());
-    let name = |Surface { ends: [start, end], .. }: Surface| [start.x, start.y, end.x, end.y].map(f32::to_bits);
+    let name = |Surface { ends: [start, end], .. }: Surface| {
+        [start.x, start.y, end.x, end.y].map(f32::to_bits)
+    };
     for crossing in all.iter() {
         let depth = Some(crossing.plain.depth);
-        for most in [&mut of_bodies[crossing.body], of_surfaces.entry(name(crossing.surface)).or_default()] {
+        for most in
+            [&mut of_bodies[crossing.body], of_surfaces.entry(name(crossing.surface)).or_default()]
+        {
             *most = if depth > *most { depth } else { *most };
         }
     }
     let room = (of_bodies.iter().flatten().count() + of_surfaces.len()).max(FEW);
     if all.len() > room {
         let rank = |it: &Crossing| {
-            let is_deepest = [of_bodies[it.body], of_surfaces[&name(it.surface)]].contains(&Some(it.plain.depth));
+            let is_deepest = [of_bodies[it.body], of_surfaces[&name(it.surface)]]
+                .contains(&Some(it.plain.depth));
             if is_deepest { f32::INFINITY } else { it.plain.depth }
         };
         let ranks = Vec::from_iter(all.iter().map(rank));
-        let (least, mut ranks) = (*ranks.clone().select_nth_unstable_by(room - 1, |a, b| b.total_cmp(a)).1, ranks.into_iter());
+        let (least, mut ranks) = (
+            *ranks.clone().select_nth_unstable_by(room - 1, |a, b| b.total_cmp(a)).1,
+            ranks.into_iter(),
+        );
         all.retain(|_| ranks.next() >= Some(least));
     }
 }

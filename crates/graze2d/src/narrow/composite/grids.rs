@@ -21,19 +21,28 @@ pub(super) fn deepest(
     if !(ENOUGH_CELLS..=MOST_PIECES).contains(&parts[0].piece_count()) {
         return None;
     }
-    let ([whole, solid], poses) = (parts.map(|parts| Solid { parts, origin }), parts.map(|parts| parts.pose(origin)));
+    let ([whole, solid], poses) =
+        (parts.map(|parts| Solid { parts, origin }), parts.map(|parts| parts.pose(origin)));
     let to_own = |Bounds { min, max }| {
         let corners = [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)];
-        parts[0].local_area(origin, Bounds::of_points(corners.map(|corner| poses[1].transform_point(corner))))
+        parts[0].local_area(
+            origin,
+            Bounds::of_points(corners.map(|corner| poses[1].transform_point(corner))),
+        )
     };
     let measure = |area| {
         let pieces = parts[0].pieces_of_cells(origin, [area]);
         Meeting { bodies: &Body::all(&pieces), whole: Some(whole), solid }.colliding_cells(touching)
     };
-    let mut cells = own.deepest_cells((other, (poses, origin, touching)), ENOUGH_CELLS, to_own, measure);
+    let mut cells =
+        own.deepest_cells((other, (poses, origin, touching)), ENOUGH_CELLS, to_own, measure);
     cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
-    let pieces = parts[0].pieces_of_cells(origin, cells.into_iter().map(|cell| Bounds::of_point(own.center_of(cell))));
-    let contacts = Meeting { bodies: &Body::all(&pieces), whole: Some(whole), solid }.contacts(touching);
+    let pieces = parts[0].pieces_of_cells(
+        origin,
+        cells.into_iter().map(|cell| Bounds::of_point(own.center_of(cell))),
+    );
+    let contacts =
+        Meeting { bodies: &Body::all(&pieces), whole: Some(whole), solid }.contacts(touching);
     Some(contacts.first().map(|&contact| seen_from_first(contact, shape, is_swapped)))
 }
 
@@ -44,8 +53,12 @@ impl Meeting<'_> {
         for body in self.bodies {
             let mut depth = None;
             self.solid.parts.visit_in(self.solid.origin, body.bounds, |surface| {
-                let contact = self.solid.edge(surface).and_then(|edge| self.overlap(body, &edge.core(), surface, touching));
-                depth = contact.map(|contact| contact.depth).filter(|&own| Some(own) > depth).or(depth);
+                let contact = self
+                    .solid
+                    .edge(surface)
+                    .and_then(|edge| self.overlap(body, &edge.core(), surface, touching));
+                depth =
+                    contact.map(|contact| contact.depth).filter(|&own| Some(own) > depth).or(depth);
                 0.0
             });
             let depth = depth.or_else(|| self.is_inside(body).then_some(f32::INFINITY));

@@ -44,10 +44,14 @@ struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
-fn all(pieces: &'a [(PlacedCollider, PartId)]) -> Vec<Self> {
-let body = |(piece, part): &'a (PlacedCollider, PartId)| Self { core: Core::new(piece, Vec2::ZERO), bounds: piece.bounds(), part: *part };
-pieces.iter().map(body).collect()
-}
+    fn all(pieces: &'a [(PlacedCollider, PartId)]) -> Vec<Self> {
+        let body = |(piece, part): &'a (PlacedCollider, PartId)| Self {
+            core: Core::new(piece, Vec2::ZERO),
+            bounds: piece.bounds(),
+            part: *part,
+        };
+        pieces.iter().map(body).collect()
+    }
 
     /// Whether it is a point or a line.
     #[inline]
@@ -99,7 +103,11 @@ impl Meeting<'_> {
             return;
         };
         parts.visit_batches(origin, in_frame(area()), |pieces| {
-            is_done(&Meeting { bodies: &Body::all(pieces), whole: Some(Solid { parts, origin }), solid })
+            is_done(&Meeting {
+                bodies: &Body::all(pieces),
+                whole: Some(Solid { parts, origin }),
+                solid,
+            })
         });
     }
 
@@ -168,8 +176,8 @@ fn in_order<'a>(
                     of_a.piece_count() > of_b.piece_count()
                 }
                 _ => (of_a.as_sharp_grid().zip(of_b.as_sharp_grid()))
-.and_then(|(a, b)| a.order_of_cells(b))
-.map_or_else(|| corners(a, of_a) > corners(b, of_b), Ordering::is_gt),
+                    .and_then(|(a, b)| a.order_of_cells(b))
+                    .map_or_else(|| corners(a, of_a) > corners(b, of_b), Ordering::is_gt),
             }
         }
         (of_a, _) => of_a.is_some(),
@@ -226,8 +234,9 @@ pub(super) fn deepest(
     b: &PlacedCollider,
     touching: Touching,
 ) -> Option<Contact> {
-    let of_grids = (!a.is_convex() && !b.is_convex()).then(|| grids::deepest(in_order(a, b), touching));
-of_grids.flatten().unwrap_or_else(|| contacts(a, b, touching).first().copied())
+    let of_grids =
+        (!a.is_convex() && !b.is_convex()).then(|| grids::deepest(in_order(a, b), touching));
+    of_grids.flatten().unwrap_or_else(|| contacts(a, b, touching).first().copied())
 }
 
 #[inline(never)]

@@ -4,11 +4,7 @@ use glam::Vec2;
 use smallvec::SmallVec;
 
 use super::{
-    super::{
-        contact::Contact,
-        convex::Core,
-        fast, sat::FAR,
-    },
+    super::{contact::Contact, convex::Core, fast, sat::FAR},
     Body, Meeting, Solid,
     pieces::Convex,
     select::{are_in_line, in_order_of_trust},

@@ -13,12 +13,16 @@ use super::{
     super::{
         contact::Contact,
         convex::Core,
-        fast, sat::{self, Face, clip::FacingEdges},
+        fast,
+        sat::{self, Face, clip::FacingEdges},
     },
     Contacts, Meeting,
     touch::{Exit, Touch},
 };
-use crate::{Touching, shape::{PartId, SAME_DIRECTION}};
+use crate::{
+    Touching,
+    shape::{PartId, SAME_DIRECTION},
+};
 
 /// A touch is compared with at most this many contacts before it, which bounds the work for a large
 /// body over a whole level.
@@ -133,19 +137,20 @@ impl Meeting<'_> {
         let points = contact.points();
         let middle = points[0].midpoint(points[points.len() - 1]).dot(along);
         let rank = |touch: &Touch| {
-let [from, to] = touch.exit.span;
-((from - middle).max(middle - to), !touch.exit.is_seated, touch.part)
-};
-let own_part = |touch: &&Touch| match touch.exit.own_part {
-PartId::NONE => self.nearest_part(&self.bodies[touch.body], touch.exit.rest),
-known => known,
-};
-let best = touches.iter().map(|touch| rank(touch)).reduce(|a, b| if b < a { b } else { a });
-let own_part = touches.iter().filter(|touch| Some(rank(touch)) == best).map(own_part).min();
-best.zip(own_part).map_or(contact, |((.., part), own_part)| contact.with_part_ids([own_part, part]))
-}
+            let [from, to] = touch.exit.span;
+            ((from - middle).max(middle - to), !touch.exit.is_seated, touch.part)
+        };
+        let own_part = |touch: &&Touch| match touch.exit.own_part {
+            PartId::NONE => self.nearest_part(&self.bodies[touch.body], touch.exit.rest),
+            known => known,
+        };
+        let best = touches.iter().map(|touch| rank(touch)).reduce(|a, b| if b < a { b } else { a });
+        let own_part = touches.iter().filter(|touch| Some(rank(touch)) == best).map(own_part).min();
+        best.zip(own_part)
+            .map_or(contact, |((.., part), own_part)| contact.with_part_ids([own_part, part]))
+    }
 
-/// The points at which one body passes through the line of `exit`, within `span`.
+    /// The points at which one body passes through the line of `exit`, within `span`.
     fn clip(&self, exit: &Exit, span: [f32; 2], body: usize) -> Contact {
         let (body, normal, along) = (&self.bodies[body].core, exit.normal, exit.normal.perp());
         let [left, right] = body.projection(along);

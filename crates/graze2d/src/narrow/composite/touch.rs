@@ -7,7 +7,8 @@ use smallvec::SmallVec;
 use super::{
     super::{contact::Contact, convex::Core, fast},
     Body, Meeting,
-    crossings::Crossing, pieces::Convex,
+    crossings::Crossing,
+    pieces::Convex,
 };
 use crate::{
     Bounds, Touching,
@@ -45,30 +46,37 @@ pub(super) struct Exit {
     pub(super) is_seated: bool,
     /// The body's part that would rest on it. A polygon's is known only if it is seated.
     pub(super) own_part: PartId,
-/// The point of the body that would.
-pub(super) rest: Vec2,
+    /// The point of the body that would.
+    pub(super) rest: Vec2,
 }
 
 impl Meeting<'_> {
     #[inline]
     pub(super) fn touches(&self, touching: Touching) -> Touches {
         let (mut touches, mut searches) = (Touches::new(), 0);
-        let (crossings, seen) = if self.whole.is_some() { self.crossings(touching) } else { (Vec::new(), 1) };
-let mut crossings = crossings.iter().peekable();
-for (index, body) in self.bodies[..seen].iter().enumerate() {
-let before = touches.len();
-while let Some(Crossing { surface, plain, .. }) = crossings.next_if(|it| it.body == index) {
-touches.extend(self.solid.edge(surface).map(|edge| self.touch(index, (surface, edge), plain)));
-}
-if self.whole.is_none() {
-self.solid.parts.visit_in(self.solid.origin, body.bounds, |surface| {
-if let Some(edge) = self.solid.edge(surface) && let Some(plain) = self.overlap(body, &edge.core(), surface, touching) {
-touches.push(self.touch(index, (surface, edge), &plain));
-}
-if touches.len() < MOST_AT_ONCE { 0.0 } else { STOP }
-});
-}
-// A body can graze a corner, or the back of a rounded edge, from within.
+        let (crossings, seen) =
+            if self.whole.is_some() { self.crossings(touching) } else { (Vec::new(), 1) };
+        let mut crossings = crossings.iter().peekable();
+        for (index, body) in self.bodies[..seen].iter().enumerate() {
+            let before = touches.len();
+            while let Some(Crossing { surface, plain, .. }) =
+                crossings.next_if(|it| it.body == index)
+            {
+                touches.extend(
+                    self.solid.edge(surface).map(|edge| self.touch(index, (surface, edge), plain)),
+                );
+            }
+            if self.whole.is_none() {
+                self.solid.parts.visit_in(self.solid.origin, body.bounds, |surface| {
+                    if let Some(edge) = self.solid.edge(surface)
+                        && let Some(plain) = self.overlap(body, &edge.core(), surface, touching)
+                    {
+                        touches.push(self.touch(index, (surface, edge), &plain));
+                    }
+                    if touches.len() < MOST_AT_ONCE { 0.0 } else { STOP }
+                });
+            }
+            // A body can graze a corner, or the back of a rounded edge, from within.
             let grazes = |touch: &Touch| touch.exit.depth <= touch.exit.tolerance;
             if touches[before..].iter().all(grazes)
                 && searches < MOST_SEARCHES
@@ -114,9 +122,14 @@ if touches.len() < MOST_AT_ONCE { 0.0 } else { STOP }
             .then_some(contact)
     }
 
-    fn touch(&self, index: usize, (surface, edge): (&Surface, Convex<'static>), plain: &Contact) -> Touch {
-let (body, core) = (&self.bodies[index], edge.core());
-let face = self.solid.parts.world_normal(surface.normal);
+    fn touch(
+        &self,
+        index: usize,
+        (surface, edge): (&Surface, Convex<'static>),
+        plain: &Contact,
+    ) -> Touch {
+        let (body, core) = (&self.bodies[index], edge.core());
+        let face = self.solid.parts.world_normal(surface.normal);
         let is_face = plain.normal.abs_diff_eq(face, SAME_DIRECTION);
         let direct = (is_face || self.solid.admits(surface, plain.normal))
             .then(|| self.exit(body, &core, if is_face { face } else { plain.normal }));
@@ -187,7 +200,8 @@ let face = self.solid.parts.world_normal(surface.normal);
             tolerance,
             span: span.map(|end| end + 0.0),
             is_seated: own_part.is_some(),
-            own_part: own_part.unwrap_or(body.part), rest,
+            own_part: own_part.unwrap_or(body.part),
+            rest,
         }
     }
 

@@ -72,7 +72,8 @@ impl<'a> Core<'a> {
     /// The least and greatest `point.dot(axis)` of the shape, for an axis of unit length.
     #[inline]
     pub(crate) fn projection(&self, axis: Vec2) -> [f32; 2] {
-        let [low, high] = self.polygon.range(Vec2::new(self.map.x_axis.dot(axis), self.map.y_axis.dot(axis)));
+        let [low, high] =
+            self.polygon.range(Vec2::new(self.map.x_axis.dot(axis), self.map.y_axis.dot(axis)));
         let center = self.map.translation.dot(axis);
         [center + (low - self.radius), center + (high + self.radius)]
     }
@@ -102,9 +103,9 @@ impl<'a> Core<'a> {
     #[inline]
     pub(crate) fn normals(&self, edges: &Edges) -> Vectors {
         edges.directions.mapped(&self.map).normals(self.winding)
-}
+    }
 
-/// The outward unit normal of each edge, in order.
+    /// The outward unit normal of each edge, in order.
     pub(crate) fn edge_normals(&self) -> impl Iterator<Item = Vec2> + use<'a> {
         let core = *self;
         let blocks = self.polygon.edges().map(move |edges| core.normals(&edges));
@@ -119,7 +120,10 @@ impl<'a> Core<'a> {
         let start = edges.starts.mapped(&self.map);
         let to_center = normals.x * (between.x - start.x) + normals.y * (between.y - start.y);
         to_center
-            + other.polygon.lowest(Vectors { x: normals.dot(other.map.x_axis), y: normals.dot(other.map.y_axis) })
+            + other.polygon.lowest(Vectors {
+                x: normals.dot(other.map.x_axis),
+                y: normals.dot(other.map.y_axis),
+            })
     }
 
     /// A bound on the coordinates of the vertices, and so on their rounding.

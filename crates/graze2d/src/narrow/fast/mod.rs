@@ -11,12 +11,12 @@ use wide::f32x4;
 use super::{
     contact::Contact,
     convex::{Core, Ordered},
-    sat::{self, circles::{self, Circle}},
+    sat::{
+        self,
+        circles::{self, Circle},
+    },
 };
-use crate::{
-    Touching,
-    shape::Kind,
-};
+use crate::{Touching, shape::Kind};
 
 /// The contact of two convex shapes, from the side that asks.
 #[inline]
@@ -54,7 +54,11 @@ pub(super) fn polygon_contact(pair: Ordered, touching: Touching, margin: f32) ->
 }
 
 #[inline]
-fn by_axes(Ordered { a, b, is_swapped }: Ordered, touching: Touching, margin: f32) -> Option<Contact> {
+fn by_axes(
+    Ordered { a, b, is_swapped }: Ordered,
+    touching: Touching,
+    margin: f32,
+) -> Option<Contact> {
     let origin = a.map.translation;
     let contact = with_edges(&Core::new(a, origin), &Core::new(b, origin), touching, margin)?;
     Some(contact.flipped_if(is_swapped).translated(origin))
@@ -65,10 +69,10 @@ fn by_axes(Ordered { a, b, is_swapped }: Ordered, touching: Touching, margin: f3
 pub(crate) fn between(a: &Core, b: &Core, touching: Touching, margin: f32) -> Option<Contact> {
     let circle = |core: &Core| Circle { center: core.map.translation, radius: core.radius };
     if a.polygon.has_edges() | b.polygon.has_edges() {
- with_edges(a, b, touching, margin)
-} else {
-circles::contact(circle(a), circle(b), touching, margin)
-}
+        with_edges(a, b, touching, margin)
+    } else {
+        circles::contact(circle(a), circle(b), touching, margin)
+    }
 }
 
 /// At least one has edges.

@@ -3,8 +3,6 @@
 //! One or two sets of lanes hold all of a core's vertices and edges. Where rounding has chosen the wrong one of two edges
 //! that are almost in line, the pair is left to the general test.
 
-
-
 use glam::Vec2;
 use wide::f32x4;
 
@@ -47,10 +45,15 @@ struct Edge {
 impl<const N: usize> Ring<N> {
     #[inline(always)]
     fn new(core: &Core) -> Self {
-        let blocks: [_; N] = each(#[inline(always)] |block| core.polygon.small_block(block));
+        let blocks: [_; N] = each(
+            #[inline(always)]
+            |block| core.polygon.small_block(block),
+        );
         let edges = each(|block| blocks[block].directions.mapped(&core.map));
         Self {
-            starts: each(|block| blocks[block].starts.mapped(&core.map).moved(core.map.translation)),
+            starts: each(|block| {
+                blocks[block].starts.mapped(&core.map).moved(core.map.translation)
+            }),
             normals: each(|block| edges[block].normals(core.winding)),
             edges,
         }
@@ -59,10 +62,16 @@ impl<const N: usize> Ring<N> {
     /// How far all of `other` lies outside each edge.
     #[inline(always)]
     fn separations<const M: usize>(&self, other: &Ring<M>) -> [f32x4; N] {
-        each(#[inline(always)] |block| {
-            let lowest: [_; M] = each(#[inline(always)] |own| other.starts[own].lowest_along(self.normals[block]));
-            least(lowest) - self.normals[block].dots(self.starts[block])
-        })
+        each(
+            #[inline(always)]
+            |block| {
+                let lowest: [_; M] = each(
+                    #[inline(always)]
+                    |own| other.starts[own].lowest_along(self.normals[block]),
+                );
+                least(lowest) - self.normals[block].dots(self.starts[block])
+            },
+        )
     }
 
     #[inline(always)]
@@ -80,7 +89,9 @@ impl<const N: usize> Ring<N> {
     #[inline(always)]
     fn facing(&self, normal: Vec2) -> Edge {
         let cosines = each(|block| self.normals[block].dot(-normal));
-        self.edge(lanes_from::<N>(cosines, greatest(cosines).fast_reduce_max()).trailing_zeros() as usize)
+        self.edge(
+            lanes_from::<N>(cosines, greatest(cosines).fast_reduce_max()).trailing_zeros() as usize
+        )
     }
 
     /// The least projection of a vertex on `axis`, from `point`.
@@ -121,7 +132,8 @@ fn with_polygon<const N: usize, const M: usize>(
     touching: Touching,
     margin: f32,
 ) -> Verdict {
-    let (first, second, reach) = (Ring::<N>::new(a), Ring::<M>::new(b), a.radius + b.radius + margin);
+    let (first, second, reach) =
+        (Ring::<N>::new(a), Ring::<M>::new(b), a.radius + b.radius + margin);
     let (of_a, of_b) = (first.separations(&second), second.separations(&first));
     if !(all_within(of_a, reach, touching) & all_within(of_b, reach, touching)).all() {
         return Some(None);
@@ -129,7 +141,7 @@ fn with_polygon<const N: usize, const M: usize>(
 
     let separation = greatest(of_a).fast_max(greatest(of_b)).fast_reduce_max();
     let tied = separation - TIE * a.extent().min(b.extent()).max_element();
-let winners = [lanes_from(of_a, tied) & own_lanes(a), lanes_from(of_b, tied) & own_lanes(b)];
+    let winners = [lanes_from(of_a, tied) & own_lanes(a), lanes_from(of_b, tied) & own_lanes(b)];
     let all = winners[0] | winners[1] << (2 * LANES);
     let (mut index, mut is_on_b) = (all.trailing_zeros() as usize % (2 * LANES), winners[0] == 0);
     if all & all.wrapping_sub(1) != 0 {
@@ -141,7 +153,8 @@ let winners = [lanes_from(of_a, tied) & own_lanes(a), lanes_from(of_b, tied) & o
     let normal = [first.normal(index), second.normal(index)][side];
     let reference = [first.edge(index), second.edge(index)][side];
     let incident = [second.facing(normal), first.facing(normal)][side];
-    let ([own, other], radii) = ([[a, b], [b, a]][side], [[a.radius, b.radius], [b.radius, a.radius]][side]);
+    let ([own, other], radii) =
+        ([[a, b], [b, a]][side], [[a.radius, b.radius], [b.radius, a.radius]][side]);
 
     let tangent = normal.perp() * own.winding;
     let in_frame = |vector: Vec2| Vec2::new(vector.dot(tangent), vector.dot(normal));
@@ -153,7 +166,8 @@ let winners = [lanes_from(of_a, tied) & own_lanes(a), lanes_from(of_b, tied) & o
     }
     let low = low.with_y(separation);
     let length = reference.way.dot(tangent);
-    let edges = Clipper { start: reference.start, normal, tangent, length, ends: [low, low + rise] };
+    let edges =
+        Clipper { start: reference.start, normal, tangent, length, ends: [low, low + rise] };
     if edges.meet_within_reference(|| tolerance) {
         return Some(Some(edges.contact(radii[0], radii[1]).flipped_if(is_on_b)));
     }
@@ -161,14 +175,21 @@ let winners = [lanes_from(of_a, tied) & own_lanes(a), lanes_from(of_b, tied) & o
     let [on_a, on_b] = [corners[side], corners[1 - side]];
     let gap = on_b - on_a;
     are_closest(gap, first.lowest(-gap, on_a) + second.lowest(gap, on_b), tolerance).then(|| {
-        let (on_a, on_b) = (Circle { center: on_a, radius: a.radius }, Circle { center: on_b, radius: b.radius });
+        let (on_a, on_b) =
+            (Circle { center: on_a, radius: a.radius }, Circle { center: on_b, radius: b.radius });
         circles::contact(on_a, on_b, touching, margin)
     })
 }
 
 /// The circle is `b`. If the two `are_swapped`, the contact is as that sees it.
 #[inline(never)]
-fn with_circle<const N: usize>(a: &Core, b: &Core, are_swapped: bool, touching: Touching, margin: f32) -> Verdict {
+fn with_circle<const N: usize>(
+    a: &Core,
+    b: &Core,
+    are_swapped: bool,
+    touching: Touching,
+    margin: f32,
+) -> Verdict {
     let (ring, center, radii) = (Ring::<N>::new(a), b.map.translation, a.radius + b.radius);
     let heights = each(|block| -ring.normals[block].dots(ring.starts[block].moved(-center)));
     if !all_within::<N>(heights, radii + margin, touching).all() {
@@ -178,19 +199,26 @@ fn with_circle<const N: usize>(a: &Core, b: &Core, are_swapped: bool, touching: 
     let height = greatest(heights).fast_reduce_max();
     let winners = lanes_from(heights, height) & own_lanes(a);
     let is_tie = winners & winners.wrapping_sub(1) != 0;
-    let index = if is_tie { ring.preferred(winners, are_swapped).1 } else { winners.trailing_zeros() as usize };
+    let index = if is_tie {
+        ring.preferred(winners, are_swapped).1
+    } else {
+        winners.trailing_zeros() as usize
+    };
     let (normal, Edge { start, way }) = (ring.normal(index), ring.edge(index));
     let along = (center - start).dot(way);
     if (0.0 <= along) & (along <= way.length_squared()) {
         let depth = radii - height;
         let point = center - normal * (b.radius - 0.5 * depth);
-return Some(Some(Contact::new(normal, depth, point).flipped_if(are_swapped)));
+        return Some(Some(Contact::new(normal, depth, point).flipped_if(are_swapped)));
     }
     let corner = start + way * f32::from(u8::from(along > 0.0));
     let (gap, tolerance) = (center - corner, TOLERANCE * (a.extent() + center.abs()).max_element());
     are_closest(gap, ring.lowest(-gap, corner), tolerance).then(|| {
         let corner = Circle { center: corner, radius: a.radius };
-        Some(circles::contact(corner, Circle { center, radius: b.radius }, touching, margin)?.flipped_if(are_swapped))
+        Some(
+            circles::contact(corner, Circle { center, radius: b.radius }, touching, margin)?
+                .flipped_if(are_swapped),
+        )
     })
 }
 
@@ -230,7 +258,8 @@ fn each<T: Copy, const N: usize>(value: impl Fn(usize) -> T) -> [T; N] {
 /// One bit for each of `values` that is at least `value`.
 #[inline(always)]
 fn lanes_from<const N: usize>(values: [f32x4; N], value: f32) -> u32 {
-    (0..N).fold(0, |bits, block| bits | values[block].simd_ge(value).to_bitmask() << (LANES * block))
+    (0..N)
+        .fold(0, |bits, block| bits | values[block].simd_ge(value).to_bitmask() << (LANES * block))
 }
 
 /// One bit for each lane that is not spare.

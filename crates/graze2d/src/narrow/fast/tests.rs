@@ -3,7 +3,11 @@
 use fastrand::Rng;
 use glam::Vec2;
 
-use crate::narrow::{Contact, convex::{Core, Ordered}, sat};
+use crate::narrow::{
+    Contact,
+    convex::{Core, Ordered},
+    sat,
+};
 use crate::{Collider, PlacedCollider, Pose, Touching, shape::Kind};
 
 /// Whole numbers make exact ties and touches common, and fractions make rounding matter.
@@ -23,9 +27,17 @@ fn placed(rng: &mut Rng, kind: Kind, is_whole: bool) -> PlacedCollider {
     placed
 }
 
-fn general(a: &PlacedCollider, b: &PlacedCollider, touching: Touching, margin: f32) -> Option<Contact> {
+fn general(
+    a: &PlacedCollider,
+    b: &PlacedCollider,
+    touching: Touching,
+    margin: f32,
+) -> Option<Contact> {
     let origin = a.map.translation;
-    Some(sat::contact(&Core::new(a, origin), &Core::new(b, origin), touching, margin)?.translated(origin))
+    Some(
+        sat::contact(&Core::new(a, origin), &Core::new(b, origin), touching, margin)?
+            .translated(origin),
+    )
 }
 
 fn check(first: Kind, second: Kind) {
@@ -87,9 +99,9 @@ fn a_polygon_and_a_circle_equal_the_general_test() {
             Pose::new(Vec2::new(x, y), rng.f32() * 7.0, Vec2::new([1.0, -1.0][round % 2], 1.0));
         let (polygon, circle) =
             (shapes[round % 3].at(pose).unwrap(), placed(&mut rng, Kind::Circle, false));
-        
-        let general = general(&circle, &polygon, Touching::Ignored, 0.0)
-            .map(|contact| contact.flipped());
+
+        let general =
+            general(&circle, &polygon, Touching::Ignored, 0.0).map(|contact| contact.flipped());
         let fast = polygon.contact(&circle, Touching::Ignored);
         assert_eq!(fast.is_some(), general.is_some());
         if let Some((fast, general)) = fast.zip(general) {
@@ -115,7 +127,8 @@ fn small_shapes_equal_the_general_test() {
                 1 => Collider::rectangle(a, b).rounded(0.5 * f32::from(rng.u8(..2))),
                 2 | 3 => Collider::regular_polygon(a / 2.0, rng.u32(3..9)),
                 4 => {
-                    let points = [(); 9].map(|()| Vec2::from([(); 2].map(|()| number(&mut rng, is_whole) - 3.0)));
+                    let points = [(); 9]
+                        .map(|()| Vec2::from([(); 2].map(|()| number(&mut rng, is_whole) - 3.0)));
                     Collider::convex_hull(points).unwrap().rounded(0.5 * f32::from(rng.u8(..2)))
                 }
                 _ => Collider::circle(a / 2.0),
@@ -127,7 +140,8 @@ fn small_shapes_equal_the_general_test() {
         let (a, b) = (shape(5), shape(6));
         let (pair, margin) = (Ordered::new(&a, &b), [0.0, 0.0, 9.0][round % 3]);
         let fast = super::polygon_contact(pair, Touching::Counted, margin);
-        let general = general(pair.a, pair.b, Touching::Counted, margin).map(|it| it.flipped_if(pair.is_swapped));
+        let general = general(pair.a, pair.b, Touching::Counted, margin)
+            .map(|it| it.flipped_if(pair.is_swapped));
         let case = || format!("{fast:?} {general:?}\n{a:?}\n{b:?}");
         let depths = [fast, general].map(|found| found.map_or(0.0, |contact| contact.depth));
         assert!((depths[0] - depths[1]).abs() < 1e-5, "{}", case());

@@ -12,8 +12,10 @@ pub(crate) mod circles;
 pub(crate) mod clip;
 mod corner;
 
-
-use std::{hint::select_unpredictable, ops::{Add, Mul}};
+use std::{
+    hint::select_unpredictable,
+    ops::{Add, Mul},
+};
 
 use circles::Circle;
 use clip::FacingEdges;
@@ -49,7 +51,7 @@ pub(crate) struct Face {
 /// Those up to `margin` apart have one too, whose depth is negative.
 #[inline(never)]
 pub(crate) fn contact(a: &Core, b: &Core, touching: Touching, margin: f32) -> Option<Contact> {
-let reach = a.radius + b.radius + margin;
+    let reach = a.radius + b.radius + margin;
 
     let mut best = BestAxes::new();
     best.try_edges(a, b, false, reach)?;
@@ -162,7 +164,6 @@ pub(crate) fn preference(normals: Vectors, is_second: bool) -> f32x4 {
     let lean = lean(normals.x, normals.y);
     normals.y.abs() + if is_second { -lean } else { lean }
 }
-
 
 /// The part of that preference that tells a normal from its opposite.
 #[inline]

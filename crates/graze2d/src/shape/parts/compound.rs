@@ -1,14 +1,24 @@
 //! Several shapes as one.
 
-use std::{fmt, sync::{Arc, OnceLock}};
+use std::{
+    fmt,
+    sync::{Arc, OnceLock},
+};
 
 #[cfg(feature = "bevy")]
 use bevy_reflect::prelude::*;
 use glam::Vec3;
 use graze::bvh::{Bvh, STOP};
 
-use super::{assembly::Assembly, exposure::{Effort, Heap, LEAST_WORK}};
-use crate::{Bounds, Collider, Pose, Shape, ShapeError, limits::{MAX_NESTING, MAX_SIZE, MAX_VERTICES, MIN_SIZE}, shape::error::check_size};
+use super::{
+    assembly::Assembly,
+    exposure::{Effort, Heap, LEAST_WORK},
+};
+use crate::{
+    Bounds, Collider, Pose, Shape, ShapeError,
+    limits::{MAX_NESTING, MAX_SIZE, MAX_VERTICES, MIN_SIZE},
+    shape::error::check_size,
+};
 
 /// Several colliders, each at its own pose, as one. Clones share it.
 ///
@@ -85,8 +95,14 @@ impl Compound {
             return Err(ShapeError::NoParts);
         }
         check_size("extent", (assembly.bounds.max - assembly.bounds.min).max_element())?;
-        let summary = Summary { vertices, bounds: (effort == Effort::Usual).then_some(assembly.bounds) };
-        Ok(Self(Arc::new(Shared { parts: list, nesting, summary, assembly: Arc::new(assembly).into() })))
+        let summary =
+            Summary { vertices, bounds: (effort == Effort::Usual).then_some(assembly.bounds) };
+        Ok(Self(Arc::new(Shared {
+            parts: list,
+            nesting,
+            summary,
+            assembly: Arc::new(assembly).into(),
+        })))
     }
 
     /// The parts, as they were given.
@@ -119,8 +135,10 @@ fn spaced_out(parts: &[(Collider, Pose)]) -> Option<Bounds> {
     let place = |(collider, pose): &(Collider, Pose)| {
         let own = summary_of(collider)?.bounds.filter(is_ordinary)?;
         let (x, y) = (pose.x_axis, pose.y_axis);
-        let is_rigid = Vec3::new(x.dot(x), y.dot(y), x.dot(y)).abs_diff_eq(Vec3::new(1.0, 1.0, 0.0), 1e-3);
-        let frame = Collider::from_corners(own.min, own.max).offset(collider.offset).at(*pose).ok()?;
+        let is_rigid =
+            Vec3::new(x.dot(x), y.dot(y), x.dot(y)).abs_diff_eq(Vec3::new(1.0, 1.0, 0.0), 1e-3);
+        let frame =
+            Collider::from_corners(own.min, own.max).offset(collider.offset).at(*pose).ok()?;
         (is_rigid && collider.rounding == 0.0).then(|| frame.bounds())
     };
     let boxes = parts.iter().map(place).collect::<Option<Vec<Bounds>>>()?;

@@ -106,16 +106,16 @@ impl Heap {
     }
 
     pub(super) fn vertices(&self) -> usize {
-self.vertices
-}
+        self.vertices
+    }
 
-pub(super) fn assemble(self) -> Result<Assembly, ShapeError> {
-let (assembly, effort) = self.cut(LEAST_WORK);
-if effort == Effort::TooGreat { Err(ShapeError::TooTangled) } else { Ok(assembly) }
-}
+    pub(super) fn assemble(self) -> Result<Assembly, ShapeError> {
+        let (assembly, effort) = self.cut(LEAST_WORK);
+        if effort == Effort::TooGreat { Err(ShapeError::TooTangled) } else { Ok(assembly) }
+    }
 
-/// It may do so much `work` beyond what each surface brings.
-pub(super) fn cut(self, work: usize) -> (Assembly, Effort) {
+    /// It may do so much `work` beyond what each surface brings.
+    pub(super) fn cut(self, work: usize) -> (Assembly, Effort) {
         let pieces = Pieces::new(self.pieces);
         let mut cutter =
             Cutter { pieces: &pieces, groups: &self.groups, work, exposed: Vec::new() };
@@ -134,7 +134,10 @@ pub(super) fn cut(self, work: usize) -> (Assembly, Effort) {
         let exposed = cutter.exposed;
         let mut surfaces: Vec<Surface> = exposed.iter().map(|stretch| stretch.surface).collect();
         link(&mut surfaces, |index| exposed[index].slack);
-        (Assembly::of_pieces(surfaces, pieces), if is_usual { Effort::Usual } else { Effort::Great })
+        (
+            Assembly::of_pieces(surfaces, pieces),
+            if is_usual { Effort::Usual } else { Effort::Great },
+        )
     }
 }
 

@@ -308,24 +308,28 @@ impl PlacedParts {
         }
     }
 
-/// Its grid, if it is one and is not rounded.
-pub(crate) fn as_sharp_grid(&self) -> Option<&TileGrid> {
-    if let (Parts::Grid(grid), 0.0) = (&self.parts, self.rounding) { Some(grid) } else { None }
-}
-
-/// The pieces of such a grid in each of `areas` of its own space.
-pub(crate) fn pieces_of_cells(&self, origin: Vec2, areas: impl IntoIterator<Item = Bounds>) -> Vec<(PlacedCollider, PartId)> {
-    let (pose, mut pieces) = (self.pose(origin), Vec::new());
-    for (area, grid) in areas.into_iter().zip(self.as_sharp_grid().into_iter().cycle()) {
-        grid.visit_pieces(area, |piece, shift, part| {
-            let pose = Pose { translation: pose.transform_point(shift), ..pose };
-            pieces.extend(piece.carried(0.0, &pose).map(|piece| (piece, part)));
-        });
+    /// Its grid, if it is one and is not rounded.
+    pub(crate) fn as_sharp_grid(&self) -> Option<&TileGrid> {
+        if let (Parts::Grid(grid), 0.0) = (&self.parts, self.rounding) { Some(grid) } else { None }
     }
-    pieces
-}
 
-/// Visits a convex shape for each part near `area`: a piece, or an edge of a polygon.
+    /// The pieces of such a grid in each of `areas` of its own space.
+    pub(crate) fn pieces_of_cells(
+        &self,
+        origin: Vec2,
+        areas: impl IntoIterator<Item = Bounds>,
+    ) -> Vec<(PlacedCollider, PartId)> {
+        let (pose, mut pieces) = (self.pose(origin), Vec::new());
+        for (area, grid) in areas.into_iter().zip(self.as_sharp_grid().into_iter().cycle()) {
+            grid.visit_pieces(area, |piece, shift, part| {
+                let pose = Pose { translation: pose.transform_point(shift), ..pose };
+                pieces.extend(piece.carried(0.0, &pose).map(|piece| (piece, part)));
+            });
+        }
+        pieces
+    }
+
+    /// Visits a convex shape for each part near `area`: a piece, or an edge of a polygon.
     pub(crate) fn visit_parts(
         &self,
         origin: Vec2,

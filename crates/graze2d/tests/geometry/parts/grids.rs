@@ -141,7 +141,8 @@ fn set_any(rng: &mut Rng, grid: &mut TileGrid, side: u32) {
 fn two_layers_that_are_edited_have_the_contact_of_new_ones() {
     let copy = |grid: &TileGrid| {
         let mut copy = empty(grid.size().x);
-        let cells = (0..grid.size().x).flat_map(|y| (0..grid.size().x).map(move |x| UVec2::new(x, y)));
+        let cells =
+            (0..grid.size().x).flat_map(|y| (0..grid.size().x).map(move |x| UVec2::new(x, y)));
         cells.for_each(|cell| copy.set(cell, grid.get(cell)).unwrap());
         copy
     };
@@ -151,16 +152,25 @@ fn two_layers_that_are_edited_have_the_contact_of_new_ones() {
         let (mut rng, mut seen) = (Rng::with_seed(seed), Vec::new());
         let mut layers = [(); 2].map(|()| strewn(&mut rng, 64, count));
         let place = |[a, b]: [TileGrid; 2]| {
-            (Collider::grid(a).at(Vec2::ZERO).unwrap(), Collider::grid(b).at(Pose::new(shift, angle, Vec2::ONE)).unwrap())
+            (
+                Collider::grid(a).at(Vec2::ZERO).unwrap(),
+                Collider::grid(b).at(Pose::new(shift, angle, Vec2::ONE)).unwrap(),
+            )
         };
         for round in 0..30 {
-            let ((a, b), (new_a, new_b)) = (place(layers.clone()), place(layers.each_ref().map(copy)));
+            let ((a, b), (new_a, new_b)) =
+                (place(layers.clone()), place(layers.each_ref().map(copy)));
             let contact = a.contact(&b, Touching::Ignored).unwrap();
             assert_eq!(Some(contact), new_a.contact(&new_b, Touching::Ignored), "{seed}, {round}");
-            assert!(count > 500 || Some(contact) == a.contacts(&b, Touching::Ignored).next(), "{seed}, {round}");
+            assert!(
+                count > 500 || Some(contact) == a.contacts(&b, Touching::Ignored).next(),
+                "{seed}, {round}"
+            );
             seen.push(contact);
 
-            let Some(Part::Cell(cell)) = [contact.part(), contact.other_part()][round % 2] else { panic!("{contact:?}") };
+            let Some(Part::Cell(cell)) = [contact.part(), contact.other_part()][round % 2] else {
+                panic!("{contact:?}")
+            };
             layers[round % 2].set(cell, Tile::EMPTY).unwrap();
             set_any(&mut rng, &mut layers[round % 2], 64);
         }
@@ -178,6 +188,9 @@ fn the_deepest_cell_of_two_layers_counts_however_many_collide() {
     }
     let spike = lid.add_tile(Collider::rectangle(4.0, 3.0).offset(v(0.0, 6.5))).unwrap();
     lid.set(UVec2::new(50, 59), spike).unwrap();
-    let (floor, lid) = (Collider::grid(floor).at(Vec2::ZERO).unwrap(), Collider::grid(lid).at(v(0.0, 15.0)).unwrap());
+    let (floor, lid) = (
+        Collider::grid(floor).at(Vec2::ZERO).unwrap(),
+        Collider::grid(lid).at(v(0.0, 15.0)).unwrap(),
+    );
     assert_eq!(lid.contact(&floor, Touching::Ignored).unwrap().push_out(), v(0.0, 4.0));
 }

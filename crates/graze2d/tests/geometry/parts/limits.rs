@@ -71,7 +71,12 @@ fn copies_of_copies_are_refused_before_they_are_built() {
     });
     assert!(memory.bytes_total < 200_000, "{memory:?}");
 
-    let hit = rows_of_rows(10, 3).unwrap().at(Vec2::ZERO).unwrap().cast_ray(v(2997.0, 5.0), Vec2::NEG_Y, 9.0).unwrap();
+    let hit = rows_of_rows(10, 3)
+        .unwrap()
+        .at(Vec2::ZERO)
+        .unwrap()
+        .cast_ray(v(2997.0, 5.0), Vec2::NEG_Y, 9.0)
+        .unwrap();
     assert_eq!((hit.distance, hit.part), (4.0, Some(graze2d::Part::Index(9))));
 }
 

@@ -2,8 +2,9 @@
 
 use glam::{DMat3, DVec3, Vec3};
 use graze::{
-    PartId, unrolled,
- bvh::{Around, MovingBox, Node, Probe, STOP},
+    PartId,
+    bvh::{Around, MovingBox, Node, Probe, STOP},
+    unrolled,
 };
 
 use smallvec::SmallVec;
@@ -15,11 +16,13 @@ use super::{
         core::Core,
         patch::Feature,
     },
-    SAME_DIRECTION, surface::Cull,
+    SAME_DIRECTION,
+    surface::Cull,
 };
 use crate::{
     Bounds, PlacedCollider,
-    lanes::LANES, pose::inverse_transpose,
+    lanes::LANES,
+    pose::inverse_transpose,
     shape::{Assembly, Body, Kind},
 };
 
@@ -208,7 +211,7 @@ impl<'a> Solid<'a> {
 
     /// The triangles of a surface that `core` may touch, each after a bound on its depth.
     #[inline(never)]
- pub(super) fn triangles_near(&self, core: &Core) -> SmallVec<[(f32, usize); 32]> {
+    pub(super) fn triangles_near(&self, core: &Core) -> SmallVec<[(f32, usize); 32]> {
         let mut near = SmallVec::<[(f32, usize); 32]>::new();
         let Body::Surface(surface) = self.shape.body() else { return near };
         let inverse = self.inverse();
@@ -219,7 +222,8 @@ impl<'a> Solid<'a> {
         });
         // The middle of the bounds is that of any core but a triangle.
         if !near.is_empty() && core.kind != Kind::Triangle {
-            let (cull, all, mut count) = (Cull::new(core, &self.shape.map.matrix(), self.radius()), &mut near[..], 0);
+            let (cull, all, mut count) =
+                (Cull::new(core, &self.shape.map.matrix(), self.radius()), &mut near[..], 0);
             for first in (0..all.len()).step_by(LANES) {
                 let four = unrolled!(4, |lane| all[(first + lane).min(all.len() - 1)].1);
                 let depths = cull.depths(surface.corners_from(four, area[0]));
@@ -237,7 +241,8 @@ impl<'a> Solid<'a> {
     #[inline(always)]
     pub(super) fn corners(&self, index: usize) -> [DVec3; 3] {
         let Body::Surface(surface) = self.shape.body() else { return [self.center; 3] };
-        let (matrix, middle, [a, b, c]) = (self.shape.map.matrix(), self.middle(), surface.corners(index));
+        let (matrix, middle, [a, b, c]) =
+            (self.shape.map.matrix(), self.middle(), surface.corners(index));
         let placed = |corner: DVec3| matrix * (corner - middle) + self.center;
         [placed(a), placed(b), placed(c)]
     }

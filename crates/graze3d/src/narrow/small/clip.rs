@@ -27,17 +27,33 @@ pub(super) struct Side {
 
 /// The contact that has `normal` and `depth`.
 #[inline(never)]
-pub(super) fn contact(frame: &Frame, reference: &Side, incident: &Side, (normal, depth): (Vec3, f32)) -> Verdict {
+pub(super) fn contact(
+    frame: &Frame,
+    reference: &Side,
+    incident: &Side,
+    (normal, depth): (Vec3, f32),
+) -> Verdict {
     let (outwards, starts) = (Vectors::splat(reference.normal), incident.corners);
     let (ways, rim) = (starts.next() - starts, reference.corners.next() - reference.corners);
-    let (walls, mut shares, mut is_over) =
-        (rim.cross(outwards) * f32x4::splat(reference.winding), [f32x4::ZERO, f32x4::ONE], f32x4::ZERO.simd_eq(0.0));
-    let (levels, slops) = (walls.dot(reference.corners).to_array(), (rim.magnitude() * TOLERANCE).to_array());
+    let (walls, mut shares, mut is_over) = (
+        rim.cross(outwards) * f32x4::splat(reference.winding),
+        [f32x4::ZERO, f32x4::ONE],
+        f32x4::ZERO.simd_eq(0.0),
+    );
+    let (levels, slops) =
+        (walls.dot(reference.corners).to_array(), (rim.magnitude() * TOLERANCE).to_array());
     for lane in 0..LANES {
         let start = starts.dot(Vectors::splat(walls.lane(lane))) - levels[lane];
         let end = start.shuffle_consts::<1, 2, 3, 0>();
-        let (share, starts_out, ends_out) = (saturated(start / (start - end)), start.simd_gt(slops[lane]), end.simd_gt(slops[lane]));
-        shares = [shares[0].fast_max(share & starts_out), shares[1].fast_min(ends_out.bitselect(share, f32x4::ONE))];
+        let (share, starts_out, ends_out) = (
+            saturated(start / (start - end)),
+            start.simd_gt(slops[lane]),
+            end.simd_gt(slops[lane]),
+        );
+        shares = [
+            shares[0].fast_max(share & starts_out),
+            shares[1].fast_min(ends_out.bitselect(share, f32x4::ONE)),
+        ];
         is_over &= !(starts_out & ends_out);
     }
     is_over &= shares[0].simd_le(shares[1]);
@@ -47,16 +63,22 @@ pub(super) fn contact(frame: &Frame, reference: &Side, incident: &Side, (normal,
     if cosine < -STEEP {
         let walls = outwards.cross(ways) * f32x4::splat(incident.winding);
         let levels = (walls.dot(starts) + ways.magnitude() * TOLERANCE).to_array();
-        let is_within = |lane: usize| corners.dot(Vectors::splat(walls.lane(lane))).simd_le(levels[lane]);
+        let is_within =
+            |lane: usize| corners.dot(Vectors::splat(walls.lane(lane))).simd_le(levels[lane]);
         is_under = is_within(0) & is_within(1) & is_within(2) & is_within(3);
-        let heights = (Vectors::splat(starts.lane(0)) - corners).dot(Vectors::splat(incident.normal));
+        let heights =
+            (Vectors::splat(starts.lane(0)) - corners).dot(Vectors::splat(incident.normal));
         corners = corners + outwards * (heights / cosine);
     }
 
-    let (level, reach) = (reference.normal.dot(reference.corners.lane(0)), reference.radius + incident.radius);
+    let (level, reach) =
+        (reference.normal.dot(reference.corners.lane(0)), reference.radius + incident.radius);
     let points = [starts + ways * shares[0], starts + ways * shares[1], corners];
     let depths = unrolled!(3, |block| {
-        [is_over, is_over, is_under][block].bitselect(f32x4::splat(level + reach) - points[block].dot(outwards), f32x4::splat(-1.0))
+        [is_over, is_over, is_under][block].bitselect(
+            f32x4::splat(level + reach) - points[block].dot(outwards),
+            f32x4::splat(-1.0),
+        )
     });
     let most = depths[0].fast_max(depths[1]).fast_max(depths[2]).fast_reduce_max();
     if most < depth - 2.0 * TOLERANCE {
@@ -64,26 +86,42 @@ pub(super) fn contact(frame: &Frame, reference: &Side, incident: &Side, (normal,
     }
     let found = Points { points, depths };
     let midway = |(at, depth): (Vec3, f32)| at + reference.normal * (0.5 * depth - incident.radius);
-    let (_, first) = found.best(most - TOLERANCE, unrolled!(3, |block| points[block].dot(Vectors::splat(FIRST_CORNER.as_vec3()))));
+    let (_, first) = found.best(
+        most - TOLERANCE,
+        unrolled!(3, |block| points[block].dot(Vectors::splat(FIRST_CORNER.as_vec3()))),
+    );
     let mut contact = frame.contact(normal, depth, midway(first));
 
-    let from_first = unrolled!(3, |block| (points[block] - Vectors::splat(first.0)).cross(outwards));
-    let (squared, second) = found.best(-TOLERANCE, unrolled!(3, |block| from_first[block].dot(from_first[block])));
+    let from_first =
+        unrolled!(3, |block| (points[block] - Vectors::splat(first.0)).cross(outwards));
+    let (squared, second) =
+        found.best(-TOLERANCE, unrolled!(3, |block| from_first[block].dot(from_first[block])));
     if squared > 4.0 * TOLERANCE * TOLERANCE {
         contact = contact.with_point(frame.point(midway(second)));
         // Twice the area that each point makes with the first and another.
-        let areas = |other: Vec3| unrolled!(3, |block| from_first[block].dot(Vectors::splat(other - first.0)));
+        let areas = |other: Vec3| {
+            unrolled!(3, |block| from_first[block].dot(Vectors::splat(other - first.0)))
+        };
         let (least_area, of_second) = (2.0 * TOLERANCE * squared.sqrt(), areas(second.0));
         let (size, third) = found.best(-TOLERANCE, unrolled!(3, |block| of_second[block].abs()));
         if size > least_area {
             contact = contact.with_point(frame.point(midway(third)));
-            let (of_third, sign) = (areas(third.0), 1.0_f32.copysign((third.0 - first.0).cross(reference.normal).dot(second.0 - first.0)));
+            let (of_third, sign) = (
+                areas(third.0),
+                1.0_f32
+                    .copysign((third.0 - first.0).cross(reference.normal).dot(second.0 - first.0)),
+            );
             let added = unrolled!(3, |block| {
-                let (beyond_first, beyond_last) = (of_second[block] * -sign, of_third[block] * sign);
+                let (beyond_first, beyond_last) =
+                    (of_second[block] * -sign, of_third[block] * sign);
                 beyond_first.fast_max(beyond_last).fast_max(-(beyond_first + beyond_last) - size)
             });
             let (size, fourth) = found.best(-TOLERANCE, added);
-            contact = if size > least_area { contact.with_point(frame.point(midway(fourth))) } else { contact };
+            contact = if size > least_area {
+                contact.with_point(frame.point(midway(fourth)))
+            } else {
+                contact
+            };
         }
     }
     Verdict::Touch(contact)
@@ -99,7 +137,9 @@ impl Points {
     /// Of those that are at least so deep, the one with the highest score, and its depth.
     #[inline(always)]
     fn best(&self, least_depth: f32, scores: [f32x4; 3]) -> (f32, (Vec3, f32)) {
-        let scores = unrolled!(3, |block| self.depths[block].simd_ge(least_depth).bitselect(scores[block], f32x4::splat(-9.0)));
+        let scores = unrolled!(3, |block| self.depths[block]
+            .simd_ge(least_depth)
+            .bitselect(scores[block], f32x4::splat(-9.0)));
         let score = scores[0].fast_max(scores[1]).fast_max(scores[2]).fast_reduce_max();
         let place = first_at(scores, score);
         let block = (place / LANES).min(2);

@@ -38,7 +38,8 @@ impl Depths {
             vertices.push(unrolled!(4, |lane| Vectors::splat(four.lane(lane))));
         }
         for &(normals, offsets) in &own.planes {
-            let (mut lowest, mut deep, level) = (f32x4::splat(f32::INFINITY), u32x4::ZERO, offsets - limit);
+            let (mut lowest, mut deep, level) =
+                (f32x4::splat(f32::INFINITY), u32x4::ZERO, offsets - limit);
             for four in &vertices {
                 for &vertex in four {
                     let height = normals.dot(vertex);
@@ -57,12 +58,17 @@ impl Depths {
     /// The places of the edges that may overlap by less than the limit.
     #[inline(always)]
     fn open_edges(&self, own: &Polytope, mut visit: impl FnMut(Edge)) {
-        let (deep, mut open, mut count) = (self.deep.as_flattened(), [0; MOST_EDGES.next_power_of_two()], 0);
+        let (deep, mut open, mut count) =
+            (self.deep.as_flattened(), [0; MOST_EDGES.next_power_of_two()], 0);
         for (place, edge) in (0_u8..).zip(&own.packed.edges) {
             open[count % open.len()] = place;
-            count += usize::from(deep[usize::from(edge.facets[0])] & deep[usize::from(edge.facets[1])] == 0);
+            count += usize::from(
+                deep[usize::from(edge.facets[0])] & deep[usize::from(edge.facets[1])] == 0,
+            );
         }
-        open[..count].iter().for_each(|&place| visit(own.edge(own.packed.edges[usize::from(place)])));
+        open[..count]
+            .iter()
+            .for_each(|&place| visit(own.edge(own.packed.edges[usize::from(place)])));
     }
 }
 
@@ -72,13 +78,16 @@ pub(super) fn contact(
     (a, of_a): (&PlacedCollider, &Packed),
     (b, of_b): (&PlacedCollider, &Packed),
 ) -> Verdict {
-    let (maps, radii) = ([frame.map_of(a), frame.map_of(b)], [a.radius * frame.shrink, b.radius * frame.shrink]);
+    let (maps, radii) =
+        ([frame.map_of(a), frame.map_of(b)], [a.radius * frame.shrink, b.radius * frame.shrink]);
     let (mut first, mut second) = (Polytope::new(of_a), Polytope::new(of_b));
     first.place_vertices(&maps[0]);
     second.place_vertices(&maps[1]);
     // Where only the radii overlap, the closest points decide.
     let settle = |overlap: f32| {
-        (overlap <= TOLERANCE).then(|| Verdict::unless_deep(overlap + (radii[0] + radii[1])).unwrap_or(Verdict::Unsure))
+        (overlap <= TOLERANCE).then(|| {
+            Verdict::unless_deep(overlap + (radii[0] + radii[1])).unwrap_or(Verdict::Unsure)
+        })
     };
     let between = maps[1].center.normalize_or(Vec3::Y);
     let limit = first.reach(between) + second.reach(-between);
@@ -103,47 +112,73 @@ pub(super) fn contact(
     if edges.is_unsure {
         return Verdict::Unsure;
     } else if let Some((normal, lines)) = edges.found {
-        let ((own, own_facet), (other, other_facet)) = (first.facing(normal), second.facing(-normal));
+        let ((own, own_facet), (other, other_facet)) =
+            (first.facing(normal), second.facing(-normal));
         let depth = own + other + (radii[0] + radii[1]);
-        let alignment = first.normal(own_facet).dot(normal).max(-second.normal(other_facet).dot(normal));
+        let alignment =
+            first.normal(own_facet).dot(normal).max(-second.normal(other_facet).dot(normal));
         return settle(own + other).unwrap_or_else(|| match alignment {
             _ if own + other > edges.overlap + TOLERANCE => Verdict::Unsure,
             SQUARE.. => frame.axis(normal, depth),
-            _ => Verdict::Touch(frame.contact(normal, depth, crossing(lines, normal) + normal * (radii[0] - 0.5 * depth))),
+            _ => Verdict::Touch(frame.contact(
+                normal,
+                depth,
+                crossing(lines, normal) + normal * (radii[0] - 0.5 * depth),
+            )),
         });
     }
 
-    let (reference, incident, facet, sign) =
-        std::hint::select_unpredictable(is_on_b, (&second, &first, on_b.1, -1.0), (&first, &second, on_a.1, 1.0));
+    let (reference, incident, facet, sign) = std::hint::select_unpredictable(
+        is_on_b,
+        (&second, &first, on_b.1, -1.0),
+        (&first, &second, on_a.1, 1.0),
+    );
     let (outwards, most) = (reference.normal(facet), least + TOLERANCE);
     let normal = outwards * sign;
-    if !(first.ties_agree(&under_a.overlaps, most, normal) & second.ties_agree(&under_b.overlaps, most, -normal)) {
+    if !(first.ties_agree(&under_a.overlaps, most, normal)
+        & second.ties_agree(&under_b.overlaps, most, -normal))
+    {
         return Verdict::Unsure;
     }
     let (reach, facing) = incident.facing(-outwards);
     let depth = reference.reach(outwards) + reach + (radii[0] + radii[1]);
-    let Some((rim, corners)) = reference.side(facet).zip(incident.side(facing)) else { return frame.axis(normal, depth) };
+    let Some((rim, corners)) = reference.side(facet).zip(incident.side(facing)) else {
+        return frame.axis(normal, depth);
+    };
     let own = usize::from(is_on_b);
-    let reference = Side { corners: rim, normal: outwards, winding: reference.winding, radius: radii[own] };
-    let incident = Side { corners, normal: incident.normal(facing), winding: incident.winding, radius: radii[1 - own] };
+    let reference =
+        Side { corners: rim, normal: outwards, winding: reference.winding, radius: radii[own] };
+    let incident = Side {
+        corners,
+        normal: incident.normal(facing),
+        winding: incident.winding,
+        radius: radii[1 - own],
+    };
     clip::contact(frame, &reference, &incident, (normal, depth))
 }
 
 /// Two edges can touch if each one's normals turn through a right angle to the other, and face it there.
 #[inline(always)]
-fn best_edges((a, under_a): (&Polytope, &Depths), (b, under_b): (&Polytope, &Depths), of_facets: f32) -> BestEdges {
+fn best_edges(
+    (a, under_a): (&Polytope, &Depths),
+    (b, under_b): (&Polytope, &Depths),
+    of_facets: f32,
+) -> BestEdges {
     let (mut best, mut others) = (BestEdges::new(of_facets), ArrayVec::<Edge, MOST_EDGES>::new());
     under_b.open_edges(b, |edge| others.push(edge));
     let mut blocks = ArrayVec::<[Vectors; 3], { MOST_EDGES.div_ceil(LANES) }>::new();
     for four in others.chunks(LANES) {
         let four = unrolled!(4, |lane| &four[lane.min(four.len() - 1)]);
-        blocks.push(unrolled!(3, |part| Vectors::of(unrolled!(4, |lane| four[lane].directions()[part]))));
+        blocks.push(unrolled!(3, |part| Vectors::of(
+            unrolled!(4, |lane| four[lane].directions()[part])
+        )));
     }
     under_a.open_edges(a, |edge| {
         let [way, left, right] = unrolled!(3, |part| Vectors::splat(edge.directions()[part]));
         let mut touching = 0_u128;
         for &[ways, lefts, rights] in blocks.iter().rev() {
-            let (own, other) = ([left.dot(ways), right.dot(ways)], [lefts.dot(way), rights.dot(way)]);
+            let (own, other) =
+                ([left.dot(ways), right.dot(ways)], [lefts.dot(way), rights.dot(way)]);
             let is_touching = (own[0] * own[1]).simd_lt(0.0)
                 & (other[0] * other[1]).simd_lt(0.0)
                 & (own[0] * other[0] * (a.winding * b.winding)).simd_gt(0.0);
@@ -151,7 +186,10 @@ fn best_edges((a, under_a): (&Polytope, &Depths), (b, under_b): (&Polytope, &Dep
         }
         while let Some(other) = others.get(touching.trailing_zeros() as usize) {
             touching &= touching - 1;
-            best.offer([[edge.start, edge.way], [other.start, other.way]], edge.normals[0] + edge.normals[1]);
+            best.offer(
+                [[edge.start, edge.way], [other.start, other.way]],
+                edge.normals[0] + edge.normals[1],
+            );
         }
     });
     best

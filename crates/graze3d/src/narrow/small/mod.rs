@@ -41,17 +41,17 @@ pub(super) enum Verdict {
 #[inline(always)]
 pub(super) fn contact(a: &PlacedCollider, b: &PlacedCollider) -> Verdict {
     match b.kind {
-Kind::Sphere => return lines::of_spheres(a, b),
-Kind::Capsule => return lines::contact(a, b),
-_ => {}
-}
+        Kind::Sphere => return lines::of_spheres(a, b),
+        Kind::Capsule => return lines::contact(a, b),
+        _ => {}
+    }
     let Some((frame, of_b)) = Frame::of(a, b).zip(b.packed()) else { return Verdict::Unsure };
     if a.kind <= Kind::Capsule {
         round::contact(&frame, a, (b, of_b))
     } else if b.kind == Kind::Cuboid {
-boxes::contact(&frame, a, b)
-} else {
- a.packed().map_or(Verdict::Unsure, |of_a| hulls::contact(&frame, (a, of_a), (b, of_b)))
+        boxes::contact(&frame, a, b)
+    } else {
+        a.packed().map_or(Verdict::Unsure, |of_a| hulls::contact(&frame, (a, of_a), (b, of_b)))
     }
 }
 

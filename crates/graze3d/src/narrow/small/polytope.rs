@@ -2,8 +2,8 @@
 
 use arrayvec::ArrayVec;
 use glam::Vec3;
-use graze::unrolled;
 use graze::Affine;
+use graze::unrolled;
 use wide::{f32x4, u32x4};
 
 use super::{MOST_RATIO, Verdict};
@@ -29,9 +29,13 @@ impl Frame {
     pub(super) fn of(a: &PlacedCollider, b: &PlacedCollider) -> Option<Self> {
         let (own, other) = (a.bounding_radius, b.bounding_radius);
         let exponent = (own + other).to_bits() & f32::INFINITY.to_bits();
-        let (scale, shrink) = (f32::from_bits(exponent), f32::from_bits(2 * 1.0_f32.to_bits() - exponent));
-        ((own <= MOST_RATIO * other) & (other <= MOST_RATIO * own))
-            .then_some(Self { origin: a.map.translation, shrink, scale })
+        let (scale, shrink) =
+            (f32::from_bits(exponent), f32::from_bits(2 * 1.0_f32.to_bits() - exponent));
+        ((own <= MOST_RATIO * other) & (other <= MOST_RATIO * own)).then_some(Self {
+            origin: a.map.translation,
+            shrink,
+            scale,
+        })
     }
 
     /// The axes and the centre that take a shape's unit space into the frame.
@@ -103,7 +107,8 @@ impl<'a> Polytope<'a> {
 
     #[inline(always)]
     pub(super) fn place_vertices(&mut self, map: &Map) {
-        let (axes, center) = (unrolled!(3, |axis| Vectors::splat(map.axes[axis])), Vectors::splat(map.center));
+        let (axes, center) =
+            (unrolled!(3, |axis| Vectors::splat(map.axes[axis])), Vectors::splat(map.center));
         for vertices in &self.packed.vertices {
             self.vertices.push(vertices.mapped(&axes) + center);
         }
@@ -156,7 +161,8 @@ impl<'a> Polytope<'a> {
     #[inline(always)]
     pub(super) fn facing(&self, direction: Vec3) -> (f32, usize) {
         let direction = Vectors::splat(direction);
-        let (reach, vertex) = greatest(self.vertices.iter().map(|vertices| vertices.dot(direction)));
+        let (reach, vertex) =
+            greatest(self.vertices.iter().map(|vertices| vertices.dot(direction)));
         let bit = u32x4::splat(1 << (vertex % MOST_VERTICES));
         let cosines = self.planes.iter().zip(&self.packed.facets).map(|((normals, _), facets)| {
             let lacks: f32x4 = wide::bytemuck::cast((facets.corners & bit).simd_eq(u32x4::ZERO));
@@ -169,14 +175,19 @@ impl<'a> Polytope<'a> {
     #[inline(always)]
     pub(super) fn side(&self, facet: usize) -> Option<Vectors> {
         let corners = self.packed.facets[facet / LANES].sides[facet % LANES];
-        if corners == LARGE_SIDE { None } else { Some(Vectors::of(unrolled!(4, |lane| self.vertex(corners[lane].into())))) }
+        if corners == LARGE_SIDE {
+            None
+        } else {
+            Some(Vectors::of(unrolled!(4, |lane| self.vertex(corners[lane].into()))))
+        }
     }
 
     /// Whether the facets that overlap by no more than `most` all face `way`. `overlaps` has a lane for each.
     #[inline(always)]
     pub(super) fn ties_agree(&self, overlaps: &[f32x4], most: f32, way: Vec3) -> bool {
         let disagree = |(overlaps, &(normals, _)): (&f32x4, &(Vectors, f32x4))| {
-            overlaps.simd_le(most) & (normals - Vectors::splat(way)).magnitude().simd_gt(super::TOLERANCE)
+            overlaps.simd_le(most)
+                & (normals - Vectors::splat(way)).magnitude().simd_gt(super::TOLERANCE)
         };
         overlaps.iter().zip(&self.planes).map(disagree).fold(f32x4::ZERO, |any, it| any | it).none()
     }
@@ -203,8 +214,13 @@ impl BestEdges {
 
     /// Takes two edges that can touch, and a direction that is roughly from the first to the second.
     #[inline(always)]
-    pub(super) fn offer(&mut self, edges @ [[start, way], [other_start, other_way]]: [[Vec3; 2]; 2], towards: Vec3) {
-        let (axis, lengths) = (way.cross(other_way), way.length_squared() * other_way.length_squared());
+    pub(super) fn offer(
+        &mut self,
+        edges @ [[start, way], [other_start, other_way]]: [[Vec3; 2]; 2],
+        towards: Vec3,
+    ) {
+        let (axis, lengths) =
+            (way.cross(other_way), way.length_squared() * other_way.length_squared());
         let squared = axis.length_squared();
         let normal = axis / squared.sqrt().copysign(axis.dot(towards));
         let overlap = normal.dot(start - other_start);
@@ -218,7 +234,10 @@ impl BestEdges {
 
 /// The point of the first of two lines that are not parallel, which lies over the second along `normal`.
 #[inline(always)]
-pub(super) fn crossing([[start, way], [other_start, other_way]]: [[Vec3; 2]; 2], normal: Vec3) -> Vec3 {
+pub(super) fn crossing(
+    [[start, way], [other_start, other_way]]: [[Vec3; 2]; 2],
+    normal: Vec3,
+) -> Vec3 {
     let across = other_way.cross(normal);
     start + way * (across.dot(other_start - start) / across.dot(way)).clamp(0.0, 1.0)
 }

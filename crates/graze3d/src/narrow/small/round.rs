@@ -40,9 +40,16 @@ struct Pair<'a> {
 }
 
 #[inline(never)]
-pub(super) fn contact(frame: &Frame, a: &PlacedCollider, (b, packed): (&PlacedCollider, &Packed)) -> Verdict {
+pub(super) fn contact(
+    frame: &Frame,
+    a: &PlacedCollider,
+    (b, packed): (&PlacedCollider, &Packed),
+) -> Verdict {
     let (own, map, mut hull) = (frame.map_of(a), frame.map_of(b), Polytope::new(packed));
-    let (ends, radii) = (unrolled!(2, |end| own.point(a.unit_ends()[end])), [a.radius * frame.shrink, b.radius * frame.shrink]);
+    let (ends, radii) = (
+        unrolled!(2, |end| own.point(a.unit_ends()[end])),
+        [a.radius * frame.shrink, b.radius * frame.shrink],
+    );
     if !hull.place_planes(&map) {
         return Verdict::Unsure;
     }
@@ -66,11 +73,15 @@ pub(super) fn contact(frame: &Frame, a: &PlacedCollider, (b, packed): (&PlacedCo
     }
     match edges.found {
         _ if edges.is_unsure => Verdict::Unsure,
-        Some((normal, lines)) if edges.overlap > TOLERANCE => pair.across_edge(normal, lines, facet),
-        None if separation < -TOLERANCE => match hull.ties_agree(&overlaps, TOLERANCE - separation, hull.normal(facet)) {
-            true => pair.on_side(facet),
-            false => Verdict::Unsure,
-        },
+        Some((normal, lines)) if edges.overlap > TOLERANCE => {
+            pair.across_edge(normal, lines, facet)
+        }
+        None if separation < -TOLERANCE => {
+            match hull.ties_agree(&overlaps, TOLERANCE - separation, hull.normal(facet)) {
+                true => pair.on_side(facet),
+                false => Verdict::Unsure,
+            }
+        }
         _ => pair.outside(facet),
     }
 }
@@ -79,7 +90,8 @@ impl Pair<'_> {
     /// Offers the edges between a facet that the capsule rises from and one that it falls towards.
     #[inline(always)]
     fn try_outline(&self, rising: u64, best: &mut BestEdges) {
-        let (all, mut outline, mut count) = (&self.hull.packed.edges, [0; MOST_EDGES.next_power_of_two()], 0);
+        let (all, mut outline, mut count) =
+            (&self.hull.packed.edges, [0; MOST_EDGES.next_power_of_two()], 0);
         for (place, edge) in (0_u8..).zip(all) {
             outline[count % outline.len()] = place;
             count += ((rising >> edge.facets[0] ^ rising >> edge.facets[1]) & 1) as usize;
@@ -105,7 +117,11 @@ impl Pair<'_> {
     #[inline(always)]
     fn at_point(&self, normal: Vec3, gap: f32, point: Vec3) -> Verdict {
         let depth = self.radii[0] + self.radii[1] - gap;
-        Verdict::Touch(self.frame.contact(-normal, depth, point + normal * (self.radii[1] - 0.5 * depth)))
+        Verdict::Touch(self.frame.contact(
+            -normal,
+            depth,
+            point + normal * (self.radii[1] - 0.5 * depth),
+        ))
     }
 
     #[inline(always)]
@@ -133,7 +149,7 @@ impl Pair<'_> {
         clip::contact(self.frame, &side, &line, (-normal, depth))
     }
 
-/// The cores are apart, or nearly so.
+    /// The cores are apart, or nearly so.
     #[inline(always)]
     fn outside(&self, mut facet: usize) -> Verdict {
         let [start, way] = unrolled!(2, |part| Vectors::splat(self.line()[part]));
@@ -141,7 +157,8 @@ impl Pair<'_> {
             let Some(corners) = self.hull.side(facet) else { break };
             let (edges, face) = (corners.next() - corners, self.hull.normal(facet));
             let low = self.ends[usize::from(face.dot(self.ends[1]) < face.dot(self.ends[0]))];
-            let beyond = edges.cross(Vectors::splat(face)).dot(Vectors::splat(low) - corners) * self.hull.winding;
+            let beyond = edges.cross(Vectors::splat(face)).dot(Vectors::splat(low) - corners)
+                * self.hull.winding;
             if beyond.simd_le(0.0).all() && face.dot(low - corners.lane(0)) > TOLERANCE {
                 return self.on_side(facet);
             }
@@ -149,7 +166,8 @@ impl Pair<'_> {
             // Where the lines are closest, and then each end's answer to the other.
             let (between, across) = (start - corners, edges.cross(way));
             let mut on_edges = saturated(between.cross(way).dot(across) / across.dot(across));
-            let on_line = start + way * saturated((edges * on_edges - between).dot(way) / way.dot(way));
+            let on_line =
+                start + way * saturated((edges * on_edges - between).dot(way) / way.dot(way));
             on_edges = saturated((on_line - corners).dot(edges) / edges.dot(edges));
             let points = corners + edges * on_edges;
             let offsets = on_line - points;
@@ -162,10 +180,12 @@ impl Pair<'_> {
             let (gap, _) = self.gap_along(normal);
             if gap >= distance - TOLERANCE {
                 let (edge, line) = (edges.lane(lane), self.line()[1]);
-                let is_parallel = edge.cross(line).length_squared() < PARALLEL * edge.length_squared() * line.length_squared();
+                let is_parallel = edge.cross(line).length_squared()
+                    < PARALLEL * edge.length_squared() * line.length_squared();
                 let depth = self.radii[0] + self.radii[1] - distance;
                 return Verdict::unless_deep(depth).unwrap_or_else(|| {
-                    let is_square = || self.hull.normal(self.hull.facing(normal).1).dot(normal) >= SQUARE;
+                    let is_square =
+                        || self.hull.normal(self.hull.facing(normal).1).dot(normal) >= SQUARE;
                     match self.is_capsule && (is_parallel || is_square()) {
                         true => self.frame.axis(-normal, depth),
                         false => self.at_point(normal, distance, points.lane(lane)),

@@ -10,8 +10,13 @@ use crate::{
 };
 
 fn shape(rng: &mut Rng, is_whole: bool) -> PlacedCollider {
-    let mut vector = || Vec3::from_array([(); 3].map(|()| if is_whole { f32::from(rng.i8(-2..3)) / 2.0 } else { 2.0 * rng.f32() - 1.0 }));
-    let (size, place, turn, points) = (vector().abs() + 0.5, vector(), vector() * 3.0, [(); 14].map(|()| vector()));
+    let mut vector = || {
+        Vec3::from_array([(); 3].map(|()| {
+            if is_whole { f32::from(rng.i8(-2..3)) / 2.0 } else { 2.0 * rng.f32() - 1.0 }
+        }))
+    };
+    let (size, place, turn, points) =
+        (vector().abs() + 0.5, vector(), vector() * 3.0, [(); 14].map(|()| vector()));
     let collider = match rng.u8(..9) {
         0 => Collider::sphere(0.5 * size.x),
         1 | 2 => Collider::capsule(0.25 * size.x, size.y),
@@ -20,7 +25,9 @@ fn shape(rng: &mut Rng, is_whole: bool) -> PlacedCollider {
         _ => Collider::convex_hull(points.into_iter().take(rng.usize(4..15))).unwrap(),
     };
     let rotation = if is_whole { Quat::IDENTITY } else { Quat::from_scaled_axis(turn) };
-    collider.at(Pose::new(place, rotation, Vec3::new([1.0, -1.0][rng.usize(..2)], 1.0, 1.0))).unwrap()
+    collider
+        .at(Pose::new(place, rotation, Vec3::new([1.0, -1.0][rng.usize(..2)], 1.0, 1.0)))
+        .unwrap()
 }
 
 #[test]
@@ -32,7 +39,8 @@ fn small_shapes_equal_the_general_test() {
         shapes.sort_by_key(|shape| shape.kind);
         let ([a, b], origin) = (&shapes, shapes[0].map.translation);
         let cores = [a, b].map(|shape| Solid::new(shape, origin).piece(0));
-        let general = convex::overlap(&cores[0], &cores[1], Touching::Counted.into()).map(|it| it.contact(origin));
+        let general = convex::overlap(&cores[0], &cores[1], Touching::Counted.into())
+            .map(|it| it.contact(origin));
         let verdict = super::contact(a, b);
         let case = || format!("round {round}: {verdict:?}\n{general:?}\n{:?} {:?}", a.kind, b.kind);
         let (normal, depth) = match verdict {
@@ -49,17 +57,35 @@ fn small_shapes_equal_the_general_test() {
         };
         let general = general.unwrap_or_else(|| panic!("{}", case()));
         let along = cores[0].reach(normal.as_dvec3()) + cores[1].reach(-normal.as_dvec3());
-        assert!((depth - general.depth).abs() < 5e-5 && (depth - along as f32).abs() < 5e-5, "{}", case());
+        assert!(
+            (depth - general.depth).abs() < 5e-5 && (depth - along as f32).abs() < 5e-5,
+            "{}",
+            case()
+        );
         let Verdict::Touch(contact) = verdict else { continue };
 
         touches += 1;
         let has_normal = normal.abs_diff_eq(general.normal, 2e-3);
         let is_aligned = |normal: Vec3| normal.abs().max_element() == 1.0;
-        assert!(has_normal || !(is_whole && (is_aligned(normal) || is_aligned(general.normal))), "{}", case());
-        let is_among = |point: &Vec3, points: &[Vec3]| points.iter().any(|it| it.abs_diff_eq(*point, 1e-3));
+        assert!(
+            has_normal || !(is_whole && (is_aligned(normal) || is_aligned(general.normal))),
+            "{}",
+            case()
+        );
+        let is_among =
+            |point: &Vec3, points: &[Vec3]| points.iter().any(|it| it.abs_diff_eq(*point, 1e-3));
         // Another side may be as near to the normal, and a corner as far from the first.
-        assert!(!has_normal || is_whole || is_among(&contact.points()[0], general.points()), "{}", case());
-        unlike += usize::from(!(has_normal && general.points().iter().all(|it| is_among(it, contact.points()))));
+        assert!(
+            !has_normal || is_whole || is_among(&contact.points()[0], general.points()),
+            "{}",
+            case()
+        );
+        unlike += usize::from(
+            !(has_normal && general.points().iter().all(|it| is_among(it, contact.points()))),
+        );
     }
-    assert!(touches > 15_000 && unsure < 3000 && unlike < touches / 50, "{touches} touch, {unsure} unsure, {unlike} unlike");
+    assert!(
+        touches > 15_000 && unsure < 3000 && unlike < touches / 50,
+        "{touches} touch, {unsure} unsure, {unlike} unlike"
+    );
 }

@@ -7,7 +7,7 @@ use std::{array, sync::Arc};
 use glam::{UVec2, Vec2, Vec3};
 use graze::{
     bvh::{Node, Probe},
-    ones,
+    ones, prefetch, unrolled,
 };
 use wide::f32x4;
 
@@ -24,6 +24,23 @@ struct Tile {
     heights: [[f32; TILE as usize + 1]; TILE as usize + 1],
     /// A bit for each cell. Those beyond the field are set.
     holes: u64,
+    /// The least and the greatest height in each quarter.
+    ranges: [f32x4; 2],
+}
+
+impl Tile {
+    fn measure(&mut self) {
+        for lane in 0..4 {
+            let quarter = Square { first: UVec2::ZERO, side: TILE }.quarter(lane);
+            let heights = grid(UVec2::splat(quarter.side + 1))
+                .map(|corner| corner + quarter.first)
+                .map(|at| self.heights[at.y as usize][at.x as usize]);
+            let range = heights.fold([f32::INFINITY, f32::NEG_INFINITY], |[low, high], it| {
+                [low.min(it), high.max(it)]
+            });
+            (0..2).for_each(|end| self.ranges[end].as_mut_array()[lane] = range[end]);
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -83,12 +100,15 @@ impl Quadtree {
             let children = array::from_fn(|lane| self.build(square.quarter(lane), height));
             return self.branch(square, children);
         }
-        let (mut tile, cells) =
-            (Tile { heights: Default::default(), holes: u64::MAX }, self.cells_in(square));
+        let (mut tile, cells) = (
+            Tile { heights: Default::default(), holes: u64::MAX, ranges: Default::default() },
+            self.cells_in(square),
+        );
         for corner in grid(cells + 1) {
             tile.heights[corner.y as usize][corner.x as usize] = height(square.first + corner);
         }
         grid(cells).for_each(|cell| tile.holes ^= bit_of(cell));
+        tile.measure();
         Quad::Tile(Arc::new(tile))
     }
 
@@ -158,6 +178,7 @@ impl Quadtree {
     pub(super) fn set_height(&mut self, corner: UVec2, height: f32) {
         self.edit([corner.saturating_sub(UVec2::ONE), corner], &|tile, first| {
             tile.heights[(corner.y - first.y) as usize][(corner.x - first.x) as usize] = height;
+            tile.measure();
         });
     }
 
@@ -221,15 +242,9 @@ impl Quadtree {
     ) {
         match quad {
             Quad::Outside => {}
-            Quad::Tile(tile) => self.search_tile(tile, square.first, probe, limit, visit),
+            Quad::Tile(tile) => self.search_tile(tile, square, probe, limit, visit),
             Quad::Branch(branch) => {
-                let (distances, mut lanes) = probe.reach(&branch.node, *limit);
-                let distances = distances.to_array();
-                while let Some(lane) = ones(lanes.into())
-                    .reduce(|a, b| if distances[b] < distances[a] { b } else { a })
-                    && distances[lane] <= *limit
-                {
-                    lanes ^= 1 << lane;
+                nearest_first(probe, &branch.node, limit, |lane, limit| {
                     self.search_within(
                         &branch.children[lane],
                         square.quarter(lane),
@@ -237,25 +252,51 @@ impl Quadtree {
                         limit,
                         visit,
                     );
-                }
+                });
             }
         }
     }
 
-    /// It tests four cells of a row at once.
     #[inline]
     fn search_tile(
         &self,
         tile: &Tile,
-        first: UVec2,
+        square: Square,
         probe: &impl Probe<Vector = Vec3>,
         limit: &mut f32,
         visit: &mut impl FnMut(UVec2) -> f32,
     ) {
-        for run in grid(UVec2::new(TILE / 4, TILE)).map(|run| run * UVec2::new(4, 1)) {
+        tile.heights.iter().step_by(2).for_each(prefetch);
+        let (first, half) = (square.first.as_vec2(), (TILE / 2) as f32);
+        let (x, z) = (
+            f32x4::from([0.0, half, 0.0, half]) + first.x,
+            f32x4::from([0.0, 0.0, half, half]) + first.y,
+        );
+        let quarters = Node::of_sides([
+            [x * self.cell_size.x, (x + half) * self.cell_size.x],
+            tile.ranges,
+            [z * self.cell_size.y, (z + half) * self.cell_size.y],
+        ]);
+        nearest_first(probe, &quarters, limit, |lane, limit| {
+            self.search_quarter(tile, square.quarter(lane).first, probe, limit, visit)
+        });
+    }
+
+    /// It tests four cells of a row at once.
+    #[inline]
+    fn search_quarter(
+        &self,
+        tile: &Tile,
+        start: UVec2,
+        probe: &impl Probe<Vector = Vec3>,
+        limit: &mut f32,
+        visit: &mut impl FnMut(UVec2) -> f32,
+    ) {
+        let first = start / TILE * TILE;
+        for run in (0..TILE / 2).map(|row| start % TILE + UVec2::Y * row) {
             let four = |x: u32, z: u32| {
                 let row = &tile.heights[(run.y + z) as usize];
-                f32x4::from(array::from_fn(|lane| row[(run.x + x) as usize + lane]))
+                f32x4::from(unrolled!(4, |lane| row[(run.x + x) as usize + lane]))
             };
             let [a, b, c, d] = [four(0, 0), four(1, 0), four(0, 1), four(1, 1)];
             let place = (first + run).as_vec2();
@@ -288,6 +329,25 @@ impl PartialEq for Quad {
             (Self::Branch(a), Self::Branch(b)) => Arc::ptr_eq(a, b) || a.children == b.children,
             _ => matches!((self, other), (Self::Outside, Self::Outside)),
         }
+    }
+}
+
+/// Visits the children of `node` that `probe` reaches.
+#[inline(always)]
+fn nearest_first(
+    probe: &impl Probe<Vector = Vec3>,
+    node: &Node<Vec3>,
+    limit: &mut f32,
+    mut visit: impl FnMut(usize, &mut f32),
+) {
+    let (distances, mut lanes) = probe.reach(node, *limit);
+    let distances = distances.to_array();
+    while let Some(lane) =
+        ones(lanes.into()).reduce(|a, b| if distances[b] < distances[a] { b } else { a })
+        && distances[lane] <= *limit
+    {
+        lanes ^= 1 << lane;
+        visit(lane, limit);
     }
 }
 

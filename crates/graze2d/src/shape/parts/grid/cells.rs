@@ -78,25 +78,31 @@ impl Cells {
         chunk.solid = chunk.solid + u16::from(tile == Tile::SOLID) - u16::from(old == Tile::SOLID);
     }
 
-/// The chunks that it does not share with `other`, which is of the same size.
-pub(super) fn changed_chunks<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = UVec2> {
-    fn unshared<'a, T>((place, [a, b]): (u32, [&'a Table<Arc<T>>; 2])) -> impl Iterator<Item = (u32, [&'a Arc<T>; 2])> {
-        let entries = (place * FAN as u32..).zip(a.iter().zip(b.iter()));
-        entries.filter(|(_, (a, b))| !Arc::ptr_eq(a, b)).map(|(place, (a, b))| (place, [a, b]))
+    /// The chunks that it does not share with `other`, which is of the same size.
+    pub(super) fn changed_chunks<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = UVec2> {
+        fn unshared<'a, T>(
+            (place, [a, b]): (u32, [&'a Table<Arc<T>>; 2]),
+        ) -> impl Iterator<Item = (u32, [&'a Arc<T>; 2])> {
+            let entries = (place * FAN as u32..).zip(a.iter().zip(b.iter()));
+            entries.filter(|(_, (a, b))| !Arc::ptr_eq(a, b)).map(|(place, (a, b))| (place, [a, b]))
+        }
+        let chunks = unshared((0, [&self.root, &other.root])).flat_map(unshared).flat_map(unshared);
+        let chunks = chunks
+            .map(|(chunk, _)| UVec2::new(chunk % self.chunks_per_row, chunk / self.chunks_per_row));
+        chunks.take_while(|chunk| chunk.y * CHUNK < self.size.y)
     }
-    let chunks = unshared((0, [&self.root, &other.root])).flat_map(unshared).flat_map(unshared);
-let chunks = chunks.map(|(chunk, _)| UVec2::new(chunk % self.chunks_per_row, chunk / self.chunks_per_row));
-chunks.take_while(|chunk| chunk.y * CHUNK < self.size.y)
-}
 
-/// By the first cell in which it differs from `other`, which is of the same size.
-pub(super) fn order(&self, other: &Self) -> Ordering {
-let tiles = |cells: &Self, chunk: UVec2| cells.chunk((chunk * CHUNK).as_ivec2()).map(|chunk| chunk.tiles.map(|tile| tile.0));
-let mut orders = self.changed_chunks(other).map(|chunk| tiles(self, chunk).cmp(&tiles(other, chunk)));
-orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
-}
+    /// By the first cell in which it differs from `other`, which is of the same size.
+    pub(super) fn order(&self, other: &Self) -> Ordering {
+        let tiles = |cells: &Self, chunk: UVec2| {
+            cells.chunk((chunk * CHUNK).as_ivec2()).map(|chunk| chunk.tiles.map(|tile| tile.0))
+        };
+        let mut orders =
+            self.changed_chunks(other).map(|chunk| tiles(self, chunk).cmp(&tiles(other, chunk)));
+        orders.find(|order| order.is_ne()).unwrap_or(Ordering::Equal)
+    }
 
-#[inline]
+    #[inline]
     fn path_to(&self, cell: UVec2) -> [usize; 3] {
         let chunk = (cell.y / CHUNK * self.chunks_per_row + cell.x / CHUNK) as usize;
         [chunk / (FAN * FAN) % FAN, chunk / FAN % FAN, chunk % FAN]

@@ -94,7 +94,8 @@ impl TileGrid {
             cells: Cells::new(size),
             kinds,
             nesting: 1,
-            pieces: 0, overlays: Overlays::default(),
+            pieces: 0,
+            overlays: Overlays::default(),
         })))
     }
 
@@ -209,13 +210,13 @@ impl TileGrid {
         Bounds { min: Vec2::ZERO, max: self.size().as_vec2() * self.cell_size() }
     }
 
-/// An order of two grids of one size, unless it takes the shapes of their tiles to tell.
-pub(crate) fn order_of_cells(&self, other: &Self) -> Option<Ordering> {
-let order = (self.size() == other.size()).then(|| self.0.cells.order(&other.0.cells))?;
-(order.is_ne() || self == other).then_some(order)
-}
+    /// An order of two grids of one size, unless it takes the shapes of their tiles to tell.
+    pub(crate) fn order_of_cells(&self, other: &Self) -> Option<Ordering> {
+        let order = (self.size() == other.size()).then(|| self.0.cells.order(&other.0.cells))?;
+        (order.is_ne() || self == other).then_some(order)
+    }
 
-pub(super) fn nesting(&self) -> usize {
+    pub(super) fn nesting(&self) -> usize {
         self.0.nesting
     }
 
@@ -257,7 +258,9 @@ impl PartialEq for TileGrid {
     fn eq(&self, other: &Self) -> bool {
         let [shapes, others] = [self, other]
             .map(|grid| grid.0.kinds.iter().map(|kind| (&kind.collider, kind.one_way)));
-        (self.size(), self.cell_size()) == (other.size(), other.cell_size()) && self.0.cells.order(&other.0.cells).is_eq() && shapes.eq(others)
+        (self.size(), self.cell_size()) == (other.size(), other.cell_size())
+            && self.0.cells.order(&other.0.cells).is_eq()
+            && shapes.eq(others)
     }
 }
 

@@ -56,23 +56,39 @@ impl TileGrid {
         to_own: impl Fn(Bounds) -> Bounds,
         measure: impl Fn(Bounds) -> (f32, Vec<UVec2>),
     ) -> Vec<UVec2> {
-        let (grids, lock) = ([&self.0, &other.0], || self.0.overlays.0.lock().unwrap_or_else(PoisonError::into_inner));
-        let is_of_these = |known: &mut Overlay| (0..2).all(|side| Arc::ptr_eq(&known.kinds[side], &grids[side].kinds));
-        let known = lock().extract_if(.., is_of_these).next().filter(|known| known.setting == setting);
+        let (grids, lock) = ([&self.0, &other.0], || {
+            self.0.overlays.0.lock().unwrap_or_else(PoisonError::into_inner)
+        });
+        let is_of_these = |known: &mut Overlay| {
+            (0..2).all(|side| Arc::ptr_eq(&known.kinds[side], &grids[side].kinds))
+        };
+        let known =
+            lock().extract_if(.., is_of_these).next().filter(|known| known.setting == setting);
 
         let (mut stale, mut areas) = (BTreeSet::new(), Vec::new());
         if let Some(known) = &known {
-            stale.extend(self.0.cells.changed_chunks(&known.cells[0]).map(|chunk| [chunk.y, chunk.x]));
+            stale.extend(
+                self.0.cells.changed_chunks(&known.cells[0]).map(|chunk| [chunk.y, chunk.x]),
+            );
             let reach = other.cell_size() * EDIT_REACH;
-            areas.extend(other.0.cells.changed_chunks(&known.cells[1]).map(|chunk| other.inside_of(chunk).grown(reach)));
+            areas.extend(
+                other
+                    .0
+                    .cells
+                    .changed_chunks(&known.cells[1])
+                    .map(|chunk| other.inside_of(chunk).grown(reach)),
+            );
         } else {
             areas.push(other.bounds());
         }
         for region in areas.into_iter().filter_map(|area| self.0.region_of(to_own(area))) {
-            region.in_chunks().visit_cells(|chunk| _ = stale.insert([chunk.y as u32, chunk.x as u32]));
+            region
+                .in_chunks()
+                .visit_cells(|chunk| _ = stale.insert([chunk.y as u32, chunk.x as u32]));
         }
 
-        let (mut chunks, mut deepest_first) = known.map(|known| (known.chunks, known.deepest_first)).unwrap_or_default();
+        let (mut chunks, mut deepest_first) =
+            known.map(|known| (known.chunks, known.deepest_first)).unwrap_or_default();
         for chunk in stale {
             if let Some((depth, _)) = chunks.remove(&chunk) {
                 deepest_first.remove(&(Reverse(depth), chunk));
@@ -91,7 +107,8 @@ impl TileGrid {
             }
         }
 
-        let (kinds, cells) = (grids.map(|grid| grid.kinds.clone()), grids.map(|grid| grid.cells.clone()));
+        let (kinds, cells) =
+            (grids.map(|grid| grid.kinds.clone()), grids.map(|grid| grid.cells.clone()));
         let mut overlays = lock();
         overlays.truncate(MOST_OVERLAYS - 1);
         overlays.insert(0, Overlay { kinds, cells, setting, chunks, deepest_first });
@@ -100,6 +117,9 @@ impl TileGrid {
 
     /// From the centre of a chunk's first cell to that of its last.
     fn inside_of(&self, chunk: UVec2) -> Bounds {
-        Bounds { min: self.center_of(chunk * CHUNK), max: self.center_of(chunk * CHUNK + (CHUNK - 1)) }
+        Bounds {
+            min: self.center_of(chunk * CHUNK),
+            max: self.center_of(chunk * CHUNK + (CHUNK - 1)),
+        }
     }
 }

@@ -24,13 +24,13 @@ pub(super) struct Region {
 }
 
 impl Region {
-/// The same with a chunk for a cell.
-pub(super) fn in_chunks(self) -> Self {
-Self { first: self.first / CHUNK as i32, last: self.last / CHUNK as i32 }
-}
+    /// The same with a chunk for a cell.
+    pub(super) fn in_chunks(self) -> Self {
+        Self { first: self.first / CHUNK as i32, last: self.last / CHUNK as i32 }
+    }
 
-#[inline]
-pub(super) fn visit_cells(self, mut visit: impl FnMut(IVec2)) {
+    #[inline]
+    pub(super) fn visit_cells(self, mut visit: impl FnMut(IVec2)) {
         for y in self.first.y..=self.last.y {
             (self.first.x..self.last.x + 1).for_each(|x| visit(IVec2::new(x, y)));
         }

@@ -39,11 +39,18 @@ impl Cull {
         let mut arms = ArrayVec::new();
         match core.kind {
             Kind::Sphere => {}
-            Kind::Capsule if core.hull.vertices[0] == -core.hull.vertices[1] => arms.push(arm(core.axes * core.hull.vertex(0))),
+            Kind::Capsule if core.hull.vertices[0] == -core.hull.vertices[1] => {
+                arms.push(arm(core.axes * core.hull.vertex(0)))
+            }
             _ => arms.extend(unrolled!(3, |axis| arm(core.axes.col(axis)))),
         }
         let radius = ((core.radius + radius) * shrink) as f32;
-        Self { arms, radius, size: core.size as f32, matrix: unrolled!(3, |axis| arm(surface.col(axis))) }
+        Self {
+            arms,
+            radius,
+            size: core.size as f32,
+            matrix: unrolled!(3, |axis| arm(surface.col(axis))),
+        }
     }
 
     /// Takes corners in the space of the surface, from the shape's centre. A bound may be infinite, but is no NaN.
@@ -55,7 +62,8 @@ impl Cull {
         let gaps = unrolled!(4, |axis| self.gap(&corners, axes[axis]));
         let (height, aside) = (gaps[0], gaps[1].fast_max(gaps[2]).fast_max(gaps[3]));
         let is_off_an_edge = height.simd_gt(0.0) & aside.simd_gt(0.0);
-        let gap = is_off_an_edge.bitselect((height * height + aside * aside).sqrt(), height.fast_max(aside));
+        let gap = is_off_an_edge
+            .bitselect((height * height + aside * aside).sqrt(), height.fast_max(aside));
         let slack = (a.magnitude() + b.magnitude() + c.magnitude() + (1.0 + self.radius)) * SLACK;
         let depths = (slack + self.radius - gap) * self.size;
         depths.is_nan().bitselect(f32x4::splat(f32::INFINITY), depths).to_array()

@@ -85,23 +85,33 @@ impl Plane {
     }
 
     pub(super) fn contact(&self, pair: &Pair, origin: Vec3) -> Contact {
-if let [pieces] = self.members[..] && let Some(point) = self.only_point(pair, pieces) {
-let contact = Contact::new(self.normal.as_vec3(), self.depth as f32, (point + origin.as_dvec3()).as_vec3());
-return contact.with_part_ids([pair.0[0].part(pieces[0]), pair.0[1].part(pieces[1])]);
-}
-pair.contact_of(&self.touches(pair), origin)
-}
+        if let [pieces] = self.members[..]
+            && let Some(point) = self.only_point(pair, pieces)
+        {
+            let contact = Contact::new(
+                self.normal.as_vec3(),
+                self.depth as f32,
+                (point + origin.as_dvec3()).as_vec3(),
+            );
+            return contact.with_part_ids([pair.0[0].part(pieces[0]), pair.0[1].part(pieces[1])]);
+        }
+        pair.contact_of(&self.touches(pair), origin)
+    }
 
-/// That of a round shape whose core is clear of the surface, if it has only one.
-#[inline]
-fn only_point(&self, pair: &Pair, pieces: [usize; 2]) -> Option<DVec3> {
-let core = pair.0[0].piece(pieces[0]);
-// An axis that is not square to a capsule leads from one of its ends.
-(self.depth < core.radius && self.aside == DVec3::ZERO && has_one_point(&core, self.normal, self.depth))
-.then(|| core.vertex(core.support(self.normal)) + self.normal * (core.radius - 0.5 * self.depth))
-}
+    /// That of a round shape whose core is clear of the surface, if it has only one.
+    #[inline]
+    fn only_point(&self, pair: &Pair, pieces: [usize; 2]) -> Option<DVec3> {
+        let core = pair.0[0].piece(pieces[0]);
+        // An axis that is not square to a capsule leads from one of its ends.
+        (self.depth < core.radius
+            && self.aside == DVec3::ZERO
+            && has_one_point(&core, self.normal, self.depth))
+        .then(|| {
+            core.vertex(core.support(self.normal)) + self.normal * (core.radius - 0.5 * self.depth)
+        })
+    }
 
-fn touches(&self, pair: &Pair) -> super::Plane {
+    fn touches(&self, pair: &Pair) -> super::Plane {
         let touch = |&pieces: &[usize; 2]| {
             let [a, b] = pair.cores(pieces);
             let overlap = Overlap::along(&a.moved(self.aside), &b, self.normal, self.depth);
@@ -123,7 +133,7 @@ struct Found {
     planes: Planes,
     stuck: Vec<Meeting>,
     meetings: usize,
-is_first_only: bool,
+    is_first_only: bool,
 }
 
 /// Deepest first. The second shape is a surface. If it `is_first_only`, the others may be missing.
@@ -142,19 +152,28 @@ impl Found {
     #[inline]
     fn gather(&mut self, pair: &Pair, touching: Touching) {
         let mut meetings = SmallVec::<[Meeting; 16]>::new();
-        let meeting = |pieces, corners, (normal, depth)| Meeting { pieces, corners, normal, depth, tolerance: pair.tolerance(pieces) };
+        let meeting = |pieces, corners, (normal, depth)| Meeting {
+            pieces,
+            corners,
+            normal,
+            depth,
+            tolerance: pair.tolerance(pieces),
+        };
         let [shape, surface] = &pair.0;
         if shape.is_convex() {
             let (core, radius) = (shape.piece(0), surface.radius());
             let near = surface.triangles_near(&core);
             let meet = |&(_, index): &(f32, usize)| {
                 let corners = surface.corners(index);
-                let found = convex::in_order(&core, &Core::triangle(corners, radius), touching.into())?;
+                let found =
+                    convex::in_order(&core, &Core::triangle(corners, radius), touching.into())?;
                 Some(meeting([0, index], corners, found))
             };
             if self.is_first_only && core.kind <= Kind::Capsule && core.radius > 0.0 {
                 let Some(first) = deepest_of(pair, &near, meet) else { return };
-                if first.depth < core.radius + radius && has_one_point(&core, first.normal, first.depth) {
+                if first.depth < core.radius + radius
+                    && has_one_point(&core, first.normal, first.depth)
+                {
                     return self.planes.push(Plane::of(first.pieces, first.normal, first.depth));
                 }
             }
@@ -167,7 +186,7 @@ impl Found {
             });
         }
         meetings.sort_unstable_by(|a, b| deeper_first(pair, a, b));
-self.meetings = meetings.len();
+        self.meetings = meetings.len();
         meetings.iter().for_each(|meeting| self.admit(pair, meeting, &meetings));
     }
 
@@ -182,7 +201,8 @@ self.meetings = meetings.len();
             let is_level = high - low <= tolerance && excess.abs() <= tolerance;
             if is_level || normal.dot(plane.normal) > FLAT {
                 // If it touches the plane at one point, its deepest triangle is under that.
-                let adds_points = !has_one_point(&a, plane.normal, plane.depth) || pieces[0] != plane.members[0][0];
+                let adds_points = !has_one_point(&a, plane.normal, plane.depth)
+                    || pieces[0] != plane.members[0][0];
                 plane.members.extend(adds_points.then_some(pieces));
                 return;
             }
@@ -216,7 +236,10 @@ self.meetings = meetings.len();
         }
         let touch = || Touch { pieces, overlap: Overlap::along(&a, &b, normal, depth) };
         // Nothing buries the closest point of all.
-        let is_closest = pair.0[0].is_convex() && self.planes.is_empty() && self.stuck.is_empty() && depth < a.radius + b.radius;
+        let is_closest = pair.0[0].is_convex()
+            && self.planes.is_empty()
+            && self.stuck.is_empty()
+            && depth < a.radius + b.radius;
         if is_face || is_closest || (!is_plainly_buried && pair.is_exposed(&touch())) {
             self.planes.extend(
                 (self.planes.len() < MOST_PLANES).then(|| Plane::of(pieces, normal, depth)),
@@ -235,7 +258,11 @@ fn deeper_first(pair: &Pair, a: &Meeting, b: &Meeting) -> Ordering {
 
 /// The deepest meeting with the triangles that are `near`. Their bounds spare most of the tests.
 #[inline(always)]
-fn deepest_of(pair: &Pair, near: &[(f32, usize)], meet: impl Fn(&(f32, usize)) -> Option<Meeting>) -> Option<Meeting> {
+fn deepest_of(
+    pair: &Pair,
+    near: &[(f32, usize)],
+    meet: impl Fn(&(f32, usize)) -> Option<Meeting>,
+) -> Option<Meeting> {
     let likeliest = near.iter().max_by_key(|(bound, _)| bound.to_bits())?;
     let mut deepest = meet(likeliest);
     for next in near.iter().filter(|next| next.1 != likeliest.1) {
