@@ -163,7 +163,8 @@ fn auto_does_not_waver_when_things_move_only_in_some_steps() {
         if step % 4 == 1 {
             (0..1_000).for_each(|id| assert!(world.set_pose(id, pose(&mut rng, 1000.0))));
         }
-        assert_eq!(world.step().tree_edits, 0, "step {step}");
+        // They enter the tree when they are spawned, and leave it when most first move.
+        assert_eq!(world.step().tree_edits > 0, step < 2, "step {step}");
     }
 }
 

@@ -67,7 +67,7 @@ pub(crate) const TRIALS: &[Trial] = &[
         refused(Collider::compound((0..MAX_VERTICES / 4).map(brick)), "too often")
     }),
     ("compounds 16 deep, two in each", 30, || meet(nested(MAX_NESTING, 2))),
-    ("compounds 16 deep, ten in each", 120, || refused(nested(MAX_NESTING, 10), "vertices")),
+    ("compounds 16 deep, ten in each", 10, || refused(nested(MAX_NESTING, 10), "vertices")),
     ("compounds 17 deep", 10, || refused(nested(MAX_NESTING + 1, 1), "nested more than 16")),
     ("grid of 33,554,432 cells", 30, || meet(Ok(chequered(8192, MAX_CELLS as u32 / 8192)))),
     ("grid of one row more", 10, || {

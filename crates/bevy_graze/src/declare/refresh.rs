@@ -12,7 +12,8 @@ macro_rules! declare_refresh {
         /// step left them. It causes no event, and changes none. It also takes up a
         /// [`CollisionState`](crate::CollisionState) that has been put back.
         ///
-        /// Add it as a system, queue it as a command, or call it. It costs what a step's first phase does.
+        /// Add it as a system, queue it as a command, or call it. It looks at the change ticks of all colliders,
+        /// about 1 µs for each 1,000, and places those that have changed.
         /// Between two phases of a step it does nothing.
         ///
         $($(#[$refresh_spatial_query])*)?

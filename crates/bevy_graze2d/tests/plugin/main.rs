@@ -35,5 +35,6 @@ mod schedule;
 mod spaces;
 #[cfg(feature = "sprite")]
 mod sprites;
+mod streaming;
 mod swept;
 mod swings;

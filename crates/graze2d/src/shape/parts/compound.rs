@@ -63,7 +63,8 @@ struct Summary {
 }
 
 impl Compound {
-    /// Joins `parts`, which may be of any kind.
+    /// Joins `parts`, which may be of any kind. If all are compounds that keep clear of each other, that work waits until it is
+    /// first placed.
     ///
     /// # Errors
     ///

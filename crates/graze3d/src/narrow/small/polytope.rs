@@ -157,7 +157,18 @@ impl<'a> Polytope<'a> {
         heights.fold(f32x4::splat(f32::NEG_INFINITY), f32x4::fast_max).fast_reduce_max() + 0.0
     }
 
-    /// The same, with the facet at that vertex which is turned most nearly that way.
+    /// Whether more than one vertex may be within `slack` of that.
+    #[inline(always)]
+    pub(super) fn is_blunt(&self, direction: Vec3, slack: f32) -> bool {
+        let level = self.reach(direction) - slack;
+        let lanes = |vertices: &Vectors| {
+            vertices.dot(Vectors::splat(direction)).simd_ge(level).to_bitmask()
+        };
+        let all = self.vertices.iter().fold(0, |all, vertices| all << LANES | lanes(vertices));
+        all & all.wrapping_sub(1) != 0
+    }
+
+    /// Its reach, with the facet at the furthest vertex which is turned most nearly that way.
     #[inline(always)]
     pub(super) fn facing(&self, direction: Vec3) -> (f32, usize) {
         let direction = Vectors::splat(direction);

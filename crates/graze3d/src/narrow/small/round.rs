@@ -186,7 +186,11 @@ impl Pair<'_> {
                 return Verdict::unless_deep(depth).unwrap_or_else(|| {
                     let is_square =
                         || self.hull.normal(self.hull.facing(normal).1).dot(normal) >= SQUARE;
-                    match self.is_capsule && (is_parallel || is_square()) {
+                    // From a corner, another edge may run along the capsule.
+                    let is_at_corner = (on_edges.as_array()[lane % LANES] - 0.5).abs() > 0.499;
+                    let may_run_on =
+                        || is_at_corner && self.hull.is_blunt(normal, 10.0 * TOLERANCE);
+                    match self.is_capsule && (is_parallel || is_square() || may_run_on()) {
                         true => self.frame.axis(-normal, depth),
                         false => self.at_point(normal, distance, points.lane(lane)),
                     }
