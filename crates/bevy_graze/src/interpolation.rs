@@ -1,4 +1,4 @@
-//! Tells bevy_transform_interpolation what is motion and what is not. It needs the `interpolation` feature.
+//! Tells `bevy_transform_interpolation` what is motion and what is not. It needs the `interpolation` feature.
 //!
 //! That crate draws each `Transform` between its last two fixed steps, and puts it back before the next. Left alone, it
 //! would draw a jump as motion. And once a game writes any field of a `Transform` in `Update`, as mouse look does, it would

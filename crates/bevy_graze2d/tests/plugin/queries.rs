@@ -79,6 +79,20 @@ fn a_refresh_after_each_edit_finds_every_collider_where_it_is() {
 }
 
 #[test]
+fn a_resting_collider_is_still_found_after_a_refresh_has_given_it_a_new_owner() {
+    let mut game = Game::new();
+    let parent = game.add(at(0.0, 0.0));
+    let wall = game.add((Collider::circle(1.0), at(5.0, 0.0), ChildOf(parent)));
+    for _ in 0..12 {
+        game.step();
+        (0..12).for_each(|_| assert_eq!(game.run(along_x), Some((wall, 4.0))));
+    }
+    game.set(parent, CollisionOwner);
+    refresh_spatial_query(&mut game);
+    assert_eq!(game.run(along_x), Some((wall, 4.0)));
+}
+
+#[test]
 fn queries_work_while_paused_in_parallel_and_in_observers() {
     static HITS: AtomicUsize = AtomicUsize::new(0);
 

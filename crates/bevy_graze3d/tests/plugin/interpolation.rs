@@ -1,4 +1,4 @@
-//! Both plugins on a fixed timestep, drawn at 144 Hz by bevy_transform_interpolation.
+//! Both plugins on a fixed timestep, drawn at 144 Hz by `bevy_transform_interpolation`.
 
 use bevy_transform_interpolation::prelude::*;
 

@@ -39,6 +39,9 @@ pub(crate) mod flag {
     pub(crate) const LEAVING: u8 = 16;
     /// It is tested along its path.
     pub(crate) const SWEPT: u8 = 32;
+    /// It has changed and been placed since the last step, so what a tree has of it is out of date. Unlike [`CHANGED`], this is
+    /// set only where the queries' index hears of it.
+    pub(crate) const OUTDATED: u8 = 64;
 
     /// How many slots are ruled out at once.
     pub(crate) const RUN: usize = 64;
@@ -75,6 +78,11 @@ impl<'a, V: Vector> Proxies<'a, V> {
     #[inline]
     pub(crate) fn has_changed(&self, slot: Slot) -> bool {
         self.flags[slot as usize] & flag::CHANGED != 0
+    }
+
+    #[inline]
+    pub(crate) fn is_outdated(&self, slot: Slot) -> bool {
+        self.flags[slot as usize] & flag::OUTDATED != 0
     }
 
     #[inline]

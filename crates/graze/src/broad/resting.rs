@@ -164,7 +164,7 @@ impl<V: Vector> RestingSet<V> {
         matches!(self.waits.get(slot as usize), Some(&(0 | IN_TREE)))
     }
 
-    /// The colliders that are in no tree, or have changed since they went in.
+    /// The colliders that are in no tree, or are out of date there.
     #[inline]
     pub(crate) fn dynamic_slots(&self, flags: &[u8]) -> impl Iterator<Item = Slot> {
         let waits = self.waits.chunks(flag::RUN).chain(std::iter::repeat(&[][..]));
@@ -172,7 +172,7 @@ impl<V: Vector> RestingSet<V> {
         runs.flat_map(|(first, (flags, waits))| {
             let in_tree = bits_where(waits, |waits| waits.simd_eq(u8x16::splat(IN_TREE)));
             let dynamic =
-                flag::which(flags, flag::ACTIVE) & (flag::which(flags, flag::CHANGED) | !in_tree);
+                flag::which(flags, flag::ACTIVE) & (flag::which(flags, flag::OUTDATED) | !in_tree);
             ones(dynamic).map(move |index| first + index as Slot)
         })
     }

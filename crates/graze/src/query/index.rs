@@ -92,7 +92,7 @@ impl<V: Vector> Index<V> {
         mut search: Search<P, F>,
     ) {
         let is_old = |slot| !self.recent.contains(slot);
-        resting.forest.query(&mut search, space, |slot| !proxies.has_changed(slot) && is_old(slot));
+        resting.forest.query(&mut search, space, |slot| !proxies.is_outdated(slot) && is_old(slot));
         if self.recent.len() > 0 {
             self.search_recent(space, &mut search);
         }

@@ -144,6 +144,7 @@ impl<D: Dimension> Store<D> {
     pub fn set_layers(&mut self, slot: Slot, layers: CollisionLayers) {
         if std::mem::replace(&mut self.proxies[slot as usize].layers, layers) != layers {
             self.flags[slot as usize] |= flag::CHANGED;
+            self.mark_moved([slot]);
         }
     }
 
@@ -161,6 +162,7 @@ impl<D: Dimension> Store<D> {
             self.spaces.resize(self.spaces.len().max(slot as usize + 1), 0);
             self.spaces[slot as usize] = space;
             self.flags[slot as usize] |= flag::CHANGED;
+            self.mark_moved([slot]);
             self.has_new_spaces = true;
         }
     }
@@ -319,7 +321,7 @@ impl<D: Dimension> Store<D> {
 
     pub(crate) fn end_step(&mut self) {
         self.histories.has_ended = true;
-        self.flags.iter_mut().for_each(|flags| *flags &= !flag::CHANGED);
+        self.flags.iter_mut().for_each(|flags| *flags &= !(flag::CHANGED | flag::OUTDATED));
         for slot in self.leaving.drain(..) {
             if self.flags[slot as usize] & flag::LEAVING != 0 {
                 self.flags[slot as usize] = 0;
@@ -344,7 +346,8 @@ fn place_one<D: Dimension>(
         Ok(has_moved) => {
             proxy.bounds = shape.bounds();
             let has_changed = has_moved | (was & (flag::ACTIVE | flag::CHANGED) != flag::ACTIVE);
-            *flags = kept | flag::ACTIVE | (u8::from(has_changed) * flag::CHANGED);
+            *flags =
+                kept | flag::ACTIVE | (u8::from(has_changed) * (flag::CHANGED | flag::OUTDATED));
             None
         }
         Err(fault) => {

@@ -80,9 +80,9 @@ impl Cells {
 
     /// The chunks that it does not share with `other`, which is of the same size.
     pub(super) fn changed_chunks<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = UVec2> {
-        fn unshared<'a, T>(
-            (place, [a, b]): (u32, [&'a Table<Arc<T>>; 2]),
-        ) -> impl Iterator<Item = (u32, [&'a Arc<T>; 2])> {
+        fn unshared<T>(
+            (place, [a, b]): (u32, [&Table<Arc<T>>; 2]),
+        ) -> impl Iterator<Item = (u32, [&Arc<T>; 2])> {
             let entries = (place * FAN as u32..).zip(a.iter().zip(b.iter()));
             entries.filter(|(_, (a, b))| !Arc::ptr_eq(a, b)).map(|(place, (a, b))| (place, [a, b]))
         }
