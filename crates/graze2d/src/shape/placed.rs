@@ -59,7 +59,7 @@ pub struct PlacedCollider {
     pub(crate) radius: f32,
     pub(crate) kind: Kind,
 
-    is_sharp_rectangle: bool,
+    pub(crate) is_sharp_rectangle: bool,
     /// Whether `form` is the flattened one, and the spare the exact one.
     is_flattened: bool,
     form: Form,

@@ -1,10 +1,13 @@
-//! Axis-aligned boxes: against each other by intervals, and against circles by clamping.
+//! Boxes: axis-aligned ones against each other by intervals, and any against circles by clamping.
 
 use glam::Vec2;
+use wide::f32x4;
 
 use crate::{
-    Contact, PlacedCollider, Touching,
+    Contact, PlacedCollider, Pose, Touching,
+    narrow::sat::TOLERANCE,
     narrow::sat::circles::{self, Circle},
+    shape::Vectors,
 };
 
 #[derive(Clone, Copy)]
@@ -85,4 +88,44 @@ fn nearest_side(point: Vec2, half_size: Vec2) -> (Vec2, f32) {
     } else {
         (Vec2::new(signs.x, 0.0), gaps.x)
     }
+}
+
+/// The contact of a turned box and a circle, by clamping in the box's frame. It is `None` where that cannot tell: if the box
+/// is sheared, or the circle's centre is within rounding of its sides or of a tie between them.
+#[inline(always)]
+pub(super) fn turned_circle_contact(
+    block: &PlacedCollider,
+    circle: Circle,
+    touching: Touching,
+) -> Option<Option<Contact>> {
+    let Pose { x_axis, y_axis, translation } = block.map;
+    let (axes, offset) =
+        (Vectors::of([x_axis, y_axis, x_axis, y_axis]), circle.center - translation);
+    let half = axes.dots(axes).sqrt();
+    let axes = Vectors { x: axes.x / half, y: axes.y / half };
+    let local = axes.dot(offset);
+    let (heights, sides) =
+        (local.abs() - half, Vectors { x: axes.x.flipsign(local), y: axes.y.flipsign(local) });
+    let (height, tolerance) = (
+        heights.fast_reduce_max(),
+        TOLERANCE * (x_axis.abs() + y_axis.abs() + offset.abs()).max_element(),
+    );
+    // From inside, only the nearer side counts.
+    let counts = heights.simd_ge((f32x4::splat(height) - tolerance).fast_min(f32x4::ZERO));
+    let is_tie = (counts.all() & (height < 0.0)) | (counts & local.abs().simd_le(tolerance)).any();
+    if !((height.abs() > tolerance)
+        & !is_tie
+        & (sides.lane(0).dot(sides.lane(1)).abs() < 0.25 * TOLERANCE))
+    {
+        return None;
+    }
+    let [x, y, ..] = (heights & counts).to_array();
+    let gap = Vec2::new(x, y);
+    let distance = gap.length().copysign(height);
+    if !touching.collides(distance, circle.radius) {
+        return Some(None);
+    }
+    let (shares, depth) = (gap / distance, circle.radius - distance);
+    let normal = sides.lane(0) * shares.x + sides.lane(1) * shares.y;
+    Some(Some(Contact::new(normal, depth, circle.center - normal * (circle.radius - 0.5 * depth))))
 }

@@ -26,6 +26,12 @@ pub(super) fn contact(pair: Ordered, touching: Touching) -> Option<Contact> {
         (Kind::Circle, _) => circles::contact(a.into(), b.into(), touching, 0.0),
         (Kind::AlignedBox, Kind::Circle) => boxes::circle_contact(a.into(), b.into(), touching),
         (Kind::AlignedBox, _) => boxes::contact(a.into(), b.into(), touching),
+        (_, Kind::Circle)
+            if a.is_sharp_rectangle
+                && let Some(found) = boxes::turned_circle_contact(a, b.into(), touching) =>
+        {
+            found
+        }
         _ => return polygon_contact(pair, touching, 0.0),
     };
     Some(contact?.flipped_if(is_swapped))
@@ -39,7 +45,7 @@ pub(super) fn overlaps(pair: Ordered, touching: Touching) -> bool {
         (Kind::Circle, _) => circles::overlap(a.into(), b.into(), touching, 0.0),
         (Kind::AlignedBox, Kind::Circle) => boxes::circle_overlap(a.into(), b.into(), touching),
         (Kind::AlignedBox, _) => boxes::overlap(a.into(), b.into(), touching),
-        _ => polygon_contact(pair, touching, 0.0).is_some(),
+        _ => contact(pair, touching).is_some(),
     }
 }
 

@@ -94,11 +94,15 @@ fn a_polygon_and_a_circle_equal_the_general_test() {
             Collider::capsule(a / 4.0, b),
             Collider::regular_polygon(a, 5),
             Collider::rectangle(a, b).rounded(0.5),
+            Collider::rectangle(a, b),
+            Collider::rectangle(b, a),
         ];
         let pose =
             Pose::new(Vec2::new(x, y), rng.f32() * 7.0, Vec2::new([1.0, -1.0][round % 2], 1.0));
+        let shear = if round % 5 == 4 { 0.001 * x } else { 0.0 };
+        let pose = Pose { y_axis: pose.y_axis + pose.x_axis * shear, ..pose };
         let (polygon, circle) =
-            (shapes[round % 3].at(pose).unwrap(), placed(&mut rng, Kind::Circle, false));
+            (shapes[round % 5].at(pose).unwrap(), placed(&mut rng, Kind::Circle, false));
 
         let general =
             general(&circle, &polygon, Touching::Ignored, 0.0).map(|contact| contact.flipped());

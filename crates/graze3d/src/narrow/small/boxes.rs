@@ -1,11 +1,13 @@
-//! The separating axis test for two cuboids. Three lanes hold a cuboid's axes, and the fourth repeats the first.
+//! A cuboid against a sphere, by clamping, and against another, by the separating axis test.
+//!
+//! Three lanes hold a cuboid's axes, and the fourth repeats the first.
 
 use glam::Vec3;
 use graze::unrolled;
 use wide::f32x4;
 
 use super::{
-    SQUARE, TOLERANCE, Verdict,
+    LEAST_DISTANCE, SQUARE, TOLERANCE, Verdict,
     clip::{self, Side},
     polytope::{BestEdges, Frame, THINNEST, crossing},
 };
@@ -73,6 +75,31 @@ impl Cuboid {
         let arms = self.axes * self.half.flipsign(cosines);
         [self.center + arms.lane(0) + arms.lane(1) + arms.lane(2), arms.lane(axis) * -2.0]
     }
+}
+
+#[inline(never)]
+pub(super) fn with_sphere(frame: &Frame, a: &PlacedCollider, b: &PlacedCollider) -> Verdict {
+    let (radius, b) = (a.radius * frame.shrink, Cuboid::new(frame, b));
+    let along = b.cosines(b.center);
+    let heights = along.abs() - b.half;
+    let height = heights.fast_reduce_max();
+    // From inside, only the nearest side counts.
+    let counts = heights.simd_ge(if height < 0.0 { height - TOLERANCE } else { 0.0 });
+    let (gaps, sides) = (heights & counts, counts.to_bitmask() & 0b111);
+    let [x, y, z, _] = (gaps * gaps).to_array();
+    let distance = (x + y + z).sqrt().copysign(height);
+    let depth = radius + b.radius - distance;
+    let is_unsure = (height.abs() < TOLERANCE)
+        | ((sides & sides.wrapping_sub(1) != 0) & (distance < LEAST_DISTANCE))
+        | (along.abs().simd_lt(TOLERANCE) & counts).any();
+    if is_unsure | !b.half.simd_gt(THINNEST).all() {
+        return Verdict::Unsure;
+    }
+    Verdict::unless_deep(depth).unwrap_or_else(|| {
+        let parts = b.axes * (gaps / distance).flipsign(along);
+        let normal = parts.lane(0) + parts.lane(1) + parts.lane(2);
+        Verdict::Touch(frame.contact(normal, depth, normal * (radius - 0.5 * depth)))
+    })
 }
 
 #[inline(never)]

@@ -21,6 +21,9 @@ use crate::{PlacedCollider, shape::Kind};
 /// In a [`Frame`], distances that differ by less than this may be the same.
 const TOLERANCE: f32 = 1e-5;
 
+/// Closest points that are nearer to each other give no certain direction.
+const LEAST_DISTANCE: f32 = 0.01;
+
 /// Of two shapes, the larger is at most so many times the size of the other, which its rounding would otherwise swamp.
 const MOST_RATIO: f32 = 64.0;
 
@@ -46,7 +49,9 @@ pub(super) fn contact(a: &PlacedCollider, b: &PlacedCollider) -> Verdict {
         _ => {}
     }
     let Some((frame, of_b)) = Frame::of(a, b).zip(b.packed()) else { return Verdict::Unsure };
-    if a.kind <= Kind::Capsule {
+    if (a.kind, b.kind) == (Kind::Sphere, Kind::Cuboid) {
+        boxes::with_sphere(&frame, a, b)
+    } else if a.kind <= Kind::Capsule {
         round::contact(&frame, a, (b, of_b))
     } else if b.kind == Kind::Cuboid {
         boxes::contact(&frame, a, b)

@@ -9,7 +9,7 @@ use graze::unrolled;
 use wide::f32x4;
 
 use super::{
-    SQUARE, TOLERANCE, Verdict,
+    LEAST_DISTANCE, SQUARE, TOLERANCE, Verdict,
     clip::{self, Side},
     polytope::{BestEdges, Frame, Polytope, crossing},
 };
@@ -22,9 +22,6 @@ use crate::{
 
 /// So many sides are tried for the closest point.
 const MOST_SIDES: usize = 3;
-
-/// Closest points that are nearer to each other give no certain direction.
-const LEAST_DISTANCE: f32 = 0.01;
 
 /// A capsule whose squared sine to an edge is below this may touch it at two points.
 const PARALLEL: f32 = 1e-6;
