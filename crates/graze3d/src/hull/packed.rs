@@ -5,7 +5,7 @@ use std::array;
 use graze::prefetch;
 use wide::{f32x4, u32x4};
 
-use super::Hull;
+use super::{Facet, Hull};
 use crate::lanes::{LANES, Vectors};
 
 /// One bit of a `u32` stands for each vertex.
@@ -13,8 +13,13 @@ pub(crate) const MOST_VERTICES: usize = 32;
 pub(crate) const MOST_FACETS: usize = 2 * MOST_VERTICES - 4;
 pub(crate) const MOST_EDGES: usize = 3 * MOST_VERTICES - 6;
 
+/// In a hull that is thinner than this against its length, rounding turns the normals too far for `f32`.
+pub(crate) const SLIVER: f32 = 1.0 / 64.0;
+
 #[derive(Debug)]
 pub(crate) struct Packed {
+    /// A box keeps its normals however it is stretched.
+    pub(crate) is_box: bool,
     /// Spare lanes repeat the last vertex.
     pub(crate) vertices: Box<[Vectors]>,
     pub(crate) facets: Box<[Facets]>,
@@ -58,10 +63,19 @@ impl Packed {
         prefetch(&self.facets[self.facets.len() - 1]);
     }
 
-    /// `None` unless the hull is small and has a volume.
+    /// `None` unless the hull is small, and no sliver.
     pub(super) fn new(hull: &Hull) -> Option<Self> {
         let (vertices, facets) = (hull.vertices.len(), hull.facets.len());
-        if vertices > MOST_VERTICES || facets <= 2 {
+        let thickness = |facet: &Facet| {
+            let level = facet.normal.dot(hull.vertices[facet.vertex as usize]);
+            hull.vertices
+                .iter()
+                .fold(0.0, |most: f32, &vertex| most.max(level - facet.normal.dot(vertex)))
+        };
+        if vertices > MOST_VERTICES
+            || facets <= 2
+            || hull.facets.iter().any(|facet| thickness(facet) < SLIVER)
+        {
             return None;
         }
         let side = |facet: usize| {
@@ -107,6 +121,7 @@ impl Packed {
             vertices: (0..vertices).step_by(LANES).map(four).collect(),
             facets: (0..facets).step_by(LANES).map(block).collect(),
             edges: edges.collect(),
+            is_box: hull.is_box,
         })
     }
 }

@@ -12,7 +12,10 @@ use super::{
 /// `PAIRS=1000000` makes it a long search.
 fn pairs(count: u64) -> impl Iterator<Item = (u64, [Sample; 2])> {
     let count = std::env::var("PAIRS").map_or(count, |count| count.parse().unwrap());
-    (0..count).map(|seed| (seed, random::pair(&mut Rng::with_seed(seed))))
+    // The last have hulls that are flat or straight but for rounding.
+    (0..count)
+        .chain([131_884, 259_795, 373_816, 549_654])
+        .map(|seed| (seed, random::pair(&mut Rng::with_seed(seed))))
 }
 
 #[test]

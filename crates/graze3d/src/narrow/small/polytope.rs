@@ -9,12 +9,15 @@ use wide::{f32x4, u32x4};
 use super::{MOST_RATIO, Verdict};
 use crate::{
     Contact, PlacedCollider,
-    hull::packed::{LARGE_SIDE, MOST_FACETS, MOST_VERTICES, Packed, PackedEdge},
+    hull::packed::{LARGE_SIDE, MOST_FACETS, MOST_VERTICES, Packed, PackedEdge, SLIVER},
     lanes::{LANES, Vectors, greatest},
 };
 
 /// No axis of a hull is shorter than this in the frame, so that no product of them underflows.
 pub(super) const THINNEST: f32 = 1e-4;
+
+/// Where the squared sum of an edge's two normals is below this, rounding may decide which way it faces. It is 1.8° sharp.
+const KNIFE_EDGE: f32 = 1e-3;
 
 /// The world, less the centre of the first shape, and scaled so that the two sizes add up to between 1 and 2. The scale
 /// is a power of two, so results are the same at any size.
@@ -128,9 +131,13 @@ impl<'a> Polytope<'a> {
             let normals = normals.map(|axis| axis / length);
             self.planes.push((normals, facets.offsets * volume / length + normals.dot(center)));
         }
-        let lengths = x.length_squared() * y.length_squared() * z.length_squared();
+        let squares = Vec3::new(x.length_squared(), y.length_squared(), z.length_squared());
+        let is_stout =
+            self.packed.is_box | (squares.min_element() > SLIVER * SLIVER * squares.max_element());
         // Under a strong shear, the products cancel.
-        (volume.abs() > THINNEST * THINNEST) & (volume * volume > 0.01 * lengths)
+        is_stout
+            & (volume.abs() > THINNEST * THINNEST)
+            & (volume * volume > 0.01 * (squares.x * squares.y * squares.z))
     }
 
     #[inline(always)]
@@ -223,7 +230,7 @@ impl BestEdges {
         Self { overlap: of_facets - super::TOLERANCE, found: None, is_unsure: false }
     }
 
-    /// Takes two edges that can touch, and a direction that is roughly from the first to the second.
+    /// Takes two edges that can touch, and the sum of the first one's normals.
     #[inline(always)]
     pub(super) fn offer(
         &mut self,
@@ -235,6 +242,7 @@ impl BestEdges {
         let squared = axis.length_squared();
         let normal = axis / squared.sqrt().copysign(axis.dot(towards));
         let overlap = normal.dot(start - other_start);
+        self.is_unsure |= towards.length_squared() < KNIFE_EDGE;
         if squared < Self::SINES[1] * lengths {
             self.is_unsure |= squared > Self::SINES[0] * lengths;
         } else if overlap < self.overlap {
