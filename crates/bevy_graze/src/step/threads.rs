@@ -34,18 +34,22 @@ impl Threads for ComputeThreads {
         let Some(pool) = ComputeTaskPool::try_get() else {
             return OneThread.run(copies, work);
         };
-        let (done, caller) = (&AtomicUsize::new(1), thread::current().id());
+        let (busy, caller) = (&AtomicUsize::new(0), thread::current().id());
         pool.scope(|scope| {
             for _ in 1..copies {
                 scope.spawn(async move {
+                    busy.fetch_add(1, Relaxed);
                     work();
-                    pool.spawn(linger(caller, CALLS.load(Relaxed))).detach();
-                    done.fetch_add(1, Relaxed);
+                    // The caller also runs tasks, and on the web all of them.
+                    if thread::current().id() != caller {
+                        pool.spawn(linger(caller, CALLS.load(Relaxed))).detach();
+                    }
+                    busy.fetch_sub(1, Relaxed);
                 });
             }
             CALLS.fetch_add(1, Relaxed);
             work();
-            spin_until(LINGER, || done.load(Relaxed) == copies);
+            spin_until(LINGER, || busy.load(Relaxed) == 0);
         });
     }
 }

@@ -1,6 +1,6 @@
 //! A packed bounding volume hierarchy, or BVH, with four children to a node, which are tested at once.
 //!
-//! It is built in one go and never gains or loses an item, unlike an [`rtree`]. Each collision space has a root of its own.
+//! It is built in one go and never gains or loses an item, unlike an R-tree. Each collision space has a root of its own.
 
 mod growing;
 mod moving;
