@@ -37,7 +37,8 @@ fn print_mean(cases: &str, rows: &[Row], plan: &Plan) -> Option<()> {
     };
     let all = cases.split_whitespace().map(speed_ups).collect::<Option<Vec<_>>>()?;
     let mean = |round: usize| {
-        all.iter().map(|case| case[round]).product::<f64>().powf(1.0 / all.len() as f64)
+        let product = all.iter().map(|case| case[round] as f32).product();
+        f64::from(bevy::math::ops::powf(product, 1.0 / all.len() as f32))
     };
     println!(
         "\nGeometric mean of {cases}: {}",
