@@ -42,7 +42,7 @@ pub struct Measured {
     pub contacts: usize,
     /// What the queries after that step found.
     pub answers: Answers,
-    /// The start and end messages that are then waiting.
+    /// The start and end messages that are waiting then, or in 2D after any earlier step.
     pub messages: usize,
 }
 
@@ -195,9 +195,9 @@ fn take_turn(mut app: App, case: Case, steps: u32, result: &mut Measured) {
 
         let stats = app.world().get_resource::<CollisionStats>();
         result.record(step, so_far, time, stats.map(|&stats| stats.into()));
+        result.messages = result.messages.max(adapter.messages(app.world()));
     }
     result.contacts = adapter.contacts(app.world_mut());
-    result.messages = adapter.messages(app.world());
 }
 
 /// What `work` makes of `input`, and how long it takes.
