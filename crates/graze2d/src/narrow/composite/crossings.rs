@@ -5,8 +5,6 @@
 
 use std::collections::BTreeMap;
 
-use graze::bvh::STOP;
-
 use super::{Contact, Meeting};
 use crate::{
     Touching,
@@ -28,14 +26,9 @@ impl Meeting<'_> {
     pub(super) fn crossings(&self, touching: Touching) -> (Vec<Crossing>, usize) {
         let (mut all, mut seen) = (Vec::new(), 0);
         while seen < self.bodies.len() && all.len() < MOST_AT_ONCE {
-            let body = &self.bodies[seen];
-            self.solid.parts.visit_in(self.solid.origin, body.bounds, |&surface| {
-                let plain = self
-                    .solid
-                    .edge(&surface)
-                    .and_then(|edge| self.overlap(body, &edge.core(), &surface, touching));
-                all.extend(plain.map(|plain| Crossing { body: seen, surface, plain }));
-                if all.len() < MOST_AT_ONCE { 0.0 } else { STOP }
+            self.visit_overlaps(&self.bodies[seen], touching, |&surface, _, plain| {
+                all.push(Crossing { body: seen, surface, plain });
+                all.len() < MOST_AT_ONCE
             });
             seen += 1;
         }

@@ -52,14 +52,9 @@ impl Meeting<'_> {
         let (mut deepest, mut cells) = (0.0, Vec::new());
         for body in self.bodies {
             let mut depth = None;
-            self.solid.parts.visit_in(self.solid.origin, body.bounds, |surface| {
-                let contact = self
-                    .solid
-                    .edge(surface)
-                    .and_then(|edge| self.overlap(body, &edge.core(), surface, touching));
-                depth =
-                    contact.map(|contact| contact.depth).filter(|&own| Some(own) > depth).or(depth);
-                0.0
+            self.visit_overlaps(body, touching, |_, _, plain| {
+                depth = Some(plain.depth).filter(|&own| Some(own) > depth).or(depth);
+                true
             });
             let depth = depth.or_else(|| self.is_inside(body).then_some(f32::INFINITY));
             if let (Some(depth), Some(Part::Cell(cell))) = (depth, body.part.get()) {

@@ -19,7 +19,6 @@ mod touch;
 use std::cmp::Ordering;
 
 use glam::Vec2;
-use graze::bvh::STOP;
 use smallvec::SmallVec;
 
 use solid::Solid;
@@ -131,11 +130,9 @@ impl Meeting<'_> {
     fn overlaps(&self, touching: Touching) -> bool {
         self.bodies.iter().enumerate().any(|(index, body)| {
             let mut is_touched = false;
-            self.solid.parts.visit_in(self.solid.origin, body.bounds, |surface| {
-                is_touched = self.solid.edge(surface).is_some_and(|edge| {
-                    self.overlap(body, &edge.core(), surface, touching).is_some()
-                });
-                if is_touched { STOP } else { 0.0 }
+            self.visit_overlaps(body, touching, |_, _, _| {
+                is_touched = true;
+                false
             });
             is_touched || (self.is_inside(body) && !self.way_out_of_solid(index).is_empty())
         })
@@ -191,9 +188,15 @@ fn seen_from_first(contact: Contact, bodies: &PlacedCollider, is_swapped: bool) 
 }
 
 /// One contact for each surface at which the two collide, deepest first.
-#[inline(never)]
 pub(super) fn contacts(a: &PlacedCollider, b: &PlacedCollider, touching: Touching) -> Contacts {
-    let (shape, solid, is_swapped) = in_order(a, b);
+    contacts_of(in_order(a, b), touching)
+}
+
+#[inline(never)]
+fn contacts_of(
+    (shape, solid, is_swapped): (&PlacedCollider, &PlacedCollider, bool),
+    touching: Touching,
+) -> Contacts {
     let contacts = contacts_in_order(shape, solid, is_swapped, touching);
     let is_hidden =
         contacts.iter().all(|contact| contact.depth == 0.0) && may_run_along_seam(shape, solid);
@@ -234,9 +237,8 @@ pub(super) fn deepest(
     b: &PlacedCollider,
     touching: Touching,
 ) -> Option<Contact> {
-    let of_grids =
-        (!a.is_convex() && !b.is_convex()).then(|| grids::deepest(in_order(a, b), touching));
-    of_grids.flatten().unwrap_or_else(|| contacts(a, b, touching).first().copied())
+    let sides = in_order(a, b);
+    grids::deepest(sides, touching).unwrap_or_else(|| contacts_of(sides, touching).first().copied())
 }
 
 #[inline(never)]

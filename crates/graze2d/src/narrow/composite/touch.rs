@@ -67,13 +67,9 @@ impl Meeting<'_> {
                 );
             }
             if self.whole.is_none() {
-                self.solid.parts.visit_in(self.solid.origin, body.bounds, |surface| {
-                    if let Some(edge) = self.solid.edge(surface)
-                        && let Some(plain) = self.overlap(body, &edge.core(), surface, touching)
-                    {
-                        touches.push(self.touch(index, (surface, edge), &plain));
-                    }
-                    if touches.len() < MOST_AT_ONCE { 0.0 } else { STOP }
+                self.visit_overlaps(body, touching, |surface, edge, plain| {
+                    touches.push(self.touch(index, (surface, edge), &plain));
+                    touches.len() < MOST_AT_ONCE
                 });
             }
             // A body can graze a corner, or the back of a rounded edge, from within.
@@ -95,9 +91,28 @@ impl Meeting<'_> {
         touches
     }
 
+    /// Visits each surface that `body` overlaps, with its edge and their plain contact, while `wants_more` says so.
+    #[inline]
+    pub(super) fn visit_overlaps(
+        &self,
+        body: &Body,
+        touching: Touching,
+        mut wants_more: impl FnMut(&Surface, Convex<'static>, Contact) -> bool,
+    ) {
+        self.solid.parts.visit_in(self.solid.origin, body.bounds, |surface| {
+            if let Some(edge) = self.solid.edge(surface)
+                && let Some(plain) = self.overlap(body, &edge.core(), surface, touching)
+                && !wants_more(surface, edge, plain)
+            {
+                return STOP;
+            }
+            0.0
+        });
+    }
+
     /// The plain contact of `edge` with `body`, if they collide.
     #[inline]
-    pub(super) fn overlap(
+    fn overlap(
         &self,
         body: &Body,
         edge: &Core,

@@ -293,8 +293,7 @@ impl PlacedParts {
                 batch.clear();
             }
             if !is_done {
-                let pose = Pose { translation: pose.transform_point(shift), ..pose };
-                batch.extend(piece.carried(self.rounding, &pose).map(|piece| (piece, part)));
+                batch.extend(self.place(piece, shift, &pose).map(|piece| (piece, part)));
             }
         };
         match &self.parts {
@@ -306,6 +305,12 @@ impl PlacedParts {
         if !is_done {
             visit(&mut batch);
         }
+    }
+
+    /// One of its pieces, which lies `shift` away in its own space, when it has `pose`.
+    #[inline]
+    fn place(&self, piece: &PlacedCollider, shift: Vec2, pose: &Pose) -> Option<PlacedCollider> {
+        piece.carried(self.rounding, &Pose { translation: pose.transform_point(shift), ..*pose })
     }
 
     /// Its grid, if it is one and is not rounded.
@@ -322,8 +327,7 @@ impl PlacedParts {
         let (pose, mut pieces) = (self.pose(origin), Vec::new());
         for (area, grid) in areas.into_iter().zip(self.as_sharp_grid().into_iter().cycle()) {
             grid.visit_pieces(area, |piece, shift, part| {
-                let pose = Pose { translation: pose.transform_point(shift), ..pose };
-                pieces.extend(piece.carried(0.0, &pose).map(|piece| (piece, part)));
+                pieces.extend(self.place(piece, shift, &pose).map(|piece| (piece, part)));
             });
         }
         pieces
