@@ -146,6 +146,12 @@ pub trait PlacedShape<D: Dimension>: Clone + Send + Sync {
         false
     }
 
+    /// If it is terrain, which has one height at each place: the axis of its heights, of any length.
+    #[inline]
+    fn height_axis(&self) -> Option<D::Vector> {
+        None
+    }
+
     /// The longest side of its bounds.
     #[inline]
     fn size(&self) -> f32 {

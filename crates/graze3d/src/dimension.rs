@@ -17,7 +17,7 @@ use crate::{
         core::Core,
         outline,
     },
-    shape::Kind,
+    shape::{Body, Kind, Surface},
 };
 
 /// Space, as a [`Dimension`] of `graze`. It is for building a plugin for an engine, and no game needs it.
@@ -112,6 +112,11 @@ impl PlacedShape<Dim3> for PlacedCollider {
     #[inline]
     fn is_back_face(&self, part: PartId, normal: Vec3) -> bool {
         self.is_back_face(part, normal)
+    }
+
+    #[inline]
+    fn height_axis(&self) -> Option<Vec3> {
+        matches!(self.body(), Body::Surface(Surface::Field(_))).then_some(self.map.y_axis)
     }
 
     /// No part of a compound is one-way.

@@ -280,7 +280,7 @@ fn move_alone<D: Dimension>(view: &View<D>, body: &Body<D>) -> Move<D> {
     let Some(bounds) = body.bounds(view.store()) else { return Move::unblocked(body.motion) };
     let origin = body.past.origin(body.position, bounds, body.parent.as_deref());
     let carrier = view.carrier(origin, |floor| view.motion(floor));
-    let log = Log { origin, ..Log::default() };
+    let log = Log::new(origin, &body.past);
     Walk::run(
         view,
         (body.placed(view.store()), bounds),

@@ -73,7 +73,7 @@ impl<D: Dimension> ByHand<'_, D> {
         let floor = floor.and_then(|(slot, point)| Some((slot, point, self.motion(slot)?)));
         // The paths of the last step may have been seen by an earlier move, so they are not swept again.
         let carrier = Carrier { floor, ..Carrier::default() };
-        let log = Log { origin, ..Log::default() };
+        let log = Log::new(origin, past);
         let mut done =
             Walk::run(&self, ([shape], shape.bounds()), (past, &carrier, log), motion, options);
         if let Some((slot, hit)) = done.floor {

@@ -5,7 +5,7 @@
 //!
 //! 1. Let the world move: the floor carries the body, and [`pushers`] are swept against it.
 //! 2. Get out of the way of what found no room to push it into, or else be [crushed](crush).
-//! 3. [`recover`] from any overlap that is left.
+//! 3. Come up out of [`terrain`] that has risen, and [`recover`] from any overlap that is left.
 //! 4. [`slide`]: sweep, stop a skin short, and turn what is left of the motion along all [`planes`]
 //!    that touch. Slip past [`corners`], and try to [step up or snap down](ground).
 //! 5. [`settle`]: restore the skin, and report the [`footing`].
@@ -33,6 +33,7 @@ mod result;
 mod saved;
 mod settle;
 mod slide;
+mod terrain;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -96,6 +97,8 @@ struct Touch<D: Dimension> {
 #[derive(Clone, Default)]
 struct Log<D: Dimension> {
     origin: Origin,
+    /// The floor that it began on, unless it has been put somewhere else since.
+    first_floor: Option<Slot>,
     travelled: f32,
     hits: SmallVec<[Touch<D>; 3]>,
     pressed: Vec<Pressed<D>>,
@@ -209,7 +212,10 @@ impl<'a, D: Dimension> Walk<'a, D> {
         let area = bounds
             .grown(D::Vector::splat(margin + (reach + options.reach()).min(size.max_element())));
         let found = scene.colliders(area);
-        let is_in_the_open = found.is_empty() && reach <= size.max_element() && !carrier.moves();
+        let is_in_the_open = found.is_empty()
+            && reach <= size.max_element()
+            && !carrier.moves()
+            && log.first_floor.is_none();
         let Some(obstacles) =
             (!is_in_the_open).then(|| Obstacles::new(scene, shapes, options, motion)).flatten()
         else {
@@ -234,6 +240,7 @@ impl<'a, D: Dimension> Walk<'a, D> {
     #[inline]
     fn go(&mut self, motion: D::Vector) -> AllNear<D> {
         let motion = self.log.less_pushes(within_reason(motion));
+        self.stay_on_terrain();
         let mut near = self.near();
         self.recover(&mut near);
         self.mount_one_way(motion, &mut near);
@@ -272,6 +279,12 @@ impl<'a, D: Dimension> Walk<'a, D> {
 }
 
 impl<D: Dimension> Log<D> {
+    #[inline]
+    fn new(origin: Origin, past: &Past<D::Vector>) -> Self {
+        let first_floor = past.floor.filter(|_| origin != Origin::Placed).map(|(slot, _)| slot);
+        Self { origin, first_floor, ..Self::default() }
+    }
+
     /// What is left to do of `motion`, after the pushes that went its way. Those are then used up.
     #[inline]
     fn less_pushes(&mut self, motion: D::Vector) -> D::Vector {

@@ -144,13 +144,14 @@ impl<D: Dimension> Solver<'_, D> {
             let carrier = view.carrier(origin, |floor| store.motion(floor));
             let (offset, is_carried) = (carrier.start(), carrier.floor.is_some());
             let has_met_world = !(has_moved || carrier.moves()) && body.past.crushers.is_empty();
+            let log = Log::new(origin, &body.past);
 
             let member = &mut self.group.members[index];
             member.bounds = body.path_bounds(store);
             member.carrier = of_floor.or(of_ancestor.filter(|_| !is_carried));
             (member.follows_parent, member.has_met_world) =
                 (offset != D::Vector::ZERO, has_met_world);
-            (member.log.origin, member.shares[0]) = (origin, Some(1.0));
+            (*member.log, member.shares[0]) = (log, Some(1.0));
             self.place(index, offset);
         }
     }
