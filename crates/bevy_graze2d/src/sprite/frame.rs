@@ -3,9 +3,11 @@
 use std::hash::{Hash, Hasher};
 
 use bevy_math::{Rect, UVec2, Vec2};
-use bevy_sprite::{Sprite, SpriteImageMode, SpriteScalingMode, TextureSlice};
+use bevy_sprite::{Sprite, SpriteImageMode, SpriteScalingMode};
 use graze2d::{ShapeError, limits::MAX_MASK_SIDE};
 use smallvec::{SmallVec, smallvec};
+
+use super::slices::{self, Patch};
 
 /// A sliced or a tiled sprite is traced with at most about this many pixels.
 const MOST_PIXELS: f32 = (1 << 24) as f32;
@@ -14,8 +16,7 @@ const MOST_PIXELS: f32 = (1 << 24) as f32;
 #[derive(Clone)]
 pub(super) struct Frame {
     pub(super) size: UVec2,
-    /// Each is a part of the image, and the part of the picture that it fills. Y is down in both.
-    pub(super) patches: SmallVec<[[Rect; 2]; 1]>,
+    pub(super) patches: SmallVec<[Patch; 1]>,
 }
 
 /// What takes a traced frame into the entity's space.
@@ -46,9 +47,11 @@ impl Frame {
             // Bevy cuts these from the whole cell of an atlas, and anchors them only by a size that is given.
             mode => {
                 let source = cell.or(own).unwrap_or(all);
-                let (frame, size) = sliced(source, sprite.custom_size, whole, mode)?;
+                let is_tiled = matches!(mode, SpriteImageMode::Tiled { .. });
+                let size =
+                    sprite.custom_size.unwrap_or(if is_tiled { whole } else { source.size() });
                 let given = sprite.custom_size.unwrap_or(sprite.rect.unwrap_or_default().size());
-                (frame, size, -anchor * given)
+                (sliced(source, size, mode)?, size, -anchor * given)
             }
         };
         let flip = Vec2::from([sprite.flip_x, sprite.flip_y].map(|it| if it { -1.0 } else { 1.0 }));
@@ -91,40 +94,17 @@ fn scaled(
     (Frame::plain(source), size, shift - anchor * size)
 }
 
-/// The frame and its size.
-fn sliced(
-    source: Rect,
-    custom_size: Option<Vec2>,
-    whole: Vec2,
-    mode: &SpriteImageMode,
-) -> Result<(Frame, Vec2), ShapeError> {
-    // Bevy would cut slices for ever.
-    if let Some(size) = custom_size.filter(|size| !size.is_finite()) {
-        return Err(ShapeError::InvalidSize { name: "custom size", value: size.element_sum() });
-    }
-    let slices = match *mode {
-        SpriteImageMode::Sliced(ref slicer) => slicer.compute_slices(source, custom_size),
-        SpriteImageMode::Tiled { tile_x, tile_y, stretch_value } => {
-            let draw_size = custom_size.unwrap_or(whole);
-            TextureSlice { texture_rect: source, draw_size, offset: Vec2::ZERO }
-                .tiled(stretch_value, (tile_x, tile_y))
-        }
-        _ => Vec::new(),
-    };
-    let reach = |slice: &TextureSlice| 2.0 * slice.offset.abs() + slice.draw_size;
-    let size = slices.iter().map(reach).fold(Vec2::ZERO, Vec2::max);
-    // The first slice is a corner or a whole tile.
-    let density = slices.first().map_or(Vec2::ONE, |it| it.texture_rect.size() / it.draw_size);
+fn sliced(source: Rect, size: Vec2, mode: &SpriteImageMode) -> Result<Frame, ShapeError> {
+    let patches = slices::patches(source, size, mode)?;
+    let density = patches.first().map(|[source, target]| source.size() / target.size());
     let density =
-        if density.is_finite() && density.min_element() > 0.0 { density } else { Vec2::ONE };
+        density.filter(|it| it.is_finite() && it.min_element() > 0.0).unwrap_or(Vec2::ONE);
     let pixels = (size * density).min(Vec2::splat(MAX_MASK_SIDE as f32));
     let pixels = (pixels * (MOST_PIXELS / pixels.element_product()).sqrt().min(1.0)).round();
-    let patch = |slice: &TextureSlice| {
-        let center = slice.offset * Vec2::new(1.0, -1.0) + 0.5 * size;
-        let [min, max] = [-0.5, 0.5].map(|side| (center + side * slice.draw_size) * pixels / size);
-        [slice.texture_rect, Rect { min, max }]
+    let in_pixels = |[source, Rect { min, max }]: Patch| {
+        [source, Rect { min: min * pixels / size, max: max * pixels / size }]
     };
-    Ok((Frame { size: pixels.as_uvec2(), patches: slices.iter().map(patch).collect() }, size))
+    Ok(Frame { size: pixels.as_uvec2(), patches: patches.into_iter().map(in_pixels).collect() })
 }
 
 impl PartialEq for Frame {

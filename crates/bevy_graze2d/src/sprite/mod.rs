@@ -3,6 +3,7 @@
 mod frame;
 mod keep;
 mod pixels;
+mod slices;
 
 use bevy_ecs::prelude::*;
 use bevy_image::Image;

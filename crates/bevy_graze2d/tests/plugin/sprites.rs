@@ -5,7 +5,8 @@ use bevy_asset::{AssetApp, AssetPlugin, AssetServer, Assets, Handle};
 use bevy_graze2d::{Shape, prelude::*, sprite::ImageError};
 use bevy_image::{Image, TextureAtlas, TextureAtlasLayout, ToExtents};
 use bevy_sprite::{
-    Anchor, BorderRect, Sprite, SpriteImageMode, SpriteScalingMode::*, TextureSlicer,
+    Anchor, BorderRect, SliceScaleMode, Sprite, SpriteImageMode, SpriteScalingMode::*,
+    TextureSlicer,
 };
 
 use crate::game::{Game, Heard, at, take_warnings};
@@ -114,6 +115,45 @@ fn it_follows_each_image_mode() {
         game.step();
         assert_eq!(game.extent(entity), Some(extent), "{sprite:?}");
     }
+}
+
+/// The expected extents are those of what Bevy draws.
+#[test]
+fn it_follows_the_image_modes_with_an_anchor_a_flip_and_tiles_that_do_not_fit() {
+    let mut game = game_with(CollisionPlugin);
+    let image = game.image(&["#   ", "##  ", "#   ", "### "]);
+    let mut extent = |image_mode, custom_size, flip_y| {
+        let sprite = Sprite { image: image.clone(), custom_size, image_mode, flip_y, ..default() };
+        let entity = game.add((sprite, Anchor::BOTTOM_LEFT, EXACT));
+        game.step();
+        game.extent(entity)
+    };
+    let tiled =
+        |stretch_value| SpriteImageMode::Tiled { tile_x: true, tile_y: false, stretch_value };
+    let repeats = SliceScaleMode::Tile { stretch_value: 1.0 };
+    let sliced = |sides_scale_mode, center_scale_mode| {
+        let border = BorderRect::all(1.0);
+        SpriteImageMode::Sliced(TextureSlicer {
+            border,
+            sides_scale_mode,
+            center_scale_mode,
+            ..default()
+        })
+    };
+    let (wide, odd) = (Some(vec2(16.0, 8.0)), Some(vec2(9.0, 5.0)));
+
+    assert_eq!(extent(tiled(1.0), Some(vec2(9.0, 4.0)), false), Some((18.0, [0.0, 0.0, 9.0, 4.0])));
+    assert_eq!(extent(sliced(repeats, repeats), odd, false), Some((20.0, [0.0, 0.0, 8.0, 5.0])));
+    assert_eq!(extent(tiled(1.0), Some(Vec2::INFINITY), false), None);
+    assert_eq!(extent(tiled(1.0), Some(Vec2::splat(1e9)), false), None);
+    assert_eq!(take_warnings().len(), 2);
+
+    // Versions of Bevy draw these differently.
+    let scaled = SpriteImageMode::Scale;
+    assert_eq!(extent(scaled(FitEnd), wide, false), Some((28.0, [0.0, 0.0, 6.0, 8.0])));
+    assert_eq!(extent(scaled(FillStart), wide, true), Some((64.0, [0.0, 0.0, 12.0, 8.0])));
+    assert_eq!(extent(tiled(4.0), Some(vec2(8.0, 4.0)), false), Some((14.0, [0.0, 0.0, 6.0, 4.0])));
+    assert_eq!(extent(tiled(1.0), None, false), Some((7.0, [-2.0, -2.0, 1.0, 2.0])));
 }
 
 #[test]
