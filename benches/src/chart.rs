@@ -36,8 +36,8 @@ pub fn draw(rows: &[Row]) -> Document {
         );
     let keys = [
         (FLOOR, "Bevy alone", BARS_LEFT),
-        (OURS, "With graze2d", BARS_LEFT + 108.0),
-        (PEER, "With the faster of bevy_rapier2d and Avian", BARS_LEFT + 232.0),
+        (OURS, "With graze", BARS_LEFT + 108.0),
+        (PEER, "With the faster of bevy_rapier and Avian", BARS_LEFT + 232.0),
     ];
     for (color, name, x) in keys {
         let key = Group::new().add(bar(0.0, 18.0, color)).add(label(name, 24.0));

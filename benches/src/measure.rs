@@ -94,10 +94,9 @@ impl Measured {
 }
 
 impl Row {
-    /// The faster peer that gives normals.
+    /// The fastest peer that gives normals.
     pub fn peer(&self) -> Option<&Measured> {
-        let peers = [Engine::Rapier, Engine::Avian].into_iter();
-        peers.filter_map(|engine| self.result(engine)).min_by_key(|peer| peer.frame())
+        self.results.iter().filter(|result| result.engine.is_peer()).min_by_key(|peer| peer.frame())
     }
 
     /// Its time over graze's, in each round.

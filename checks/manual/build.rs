@@ -16,7 +16,8 @@ fn main() -> Result<(), Box<dyn Error>> {
             code += &"\n".repeat(line - code.lines().count());
             code += &block;
         }
-        if code.is_empty() {
+        let has_ggrs = env::var_os("CARGO_FEATURE_ROLLBACK").is_some();
+        if code.is_empty() || (code.contains("use bevy_ggrs") && !has_ggrs) {
             continue;
         }
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
@@ -25,9 +26,6 @@ fn main() -> Result<(), Box<dyn Error>> {
         let (file, tests) = (out.join(format!("{name}.rs")), here.join(format!("src/{name}.rs")));
         if tests.exists() {
             writeln!(code, "#[path = {tests:?}]\nmod tests;")?;
-        }
-        if code.contains("use bevy_ggrs") {
-            writeln!(modules, "#[cfg(feature = \"rollback\")]")?;
         }
         writeln!(modules, "#[path = {file:?}]\nmod {name};")?;
         fs::write(file, code)?;

@@ -2,7 +2,7 @@
 
 use bevy::{
     asset::RenderAssetUsages,
-    core_pipeline::tonemapping::Tonemapping,
+    core_pipeline::tonemapping::{DebandDither, Tonemapping},
     input::mouse::{AccumulatedMouseMotion, AccumulatedMouseScroll, MouseScrollUnit},
     mesh::PrimitiveTopology,
     prelude::*,
@@ -41,6 +41,7 @@ fn spawn_camera(mut commands: Commands) {
     commands.spawn((
         Camera3d::default(),
         Tonemapping::None,
+        DebandDither::Disabled,
         AmbientLight { brightness: 300.0, ..default() },
     ));
 }

@@ -31,6 +31,15 @@ pub enum Engine {
 }
 
 impl Engine {
+    /// Those whose whole frames are timed side by side.
+    pub const COMPARED: &[Self] =
+        &[Self::Floor, Self::Graze, Self::Rapier, Self::Sensors, Self::Avian];
+
+    /// Whether it is another engine than graze, and gives normals too.
+    pub fn is_peer(self) -> bool {
+        !matches!(self, Self::Floor | Self::Graze | Self::Sweep | Self::Tree | Self::Sensors)
+    }
+
     pub fn title(self) -> &'static str {
         match self {
             Self::Floor => "Floor",
@@ -51,11 +60,11 @@ impl Engine {
         match self {
             Self::Graze | Self::Sweep | Self::Tree => true,
             Self::Floor => case.queries.is_none(),
-            Self::Rapier | Self::Avian => has_peers,
             // They miss most of a heightfield's contacts.
             Self::Sensors => {
                 has_peers && case.queries.is_none() && case.scene != Scene::Heightfield3d
             }
+            _ => has_peers,
         }
     }
 

@@ -11,7 +11,7 @@ use clap::ValueEnum;
 use crate::{
     cases::Case,
     chart,
-    engines::Engine::{self, Avian, Floor, Graze, Rapier, Sensors, Sweep, Tree},
+    engines::Engine::{self, Avian, Floor, Graze, Rapier, Sweep, Tree},
     equal_work,
     measure::{self, Row},
     three_d,
@@ -83,8 +83,8 @@ pub struct Plan {
 impl Study {
     pub fn plan(self, rounds: u32) -> Plan {
         let (cases, engines, steps): (&[&str], &[Engine], u32) = match self {
-            Self::Frames => (&[COMPARED, OUR_OWN], &[Floor, Graze, Rapier, Sensors, Avian], 40),
-            Self::Frames3d => (&[IN_3D], &[Floor, Graze, Rapier, Sensors, Avian], 20),
+            Self::Frames => (&[COMPARED, OUR_OWN], Engine::COMPARED, 40),
+            Self::Frames3d => (&[IN_3D], Engine::COMPARED, 20),
             Self::Queries => (&[QUERIES], &[Graze, Rapier, Avian], 20),
             Self::Queries3d => (&[QUERIES_3D], &[Graze, Rapier, Avian], 10),
             Self::BroadPhases => (&[LAYOUTS], &[Graze, Sweep, Tree], 40),

@@ -1,7 +1,8 @@
 //! A `bevy_picking` backend, so that pointer observers work on colliders. It needs the `picking`
 //! feature.
 
-use bevy_math::{Ray3d, Vec3, Vec3Swizzles};
+use bevy_math::{Vec3, Vec3Swizzles};
+use graze::bevy_shapes::Ray3d;
 
 bevy_graze::declare_picking! {
     "bevy_graze2d";

@@ -1,6 +1,7 @@
 //! A `bevy_picking` backend, so that pointer observers work on colliders. It needs the `picking` feature.
 
-use bevy_math::{Ray3d, Vec3};
+use bevy_math::Vec3;
+use graze::bevy_shapes::Ray3d;
 
 bevy_graze::declare_picking! {
     "bevy_graze3d";

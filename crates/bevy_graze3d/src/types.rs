@@ -1,9 +1,10 @@
 //! How the types of this plugin meet the systems of `bevy_graze`.
 
 pub(crate) use Types3d as Types;
-pub(crate) use bevy_math::{Dir3 as Direction, Vec3 as Vector, bounding::Aabb3d as Area};
+pub(crate) use bevy_math::{Dir3 as Direction, Vec3 as Vector};
 use bevy_transform::components::Transform;
 use graze::Affine;
+pub(crate) use graze::bevy_shapes::Aabb3d as Area;
 pub(crate) use graze3d::Dim3 as Dim;
 
 /// This plugin, as the [`PluginTypes`] of `bevy_graze`. Tools such as the inspector name it, and no game needs it.

@@ -1,6 +1,7 @@
 //! The 3D inspector, driven by its widgets and the pointer. The 2D inspector's tests cover the shared panels.
 
 use bevy::prelude::*;
+use bevy_camera::{CameraProjection, PerspectiveProjection};
 use bevy_egui::egui::{self, Event, Key, Modifiers, PointerButton, accesskit::Role};
 use bevy_graze::inspector::{add_logic, show};
 use bevy_graze3d::{angles::rotation_of, prelude::*};
@@ -16,9 +17,9 @@ const SCENE: &str = r#"(version: 1, entities: [
 ])"#;
 
 fn lens() -> Lens {
-    let view = Mat4::look_at_rh(vec3(6.0, 7.0, 12.0), vec3(4.0, 0.0, 0.0), Vec3::Y);
-    let clip_from_world =
-        (Mat4::perspective_infinite_reverse_rh(0.8, 16.0 / 9.0, 0.1) * view).as_dmat4();
+    let eye = Transform::from_xyz(6.0, 7.0, 12.0).looking_at(vec3(4.0, 0.0, 0.0), Vec3::Y);
+    let lens = PerspectiveProjection { fov: 0.8, aspect_ratio: 16.0 / 9.0, ..default() };
+    let clip_from_world = (lens.get_clip_from_view() * eye.to_matrix().inverse()).as_dmat4();
     Lens {
         clip_from_world,
         viewport: egui::Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1280.0, 720.0)),

@@ -30,6 +30,8 @@
 //! - `serde`: `Serialize` and `Deserialize` for layers, settings and what a step remembers.
 //! - `bevy`: also `Reflect` and `Component`.
 
+#[cfg(feature = "bevy")]
+pub mod bevy_shapes;
 mod broad;
 mod buffer;
 pub mod bvh;

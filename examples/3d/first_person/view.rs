@@ -1,6 +1,9 @@
 //! What only a window needs: the camera, the light, the balls' looks and the score.
 
-use bevy::{core_pipeline::tonemapping::Tonemapping, prelude::*};
+use bevy::{
+    core_pipeline::tonemapping::{DebandDither, Tonemapping},
+    prelude::*,
+};
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass, egui};
 use bevy_graze3d::prelude::*;
 
@@ -31,6 +34,7 @@ fn set_stage(mut commands: Commands) {
         Camera3d::default(),
         lens,
         Tonemapping::None,
+        DebandDither::Disabled,
         AmbientLight { brightness: 350.0, ..default() },
     ));
 }

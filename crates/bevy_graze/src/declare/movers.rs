@@ -33,7 +33,7 @@ macro_rules! declare_movers {
         #[reflect(Component, Clone, Debug, Default, PartialEq)]
         #[require(Transform)]
         #[type_path = $crate_name]
-        #[doc(alias("KinematicCharacterController", "character"))]
+        #[doc(alias("KinematicCharacterController", "CharacterBody", "character controller"))]
         pub struct Mover {
             /// In the world's units for each second. Each move [clips](Moved::clip_velocity) it.
             ///

@@ -202,14 +202,14 @@ pub(crate) struct StateTick<P: PluginTypes>(Option<Tick>, PhantomData<P>);
 
 /// Keeps the [`SavedState`], if the app has one, and the pipeline in agreement.
 #[derive(SystemParam)]
-pub(crate) struct StateSync<'w, P: PluginTypes> {
+pub(crate) struct StateSync<'w, 's, P: PluginTypes> {
     state: Option<ResMut<'w, <P as PluginTypes>::State>>,
     agreed: ResMut<'w, StateTick<P>>,
     entities: &'w Entities,
-    world: WorldId,
+    world: Local<'s, WorldId>,
 }
 
-impl<P: PluginTypes> StateSync<'_, P> {
+impl<P: PluginTypes> StateSync<'_, '_, P> {
     pub(super) fn is_kept(&self) -> bool {
         self.state.is_some()
     }
@@ -218,7 +218,7 @@ impl<P: PluginTypes> StateSync<'_, P> {
         if let Some(state) = &mut self.state {
             let saved: &mut SavedState<P> = (**state).as_mut();
             saved.save(step, pairs);
-            saved.world = Some(self.world);
+            saved.world = Some(*self.world);
             self.agreed.0 = Some(state.last_changed());
         }
     }
@@ -227,7 +227,7 @@ impl<P: PluginTypes> StateSync<'_, P> {
         if let Some(state) = &self.state
             && self.agreed.0.replace(state.last_changed()) != Some(state.last_changed())
         {
-            (**state).as_ref().restore(step, pairs, self.entities, self.world);
+            (**state).as_ref().restore(step, pairs, self.entities, *self.world);
         }
     }
 }

@@ -104,7 +104,7 @@ struct Inputs<'w, 's, P: PluginTypes> {
         (Entity, &'static <P as PluginTypes>::OneWay, &'static Transform, Option<&'static ChildOf>),
     >,
     pairs: ResMut<'w, Pairs<P>>,
-    state: StateSync<'w, P>,
+    state: StateSync<'w, 's, P>,
     warnings: Warnings<'w, 's, P>,
     entities: &'w Entities,
     ticks: SystemChangeTick,

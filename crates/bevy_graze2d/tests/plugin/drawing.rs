@@ -20,7 +20,8 @@ fn game() -> Game {
     game.app.add_plugins((AssetPlugin::default(), CollisionDebugPlugin, CollisionDebugPlugin));
     bevy_asset::AssetApp::init_asset::<GizmoAsset>(&mut game.app);
     let mut camera = Camera::default();
-    camera.computed.clip_from_view = Mat4::orthographic_rh(-20.0, 20.0, -20.0, 20.0, 100.0, -100.0);
+    camera.computed.clip_from_view =
+        Mat4::from_translation(0.5 * Vec3::Z) * Mat4::from_scale(vec3(20.0, 20.0, 200.0).recip());
     game.add(camera);
     game
 }

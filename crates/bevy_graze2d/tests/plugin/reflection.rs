@@ -29,7 +29,7 @@ const _: () = {
 
 #[test]
 fn a_collider_has_the_outline_of_its_primitive() {
-    use bevy::math::bounding::Bounded2d;
+    use graze::bevy_shapes::Bounded2d;
 
     fn check<P: Bounded2d + Clone + TryInto<Collider, Error: std::fmt::Debug>>(primitive: P) {
         for step in 0..16 {

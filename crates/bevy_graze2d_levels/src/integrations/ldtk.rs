@@ -78,8 +78,8 @@ fn adopt_levels(
             let near = children
                 .iter_descendants(root)
                 .chain(children.relationship_sources(parent.parent()));
-            let by_iid: BTreeMap<&str, _> = entities
-                .iter_many(near)
+            let by_iid: BTreeMap<&str, _> = near
+                .filter_map(|entity| entities.get(entity).ok())
                 .map(|(entity, iid, place)| (iid.as_str(), (entity, place)))
                 .collect();
             let found = level.objects.iter_mut().map(|object| {

@@ -115,9 +115,8 @@ fn layout_of<'a>(map: &'a Map, asset: &'a TiledMapAsset, anchor: &'a TilemapAnch
     layout.lattice = Lattice::through(first, |at| center_of(at, cell));
     layout.is_plain = true;
     layout.image_center = Box::new(move |tileset, _| {
-        (center_of(first, tileset.map_or(cell, |tileset| tileset.tile_size))
-            - center_of(first, cell))
-            * Vec2::new(1.0, -1.0)
+        let size = tileset.map_or(cell, |tileset| tileset.tile_size);
+        (center_of(first, size) - center_of(first, cell)) * Vec2::new(1.0, -1.0)
     });
     layout
 }

@@ -41,6 +41,7 @@ fn each_tile_has_its_shape_where_it_is_drawn() {
         SQUARE.into(),
         SQUARE.replace("16", "10"),
         isometric.into(),
+        isometric.replace("16", "6").replace("32", "12"),
         hexagonal("x", "odd"),
         hexagonal("y", "even"),
     ];

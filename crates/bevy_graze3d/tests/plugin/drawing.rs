@@ -1,7 +1,7 @@
 //! What debug drawing hands to Bevy's gizmos, with no renderer.
 
 use bevy_asset::{AssetApp, AssetPlugin, Assets};
-use bevy_camera::Camera;
+use bevy_camera::{Camera, CameraProjection, PerspectiveProjection};
 use bevy_gizmos::{GizmoAsset, GizmoHandles};
 use bevy_graze3d::debug::{CollisionGizmos, DebugColors};
 
@@ -17,7 +17,8 @@ fn what_the_camera_sees_is_drawn_on_its_surface_and_in_the_colour_of_its_state()
     ))
     .init_asset::<GizmoAsset>();
     let mut camera = Camera::default();
-    camera.computed.clip_from_view = Mat4::perspective_infinite_reverse_rh(1.0, 1.0, 0.1);
+    camera.computed.clip_from_view =
+        PerspectiveProjection { fov: 1.0, ..default() }.get_clip_from_view();
     let world = app.world_mut();
     world.spawn((camera, Transform::from_xyz(0.0, 0.0, 20.0)));
     world.spawn_batch([0.0, 0.75].map(|y| (Collider::default(), Transform::from_xyz(0.0, y, 0.0))));

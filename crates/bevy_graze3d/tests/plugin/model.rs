@@ -132,7 +132,7 @@ fn an_observer_sees_the_contact_from_its_side_and_a_filter_refuses_it() {
 
 #[test]
 fn bevys_primitives_reach_as_far_as_their_own_bounds_say() {
-    use bevy::math::bounding::Bounded3d;
+    use graze::bevy_shapes::Bounded3d;
 
     fn check<P: Bounded3d + Clone + TryInto<Collider, Error: std::fmt::Debug>>(primitive: P) {
         let rng = &mut Rng::with_seed(1);

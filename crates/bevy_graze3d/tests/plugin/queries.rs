@@ -1,8 +1,8 @@
 //! Each query, against asking every collider.
 
-use bevy::math::bounding::Aabb3d;
 use bevy_graze3d::PlacedCollider;
 use fastrand::Rng;
+use graze::bevy_shapes::Aabb3d;
 
 use super::*;
 

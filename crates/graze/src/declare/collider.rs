@@ -29,6 +29,7 @@ macro_rules! declare_collider {
             type_path = $crate_name
         )]
         #[non_exhaustive]
+        #[doc(alias("sensor", "trigger", "hitbox", "Area2D", "Area3D"))]
         pub struct Collider {
             /// The shape before it is rounded and offset.
             pub shape: Shape,

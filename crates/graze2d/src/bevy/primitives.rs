@@ -2,11 +2,11 @@
 
 use std::f32::consts::{PI, TAU};
 
-use bevy_math::primitives::{
+use glam::Vec2;
+use graze::bevy_shapes::{
     Annulus, Arc2d, Capsule2d, Circle, CircularSector, CircularSegment, ConvexPolygon, Ellipse,
     Polygon, Polyline2d, Rectangle, RegularPolygon, Rhombus, Segment2d, Triangle2d,
 };
-use glam::Vec2;
 
 use crate::{Collider, ShapeError, shape::check_size};
 

@@ -2,12 +2,12 @@
 
 use std::f64::consts::TAU;
 
-use bevy_math::primitives::{
+use glam::{DQuat, DVec3, Vec2, Vec3};
+use graze::bevy_shapes::{
     Capsule2d, Capsule3d, Circle, Cone, ConicalFrustum, Cuboid, Cylinder, Ellipse, Extrusion,
     Plane3d, Polyline3d, Rectangle, RegularPolygon, Rhombus, Segment3d, Sphere, Tetrahedron, Torus,
     Triangle2d, Triangle3d,
 };
-use glam::{DQuat, DVec3, Vec2, Vec3};
 
 use crate::{
     Collider, Pose, ShapeError,

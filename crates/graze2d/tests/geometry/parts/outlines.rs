@@ -144,7 +144,7 @@ fn triangles_give_their_outline_with_its_holes_and_islands() {
 #[cfg(feature = "bevy")]
 #[test]
 fn bevys_primitives_keep_their_area_and_their_place() {
-    use bevy_math::prelude::*;
+    use graze::bevy_shapes::*;
 
     let (sector, segment) = (CircularSector::new(10.0, 2.5), CircularSegment::new(10.0, 1.0));
     let ring = Annulus::new(6.0, 10.0);

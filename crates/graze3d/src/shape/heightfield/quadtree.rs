@@ -162,7 +162,8 @@ impl Quadtree {
     /// Those at the corners of `cell`, by Z and then by X.
     #[inline]
     pub(super) fn heights_around(&self, cell: UVec2) -> [[f32; 2]; 2] {
-        let (heights, [x, z]) = (&self.tile(cell).heights, (cell % TILE).as_usizevec2().to_array());
+        let (heights, [x, z]) =
+            (&self.tile(cell).heights, (cell % TILE).to_array().map(|it| it as usize));
         [[heights[z][x], heights[z][x + 1]], [heights[z + 1][x], heights[z + 1][x + 1]]]
     }
 
