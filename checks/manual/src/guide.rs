@@ -87,12 +87,27 @@ fn a_swing_in_one_frame_wounds_an_enemy_with_two_colliders_once() {
 
 #[test]
 fn the_doormat_logs_who_comes_and_leaves() {
+    let mut app = without_a_window(game);
+    let world = app.world_mut();
+    let (player, mut place) = world.query_filtered::<(Entity, &mut Transform), With<Player>>().single_mut(world).unwrap();
+    place.translation.x = -100.0;
+    world.run_system_once(spawn_doormat).unwrap();
+    world.resource_mut::<ButtonInput<KeyCode>>().press(KeyCode::ArrowRight);
+    assert!(crate::logged(|| run(&mut app, 15)).contains(&format!("{player} came")));
+    assert!(crate::logged(|| run(&mut app, 15)).contains(&format!("{player} left")));
+}
+
+#[test]
+fn touches_count_once_the_setting_says_so() {
     let mut app = without_a_window(CollisionPlugin);
-    app.world_mut().run_system_once(spawn_doormat).unwrap();
-    let guest = app.world_mut().spawn(Collider::circle(4.0)).id();
-    assert!(crate::logged(|| app.update()).contains(&format!("{guest} came")));
-    app.world_mut().despawn(guest);
-    assert!(crate::logged(|| app.update()).contains(&format!("{guest} left")));
+    app.world_mut().spawn_batch([0.0, 2.0].map(|x| (Collider::circle(1.0), Transform::from_xyz(x, 0.0, 0.0))));
+    let pairs = |app: &mut App| {
+        app.update();
+        app.world_mut().run_system_once(|all: Collisions| all.iter().count()).unwrap()
+    };
+    assert_eq!(pairs(&mut app), 0);
+    count_touches(&mut app);
+    assert_eq!(pairs(&mut app), 1);
 }
 
 #[test]
@@ -118,7 +133,7 @@ fn balls_stay_in_the_room_and_keep_their_speed() {
 fn a_bullet_wounds_an_enemy_unless_a_wall_is_before_it() {
     let mut app = without_a_window(game);
     let world = app.world_mut();
-    world.spawn((Collider::rectangle(1.0, 99.0), Transform::from_xyz(40.0, 0.0, 0.0)));
+    world.spawn((Collider::rectangle(1.0, 99.0), CollisionLayers::on(Layer::Wall), Transform::from_xyz(40.0, 0.0, 0.0)));
     for speed in [9000.0, -9000.0] {
         fire(&mut world.commands(), Transform::IDENTITY, vec2(speed, 0.0));
     }
@@ -139,6 +154,18 @@ fn what_is_dragged_into_a_corner_is_pushed_out_of_both_walls() {
     app.world_mut().spawn((Dragged, Collider::circle(10.0), Transform::from_xyz(395.0, 243.0, 0.0)));
     app.update();
     assert_eq!(place_of::<Dragged>(&mut app), vec2(390.0, 240.0));
+}
+
+#[test]
+fn two_tiles_push_what_is_dragged_once_and_a_trigger_does_not() {
+    let mut app = without_a_window(CollisionPlugin);
+    pushing_out(&mut app);
+    let world = app.world_mut();
+    world.spawn_batch([-8.0, 8.0].map(|x| (Wall, Collider::rectangle(16.0, 16.0), Transform::from_xyz(x, -8.0, 0.0))));
+    world.run_system_once(spawn_doormat).unwrap();
+    world.spawn((Dragged, Collider::rectangle(10.0, 10.0), Transform::from_xyz(0.0, 3.0, 0.0)));
+    app.update();
+    assert_eq!(place_of::<Dragged>(&mut app), vec2(0.0, 5.0));
 }
 
 #[test]

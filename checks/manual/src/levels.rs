@@ -40,7 +40,10 @@ fn a_hero_starts_in_the_level_and_walks_through_a_bush_on_to_ice() {
         app.world_mut().query::<&Mover>().iter(app.world()).count() == 1
     });
     assert!(has_loaded);
-    assert_eq!(app.world_mut().query::<&Coin>().single(app.world()).unwrap().0, 5);
+    let (worth, coin) = app.world_mut().query::<(&Coin, &CollisionLayers)>().single(app.world()).unwrap();
+    let (worth, coin) = (worth.0, *coin);
+    let hero = app.world_mut().query_filtered::<&CollisionLayers, With<Mover>>().single(app.world()).unwrap();
+    assert!(worth == 5 && hero.memberships & coin.filters != 0 && coin.memberships & hero.filters != 0);
 
     let mut walk = |speed: f32| {
         for _ in 0..20 {

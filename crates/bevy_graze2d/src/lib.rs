@@ -190,7 +190,7 @@ pub mod prelude {
     pub use crate::mesh::ColliderFromMesh;
     #[cfg(feature = "picking")]
     #[doc(no_inline)]
-    pub use crate::picking::CollisionPickingPlugin;
+    pub use crate::picking::{CollisionPicking, CollisionPickingPlugin};
     #[doc(no_inline)]
     pub use crate::projectiles::{Impact, Projectile, Response};
     #[cfg(feature = "scene")]

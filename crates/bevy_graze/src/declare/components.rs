@@ -87,7 +87,7 @@ macro_rules! declare_components {
         /// use a [`Projectile`](crate::Projectile).
         ///
         $($(#[$swept])*)?
-        #[doc(alias("Ccd", "SweptCcd", "bullet", "tunnelling"))]
+        #[doc(alias("Ccd", "SweptCcd", "bullet", "tunnelling", "tunneling"))]
         #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Reflect)]
         #[reflect(Component, Clone, Debug, Default, PartialEq)]
         #[type_path = $crate_name]

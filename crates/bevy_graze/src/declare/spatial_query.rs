@@ -47,6 +47,7 @@ macro_rules! declare_spatial_query {
 
         impl<'w, 's> SpatialQuery<'w, 's> {
             /// The first collider that a ray meets. It hits what it grazes, and what it starts inside.
+            #[doc(alias = "raycast")]
             pub fn cast_ray(
                 &self,
                 origin: Vector,

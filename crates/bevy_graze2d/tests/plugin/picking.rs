@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_camera::{Camera, NormalizedRenderTarget, visibility::RenderLayers};
-use bevy_graze2d::{picking::CollisionPicking, prelude::*};
+use bevy_graze2d::prelude::*;
 use bevy_picking::{
     InteractionPlugin, Pickable, PickingPlugin, PickingSystems,
     backend::ray::{RayId, RayMap},
