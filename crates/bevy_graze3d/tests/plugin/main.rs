@@ -14,6 +14,7 @@ mod moving;
 #[cfg(feature = "picking")]
 mod picking;
 mod queries;
+mod saved;
 mod saving;
 
 use std::time::Duration;

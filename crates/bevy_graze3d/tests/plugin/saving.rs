@@ -50,13 +50,18 @@ fn a_reflected_world_opens_with_the_same_contacts() {
     assert!(
         text.contains("\"graze3d::Collider\"") && text.contains("\"bevy_graze3d::CollisionKey\"")
     );
-    let opened = {
-        let deserializer =
-            WorldDeserializer { type_registry: &registry.read(), load_from_path: &mut NoAssets };
-        ron::Options::default().from_str_seed(&text, deserializer).unwrap()
-    };
-    opened.write_to_world(other.world_mut(), &mut default()).unwrap();
+    read_world(&mut other, &text);
     assert_eq!(contacts(&mut other), contacts(&mut app));
+}
+
+pub(super) fn read_world(app: &mut App, text: &str) {
+    app.register_type::<(Name, Transform, ChildOf, Children)>();
+    let opened = {
+        let type_registry = &app.world().resource::<AppTypeRegistry>().read();
+        let deserializer = WorldDeserializer { type_registry, load_from_path: &mut NoAssets };
+        ron::Options::default().from_str_seed(text, deserializer).unwrap()
+    };
+    opened.write_to_world(app.world_mut(), &mut default()).unwrap();
 }
 
 struct NoAssets;
