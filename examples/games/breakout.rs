@@ -8,6 +8,7 @@ mod script;
 use art::{Paint, Status};
 use bevy::{color::palettes::tailwind::*, prelude::*};
 use bevy_graze2d::prelude::*;
+use fastrand::Rng;
 
 /// Half the size of the court.
 const COURT: Vec2 = vec2(420.0, 300.0);
@@ -33,6 +34,9 @@ struct Score {
     lost: u32,
 }
 
+#[derive(Resource)]
+struct Random(Rng);
+
 fn main() {
     art::app("graze2d breakout", "Arrows move.  Space serves.  Hold Shift for a smash.", 1.0)
         .add_plugins(game)
@@ -41,9 +45,11 @@ fn main() {
 
 fn game(app: &mut App) {
     app.insert_resource(LayerNames::of::<Layer>())
+        .insert_resource(Random(Rng::with_seed(1)))
         .init_resource::<Score>()
         .add_systems(Startup, spawn_court)
-        .add_systems(Update, (lay_bricks, steer, serve, show_score))
+        .add_systems(Update, (lay_bricks, steer, serve).chain())
+        .add_systems(PostUpdate, show_score.after(CollisionSystems))
         .add_observer(ricochet);
 }
 
@@ -95,6 +101,7 @@ fn steer(
 fn serve(
     keys: Res<ButtonInput<KeyCode>>,
     bat: Single<&Transform, With<Bat>>,
+    mut rng: ResMut<Random>,
     mut commands: Commands,
 ) {
     if keys.just_pressed(KeyCode::Space) {
@@ -103,7 +110,7 @@ fn serve(
         } else {
             450.0
         };
-        let velocity = Rot2::radians(fastrand::f32() - 0.5) * Vec2::Y * speed;
+        let velocity = Rot2::radians(rng.0.f32() - 0.5) * Vec2::Y * speed;
         commands.spawn((
             Projectile::new(velocity).with_bounce([Layer::Wall, Layer::Brick, Layer::Bat]),
             Collider::circle(7.0),

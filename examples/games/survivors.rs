@@ -12,6 +12,7 @@ use std::f32::consts::TAU;
 use art::{Paint, Player, Status};
 use bevy::{color::palettes::tailwind::*, prelude::*};
 use bevy_graze2d::prelude::*;
+use fastrand::Rng;
 
 const ENEMIES: usize = 10_000;
 
@@ -38,12 +39,16 @@ struct Tally {
     wounds: u32,
 }
 
+#[derive(Resource)]
+struct Random(Rng);
+
 fn main() {
     art::app("graze2d survivors", "Arrows run.", 0.8).add_plugins(game).run();
 }
 
 fn game(app: &mut App) {
     app.insert_resource(LayerNames::of::<Layer>())
+        .insert_resource(Random(Rng::with_seed(1)))
         .init_resource::<Tally>()
         .add_systems(Startup, (spawn_field, spawn_hero))
         .add_systems(Update, (steer, chase, burn, reinforce, wound).chain());
@@ -89,16 +94,17 @@ fn spawn_hero(mut commands: Commands) {
 fn reinforce(
     enemies: Query<(), With<Enemy>>,
     hero: Single<&Transform, With<Player>>,
+    mut random: ResMut<Random>,
     mut commands: Commands,
 ) {
+    let rng = &mut random.0;
     for _ in enemies.count()..ENEMIES {
-        let away =
-            Rot2::radians(TAU * fastrand::f32()) * vec2(500.0 + 1500.0 * fastrand::f32(), 0.0);
+        let away = Rot2::radians(TAU * rng.f32()) * vec2(500.0 + 1500.0 * rng.f32(), 0.0);
         let place = (hero.translation.xy() + away)
             .clamp(Vec2::splat(40.0 - FIELD), Vec2::splat(FIELD - 40.0));
-        let teal = [TEAL_400, TEAL_500, TEAL_600, TEAL_700][fastrand::usize(..4)];
+        let teal = [TEAL_400, TEAL_500, TEAL_600, TEAL_700][rng.usize(..4)];
         let (radius, speed, color) =
-            if fastrand::u8(..40) == 0 { (15.0, 45.0, ROSE_500) } else { (7.0, 60.0, teal) };
+            if rng.u8(..40) == 0 { (15.0, 45.0, ROSE_500) } else { (7.0, 60.0, teal) };
         commands.spawn((
             Enemy { speed, stamina: radius / 10.0 },
             Collider::circle(radius),

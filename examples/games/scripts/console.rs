@@ -12,7 +12,6 @@ pub(crate) struct Console(App);
 
 impl Console {
     pub(crate) fn new(game: fn(&mut App)) -> Self {
-        fastrand::seed(1);
         let mut app = App::new();
         app.add_plugins((
             MinimalPlugins,
