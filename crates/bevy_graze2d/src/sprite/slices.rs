@@ -5,7 +5,7 @@ use bevy_sprite::{SliceScaleMode, SpriteImageMode, TextureSlicer};
 use graze2d::ShapeError;
 
 /// No sprite repeats its image more often, so that tracing one cannot hang.
-const MOST_TILES: f32 = (1 << 20) as f32;
+const MOST_TILES: u32 = 1 << 20;
 
 /// A part of the image, and the part of the sprite that it fills. Y is down in both.
 pub(super) type Patch = [Rect; 2];
@@ -62,8 +62,8 @@ fn tiles(
     let tile = (source.size() * scale).max(Vec2::ONE).min(target.size());
     let tile = Vec2::select(repeats.into(), tile, target.size());
     let counts = (target.size() / tile).ceil();
-    if counts.element_product() > MOST_TILES {
-        return Err(ShapeError::TooManyVertices);
+    if counts.element_product() > MOST_TILES as f32 {
+        return Err(ShapeError::TooManyRepeats { most: MOST_TILES });
     }
     let counts = counts.as_uvec2();
     let patch = |index: u32| {

@@ -235,7 +235,13 @@ fn what_cannot_be_read_is_said_once() {
     let missing = game.resource::<AssetServer>().load("missing.png");
     let mut past_the_end = game.animation();
     past_the_end.texture_atlas.as_mut().unwrap().index = 3;
+    let tiled = Sprite {
+        custom_size: Some(Vec2::splat(1e5)),
+        image_mode: SpriteImageMode::Tiled { tile_x: true, tile_y: true, stretch_value: 1.0 },
+        ..game.animation()
+    };
     let cases = [
+        (tiled, "repeated more than 1048576 times"),
         (Sprite::from_image(gone), "RenderAssetUsages::MAIN_WORLD"),
         (Sprite::from_image(compressed), "Bc7RgbaUnorm"),
         (Sprite::from_image(missing), "missing.png: the image could not be loaded"),

@@ -99,6 +99,12 @@ pub enum ShapeError {
     /// The shape that was to be cut has lines of no thickness or one-way cells, which a polygon cannot keep.
     #[error("only a solid shape can be cut, but it has lines of no thickness or one-way cells")]
     NotSolid,
+    /// The image that was to be traced is repeated too often, as by a tiled sprite.
+    #[error("its image is repeated more than {most} times")]
+    TooManyRepeats {
+        /// The most that would do.
+        most: u32,
+    },
 }
 
 /// Returns `value` if it is a valid size.
