@@ -152,6 +152,13 @@ pub trait PlacedShape<D: Dimension>: Clone + Send + Sync {
         None
     }
 
+    /// If it is terrain that reaches over or under `point`: how far the point is over it. Holes and rounding are
+    /// ignored.
+    #[inline]
+    fn altitude(&self, _point: D::Vector) -> Option<f32> {
+        None
+    }
+
     /// The longest side of its bounds.
     #[inline]
     fn size(&self) -> f32 {

@@ -119,6 +119,13 @@ impl PlacedShape<Dim3> for PlacedCollider {
         matches!(self.body(), Body::Surface(Surface::Field(_))).then_some(self.map.y_axis)
     }
 
+    #[inline]
+    fn altitude(&self, point: Vec3) -> Option<f32> {
+        let Body::Surface(Surface::Field(field)) = self.body() else { return None };
+        let local = self.map.inverse_transform_point(point) + field.center();
+        Some((local.y - field.height_at(local)?) * self.map.y_axis.length())
+    }
+
     /// No part of a compound is one-way.
     fn blocks_at(&self, origin: Vec3, point: Vec3) -> bool {
         self.encloses(origin, point)

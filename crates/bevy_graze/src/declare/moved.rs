@@ -4,7 +4,7 @@
 #[macro_export]
 macro_rules! declare_moved {
     ($crate_name:tt; $(Moved { $(#[$moved:meta])* })?) => {
-        use bevy_ecs::entity::{EntityMapper, MapEntities};
+        use bevy_ecs::entity::{Entity, EntityMapper, MapEntities};
         use bevy_reflect::prelude::*;
         use graze::{Momentum, Move, OldPlanes, Past, Planes};
         use serde::{Deserialize, Serialize};
@@ -30,6 +30,8 @@ macro_rules! declare_moved {
                 /// The velocity of the point underfoot in the last step, for each second. It is zero without a floor.
                 pub floor_velocity: Vector,
                 pub(super) momentum: Momentum<Vector>,
+                /// The terrain that it ended over.
+                terrain: Option<Entity>,
             }
         }
 
@@ -47,6 +49,7 @@ macro_rules! declare_moved {
             planes: Planes<Vector>,
             floor_pose: Option<Pose>,
             momentum: Momentum<Vector>,
+            terrain: Option<Entity>,
         }
 
         graze::grown!(for Moved, Fields, {
@@ -95,6 +98,7 @@ macro_rules! declare_moved {
                 Self {
                     position: start + done.offset,
                     floor_velocity: done.floor_velocity(step.seconds),
+                    terrain: done.terrain.map(|slot| step.registry.get(slot).entity),
                     ..Self::with_footing(done, |hit| Hit::of(step, hit))
                 }
             }
@@ -102,7 +106,10 @@ macro_rules! declare_moved {
             /// What it leaves for the next move, of the colliders that are still there. That lacks the position.
             #[inline]
             pub(crate) fn past(&self, step: &Step) -> Past<Vector> {
-                self.left_for_next(|hit| Some((step.slot_of(hit.entity)?, hit)))
+                Past {
+                    terrain: self.terrain.and_then(|entity| step.slot_of(entity)),
+                    ..self.left_for_next(|hit| Some((step.slot_of(hit.entity)?, hit)))
+                }
             }
         }
 
@@ -110,6 +117,7 @@ macro_rules! declare_moved {
             fn map_entities<M: EntityMapper>(&mut self, mapper: &mut M) {
                 let footing = [&mut self.floor, &mut self.wall, &mut self.ceiling].into_iter().flatten();
                 footing.chain(&mut self.hits).for_each(|hit| hit.map_entities(mapper));
+                self.terrain.map_entities(mapper);
             }
         }
     };

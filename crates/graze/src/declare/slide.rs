@@ -25,6 +25,8 @@ macro_rules! declare_slide {
                 pub floor_travel: Vector,
                 /// Where the shape's centre ended, unless this is the default value.
                 center: Option<Vector>,
+                /// The id of the terrain that it ended over.
+                terrain: Option<u32>,
             }
         }
 
@@ -35,6 +37,7 @@ macro_rules! declare_slide {
                     offset: done.offset,
                     floor_travel: done.floor_travel,
                     center: Some(start + done.offset),
+                    terrain: done.terrain.map(|slot| world.id_of(slot)),
                     floor_pose: done.floor.and_then(|(slot, _)| world.placed_pose(slot)),
                     ..Self::with_footing(done, |(slot, hit)| (world.id_of(slot), hit.into()))
                 }
@@ -43,6 +46,7 @@ macro_rules! declare_slide {
             pub(super) fn past(&self, world: &World<Dim>) -> Past<Vector> {
                 Past {
                     position: self.center,
+                    terrain: self.terrain.and_then(|id| world.slot_of(id)),
                     ..self.left_for_next(|(id, hit)| Some((world.slot_of(id)?, hit)))
                 }
             }

@@ -29,6 +29,8 @@ pub struct Move<D: Dimension> {
     pub planes: Planes<D::Vector>,
     /// How far the point underfoot has come in this step.
     pub floor_travel: D::Vector,
+    /// The terrain that it ends over.
+    pub terrain: Option<Slot>,
     /// How far the floor that it began on carried it, other than with its parent.
     pub(super) carried: Option<D::Vector>,
 }
@@ -111,6 +113,7 @@ impl<D: Dimension> Walk<'_, D> {
             is_crushed: log.is_stuck || !log.pressed.is_empty(),
             planes: Planes::new(self.options, all.map(|touch| (touch.plane, self.give_of(&touch)))),
             floor_travel: floor.map_or(D::Vector::ZERO, |floor| self.floor_travel(&floor)),
+            terrain: self.last_terrain(floor.map(|floor| floor.slot)),
             carried: log.carried,
         }
     }

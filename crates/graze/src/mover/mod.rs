@@ -52,6 +52,7 @@ use pushers::Carrier;
 pub use saved::OldPlanes;
 use settle::AllNear;
 use smallvec::SmallVec;
+use terrain::{altitude, terrain_under};
 
 use crate::{Bounds, Dimension, Vector, broad::Slot, motion::Motion};
 
@@ -79,6 +80,8 @@ pub struct Past<V: Vector> {
     pub floor: Option<(Slot, V)>,
     /// What it ended crushed by, each with the direction in which that pushed.
     pub crushers: SmallVec<[(Slot, V); 1]>,
+    /// The terrain that it ended over.
+    pub terrain: Option<Slot>,
 }
 
 /// Where the body meets or nearly meets an obstacle, in the frame.
@@ -97,8 +100,10 @@ struct Touch<D: Dimension> {
 #[derive(Clone, Default)]
 struct Log<D: Dimension> {
     origin: Origin,
-    /// The floor that it began on, unless it has been put somewhere else since.
-    first_floor: Option<Slot>,
+    /// The terrain that it began over, unless it has been put somewhere else since.
+    terrain: Option<Slot>,
+    /// Whether it has begun its own motion. That is noted only over terrain.
+    has_walked: bool,
     travelled: f32,
     hits: SmallVec<[Touch<D>; 3]>,
     pressed: Vec<Pressed<D>>,
@@ -212,14 +217,17 @@ impl<'a, D: Dimension> Walk<'a, D> {
         let area = bounds
             .grown(D::Vector::splat(margin + (reach + options.reach()).min(size.max_element())));
         let found = scene.colliders(area);
+        let is_under = |slot| altitude(scene, slot, bounds.center()).is_some_and(|it| it <= 0.0);
         let is_in_the_open = found.is_empty()
             && reach <= size.max_element()
             && !carrier.moves()
-            && log.first_floor.is_none();
+            && !log.terrain.is_some_and(is_under);
         let Some(obstacles) =
             (!is_in_the_open).then(|| Obstacles::new(scene, shapes, options, motion)).flatten()
         else {
-            return Move::unblocked(motion);
+            let end = (bounds.center() + motion, size);
+            let terrain = terrain_under(scene, log.terrain, end, options.up);
+            return Move { terrain, ..Move::unblocked(motion) };
         };
         let has_moving = found.iter().any(|&(slot, _)| scene.has_moved(slot));
         let mut walk = Self::new(obstacles, options, D::Vector::ZERO, log);
@@ -240,7 +248,7 @@ impl<'a, D: Dimension> Walk<'a, D> {
     #[inline]
     fn go(&mut self, motion: D::Vector) -> AllNear<D> {
         let motion = self.log.less_pushes(within_reason(motion));
-        self.stay_on_terrain();
+        self.stay_over_terrain();
         let mut near = self.near();
         self.recover(&mut near);
         self.mount_one_way(motion, &mut near);
@@ -281,8 +289,11 @@ impl<'a, D: Dimension> Walk<'a, D> {
 impl<D: Dimension> Log<D> {
     #[inline]
     fn new(origin: Origin, past: &Past<D::Vector>) -> Self {
-        let first_floor = past.floor.filter(|_| origin != Origin::Placed).map(|(slot, _)| slot);
-        Self { origin, first_floor, ..Self::default() }
+        Self {
+            origin,
+            terrain: past.terrain.filter(|_| origin != Origin::Placed),
+            ..Self::default()
+        }
     }
 
     /// What is left to do of `motion`, after the pushes that went its way. Those are then used up.

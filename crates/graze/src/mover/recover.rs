@@ -132,6 +132,12 @@ impl<D: Dimension> Walk<'_, D> {
                 }
             }
         }
+        if best.rank.is_none()
+            && let Some(up) = self.way_off_terrain(near)
+            && let Some(place) = self.straight_out(start, (up, f32::INFINITY), &best)
+        {
+            self.consider(start, place, &mut best);
+        }
         self.at = best.place;
         *near = self.near();
         let (push, skin) = (self.at - start, self.skin());
@@ -307,7 +313,7 @@ impl<D: Dimension> Walk<'_, D> {
     }
 
     /// Whether the body goes through anything on its way from `start` by `motion`: something that it was clear
-    /// of, or something that it overlapped but that its centre was outside of.
+    /// of, or something that it overlapped but that its centre was outside of. For terrain, only its centre counts.
     fn crosses_something(&mut self, start: D::Vector, motion: D::Vector) -> bool {
         let (area, center) =
             (self.obstacles.area(start, motion, 0.0), self.obstacles.center(start));
@@ -316,6 +322,7 @@ impl<D: Dimension> Walk<'_, D> {
         let around: SmallVec<[Slot; 2]> =
             self.obstacles.solids_around(center).map(|(slot, _)| slot).collect();
         let (center, skin) = (D::point_core(center), self.skin());
+        let is_terrain = |slot| self.obstacles.scene.store().placed(slot).height_axis().is_some();
         self.obstacles.pairs(start, area).filter(|(_, obstacle)| obstacle.one_way.is_none()).any(
             |(body, obstacle)| {
                 let core = obstacle.shape.core();
@@ -338,6 +345,7 @@ impl<D: Dimension> Walk<'_, D> {
                     && (by_center()
                         || (self.log.origin == Origin::Continued
                             && !around.contains(&obstacle.slot)
+                            && !is_terrain(obstacle.slot)
                             && by_body()))
             },
         )

@@ -63,7 +63,8 @@ macro_rules! move_result {
                 }
             }
 
-            /// What it leaves for the next move, of the colliders that `find` finds. That lacks the position.
+            /// What it leaves for the next move, of the colliders that `find` finds. That lacks the position and
+            /// the terrain.
             #[inline]
             fn left_for_next(
                 &self,
@@ -75,6 +76,7 @@ macro_rules! move_result {
                     position: None,
                     floor: self.floor.and_then(&find).map(|(slot, hit)| (slot, hit.point)),
                     crushers: crushers.map(|(slot, hit)| (slot, hit.normal)).collect(),
+                    terrain: None,
                 }
             }
         }

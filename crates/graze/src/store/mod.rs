@@ -44,6 +44,8 @@ pub struct Store<D: Dimension> {
     stale: usize,
     /// How many colliders are swept.
     pub(crate) swept: usize,
+    /// Whether any collider has ever been terrain. If not, no mover looks for it.
+    pub(crate) has_had_terrain: bool,
     new_faults: Vec<(Slot, D::Fault)>,
 }
 
@@ -65,6 +67,7 @@ impl<D: Dimension> Default for Store<D> {
             leaving,
             stale: 0,
             swept: 0,
+            has_had_terrain: false,
             new_faults,
         }
     }
@@ -136,6 +139,7 @@ impl<D: Dimension> Store<D> {
     pub fn set_collider(&mut self, slot: Slot, collider: &D::Collider) {
         let (shape, flags) = (&mut self.shapes[slot as usize], &mut self.flags[slot as usize]);
         *shape = D::Shape::unplaced(collider);
+        self.has_had_terrain |= shape.height_axis().is_some();
         *flags = (*flags | flag::CHANGED) & !flag::LEAVING;
         self.mark_moved([slot]);
     }

@@ -3,6 +3,7 @@
 mod machines;
 mod room;
 mod still;
+mod terrain;
 mod walks;
 
 use bevy_graze3d::{Bounds, PlacedCollider, Shape};

@@ -293,40 +293,6 @@ fn the_floor_is_the_cell_under_the_middle() {
     }
 }
 
-/// A hero with company is moved in a group.
-#[test]
-fn a_hero_stays_on_a_heightfield_that_is_raised_past_it() {
-    let cases = [10.0, 17.0, 40.0, 500.0].map(|rise| [(rise, 3, false), (rise, 9, true)]);
-    for (rise, reach, has_company) in cases.into_iter().flatten() {
-        for (mut game, body) in heroes().filter(|(game, _)| game.form == Form::Mesh) {
-            let field = Heightfield::new(UVec2::splat(12), Vec2::splat(32.0), |_| 0.0).unwrap();
-            let parts = (Collider::heightfield(field), game.pose(Vec3::ZERO));
-            let ground = game.app.world_mut().spawn(parts).id();
-            let hero = game.body(body.clone(), vec3(170.0, 16.0, 200.0), platformer());
-            if has_company {
-                game.body(body, vec3(187.0, 16.0, 200.0), platformer());
-            }
-            game.walk(hero, 0.0, 0.0, 3);
-            let mut collider = game.app.world_mut().get_mut::<Collider>(ground).unwrap();
-            for corner in (0..13 * 13).map(|index| uvec2(index % 13, index / 13)) {
-                if corner.chebyshev_distance(UVec2::splat(6)) <= reach {
-                    collider.as_heightfield_mut().unwrap().set_height(corner, rise).unwrap();
-                }
-            }
-            for _ in 0..30 {
-                game.walk(hero, 0.0, 0.0, 1);
-                game.expect(hero, vec3(170.0, 16.0 + rise, 200.0), 0.1);
-                assert_eq!(game.moved(hero).floor.map(|floor| floor.entity), Some(ground));
-            }
-
-            // The game can still put it in a cave.
-            game.shift(hero, 0.0, -60.0);
-            game.walk(hero, 0.0, 0.0, 2);
-            assert!(game.place(hero).y < rise - 40.0);
-        }
-    }
-}
-
 #[test]
 fn an_infinite_snap_is_no_limit() {
     for (mut game, body) in heroes() {

@@ -142,6 +142,19 @@ impl Heightfield {
             .then(|| place.as_uvec2())
     }
 
+    /// The height of the surface under or over a point of the field's own space, as if it had no holes.
+    #[inline]
+    pub(crate) fn height_at(&self, point: Vec3) -> Option<f32> {
+        let cell = self.cell_at(point)?;
+        let Vec2 { x, y: z } = Vec2::new(point.x, point.z) / self.cell_size() - cell.as_vec2();
+        let [[first, along_x], [along_z, last]] = self.0.heights_around(cell);
+        Some(if x + z <= 1.0 {
+            first + x * (along_x - first) + z * (along_z - first)
+        } else {
+            last + (1.0 - x) * (along_z - last) + (1.0 - z) * (along_x - last)
+        })
+    }
+
     fn outside(&self, place: UVec2) -> ShapeError {
         ShapeError::OutsideGrid { place, size: self.size() }
     }
@@ -152,7 +165,7 @@ impl Heightfield {
     }
 
     #[inline]
-    pub(super) fn center(&self) -> Vec3 {
+    pub(crate) fn center(&self) -> Vec3 {
         self.0.center
     }
 

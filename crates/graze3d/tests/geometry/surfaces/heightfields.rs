@@ -1,5 +1,7 @@
 //! Heightfields, against worked cases and a mesh of the same triangles.
 
+use graze3d::{CollisionWorld, MoveOptions, Slide};
+
 use super::{super::random::*, *};
 
 fn field(size: [u32; 2], cell: f32, height: impl FnMut(UVec2) -> f32) -> PlacedCollider {
@@ -116,4 +118,39 @@ fn bad_sizes_heights_and_edits_are_refused() {
         all(&nothing, &block).is_empty() && nothing.separation(&block).distance == f32::INFINITY
     );
     assert!(nothing.wireframe(Vec3::ONE, 8).is_empty());
+}
+
+/// The cells are from far smaller than the body to far larger, and the ground from gentle to spiked.
+#[test]
+fn a_body_is_never_under_or_stuck_in_ground_that_changes() {
+    let bodies = [
+        Collider::cuboid(16.0, 32.0, 16.0),
+        Collider::capsule(8.0, 16.0),
+        Collider::cylinder(8.0, 32.0),
+        Collider::sphere(8.0),
+    ];
+    for seed in 0..64 {
+        let (mut rng, body) = (Rng::with_seed(seed as u64), &bodies[seed / 16]);
+        let cell = [3.0, 8.0, 32.0, 96.0][seed % 4];
+        let roughness = cell * [0.1, 0.5, 1.5, 5.0][seed / 4 % 4];
+        let options = if rng.bool() { MoveOptions::platformer() } else { MoveOptions::default() };
+        let (mut world, mut last) = (CollisionWorld::default(), Slide::default());
+        let (mut place, mut level) = (vec3(200.0, roughness + 20.0, 200.0), 0.0);
+        for step in 0..48 {
+            if step % 4 == 0 {
+                let size = UVec2::splat((400.0 / cell) as u32);
+                let height = |_| level + roughness * rng.f32();
+                let field = Heightfield::new(size, Vec2::splat(cell), height).unwrap();
+                world.insert(0, &Collider::heightfield(field), Vec3::ZERO);
+                level += 90.0 * rng.f32() * rng.f32() - 8.0;
+            }
+            world.step();
+            let motion = vec3(rng.f32() - 0.5, 2.0 * rng.f32() - 1.5, rng.f32() - 0.5) * 4.0;
+            last =
+                world.ride_and_slide(&last, &body.at(place).unwrap(), motion, &options, |_| true);
+            place += last.offset;
+            let is_over = world.cast_ray(place, Vec3::NEG_Y, 1e4, |_| true).is_some();
+            assert!(is_over && !last.is_crushed, "seed {seed}, step {step}: {place}");
+        }
+    }
 }
