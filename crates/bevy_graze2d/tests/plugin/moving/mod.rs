@@ -11,6 +11,7 @@ mod pushing;
 mod riding;
 mod walks;
 
+use bevy::ecs::schedule::SingleThreadedExecutor;
 use std::time::Duration;
 
 use bevy::{prelude::*, time::TimeUpdateStrategy};
@@ -81,6 +82,10 @@ fn grounds(points: &[(f32, f32)]) -> [Vec<Collider>; 2] {
 /// A game in which each frame takes an eighth of a second, after one that takes none.
 fn timed_game() -> Game {
     let mut game = Game::new();
+    // Waking threads would take most of each frame.
+    for (_, schedule) in game.app.world_mut().resource_mut::<Schedules>().iter_mut() {
+        schedule.set_executor(SingleThreadedExecutor::new());
+    }
     game.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(125)));
     game.step();
     game

@@ -6,6 +6,7 @@ mod still;
 mod terrain;
 mod walks;
 
+use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy_graze3d::{Bounds, PlacedCollider, Shape};
 
 use super::*;
@@ -38,7 +39,12 @@ fn games() -> impl Iterator<Item = Game> {
         .flat_map(|form| [(form, 0.0), (form, 2.2)]);
     kinds.map(|(form, yaw)| {
         println!("{form:?} at {yaw}");
-        Game { app: new_app(), heading: Quat::from_rotation_y(yaw), form, hertz: 60.0 }
+        let mut app = new_app();
+        // Waking threads would take most of each frame.
+        for (_, schedule) in app.world_mut().resource_mut::<Schedules>().iter_mut() {
+            schedule.set_executor(SingleThreadedExecutor::new());
+        }
+        Game { app, heading: Quat::from_rotation_y(yaw), form, hertz: 60.0 }
     })
 }
 
