@@ -217,7 +217,8 @@ impl<'a, D: Dimension> Walk<'a, D> {
         let area = bounds
             .grown(D::Vector::splat(margin + (reach + options.reach()).min(size.max_element())));
         let found = scene.colliders(area);
-        let is_under = |slot| altitude(scene, slot, bounds.center()).is_some_and(|it| it <= 0.0);
+        let is_under =
+            |slot| altitude(scene, slot, bounds.center(), options.up).is_some_and(|it| it <= 0.0);
         let is_in_the_open = found.is_empty()
             && reach <= size.max_element()
             && !carrier.moves()

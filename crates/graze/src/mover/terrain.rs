@@ -13,14 +13,26 @@ const CLEARANCE: f32 = 0.25;
 /// A body looks for ground this many of its sizes down. Terrain that it has found is kept at any height.
 const DEEPEST: f32 = 64.0;
 
+/// The direction of the heights of `terrain`, and the sign that it has been given. A body that has an `up` may stand
+/// on terrain that is upside down.
+#[inline]
+fn upwards<D: Dimension>(terrain: &D::Shape, up: Option<D::Vector>) -> Option<(D::Vector, f32)> {
+    let axis = terrain.height_axis()?;
+    let sign = if up.is_some_and(|up| axis.dot(up) < 0.0) { -1.0 } else { 1.0 };
+    Some((axis * sign, sign))
+}
+
 /// How far `point` is over the collider in `slot`, if that is terrain which reaches there.
 #[inline]
 pub(super) fn altitude<D: Dimension>(
     scene: &dyn Scene<D>,
     slot: Slot,
     point: D::Vector,
+    up: Option<D::Vector>,
 ) -> Option<f32> {
-    scene.store().shape(slot)?.altitude(point)
+    let terrain = scene.store().shape(slot)?;
+    let (_, sign) = upwards::<D>(terrain, up)?;
+    Some(sign * terrain.altitude(point)?)
 }
 
 /// The terrain under a body of `size` whose centre is at `center`. That is `known` for as long as it stays over that.
@@ -34,7 +46,7 @@ pub(super) fn terrain_under<D: Dimension>(
     if D::Vector::AXES == 2 || !scene.store().has_had_terrain {
         return None;
     }
-    let over = |slot| Some((altitude(scene, slot, center).filter(|&it| it > 0.0)?, slot));
+    let over = |slot| Some((altitude(scene, slot, center, up).filter(|&it| it > 0.0)?, slot));
     let nearest = || {
         let down = up.unwrap_or(D::Vector::Y) * -(DEEPEST * size.max_element());
         let below = scene.colliders(Bounds::of_point(center).along(down));
@@ -50,7 +62,7 @@ impl<D: Dimension> Walk<'_, D> {
         // Only once: later in the step, the body may have gone under by itself.
         if let Some(slot) = self.log.terrain
             && !std::mem::replace(&mut self.log.has_walked, true)
-            && altitude(self.obstacles.scene, slot, self.world_center()).is_some_and(|it| it <= 0.0)
+            && self.altitude(slot).is_some_and(|it| it <= 0.0)
             && let Some(way_up) = self.way_up_to(slot)
         {
             self.at += way_up;
@@ -68,10 +80,19 @@ impl<D: Dimension> Walk<'_, D> {
     /// The way up, if the body overlaps terrain that its centre is over. There is room somewhere that way.
     pub(super) fn way_off_terrain(&self, near: &[Near<D>]) -> Option<D::Vector> {
         near.iter().filter(|near| near.gap < 0.0).find_map(|near| {
-            let terrain = self.obstacles.scene.store().placed(near.touch.slot);
-            terrain.altitude(self.world_center()).filter(|&it| it > 0.0)?;
-            terrain.height_axis()?.try_normalize()
+            self.altitude(near.touch.slot).filter(|&it| it > 0.0)?;
+            self.up_of(near.touch.slot)
         })
+    }
+
+    #[inline]
+    fn altitude(&self, slot: Slot) -> Option<f32> {
+        altitude(self.obstacles.scene, slot, self.world_center(), self.options.up)
+    }
+
+    fn up_of(&self, slot: Slot) -> Option<D::Vector> {
+        let (axis, _) = upwards::<D>(self.obstacles.scene.store().shape(slot)?, self.options.up)?;
+        Some(Path::new(axis, 0.0)?.direction)
     }
 
     #[inline]
@@ -83,7 +104,7 @@ impl<D: Dimension> Walk<'_, D> {
     fn way_up_to(&self, slot: Slot) -> Option<D::Vector> {
         let (scene, size) = (self.obstacles.scene, self.obstacles.size());
         let (terrain, center) = (scene.store().shape(slot)?, self.world_center());
-        let (up, bounds) = (Path::new(terrain.height_axis()?, 0.0)?.direction, terrain.bounds());
+        let (up, bounds) = (self.up_of(slot)?, terrain.bounds());
 
         // Terrain that has been put over the body, and not raised, has not gone through it.
         scene.store().start(slot)?;

@@ -81,6 +81,18 @@ fn so_does_one_that_jumps_flies_stands_on_a_crate_or_has_no_up() {
 }
 
 #[test]
+fn so_does_one_on_ground_that_is_upside_down() {
+    for (mut game, body, ground) in on_terrain() {
+        game.transform(ground).scale.y = -1.0;
+        let hero = game.body(body, START, platformer());
+        game.walk(hero, 0.0, 0.0, 3);
+        game.raise(ground, 3, -100.0);
+        game.walk(hero, 0.0, 0.0, 3);
+        game.expect(hero, START + Vec3::Y * 100.0, 0.1);
+    }
+}
+
+#[test]
 fn so_does_one_that_is_moved_by_hand_less_often_than_the_step_runs() {
     for (mut game, body, ground) in on_terrain() {
         let mut moved = Moved::new(game.heading * (START + Vec3::Y * 40.0));
