@@ -11,10 +11,9 @@ mod pushing;
 mod riding;
 mod walks;
 
-use bevy::ecs::schedule::SingleThreadedExecutor;
 use std::time::Duration;
 
-use bevy::{prelude::*, time::TimeUpdateStrategy};
+use bevy::{ecs::schedule::SingleThreadedExecutor, prelude::*, time::TimeUpdateStrategy};
 use bevy_graze2d::prelude::*;
 
 use crate::{game::Game, play::block};
